@@ -1,0 +1,146 @@
+import { LIMITS } from "../protocol/limits.ts";
+import type {
+  AssociateRequest,
+  Association,
+  AssociationPage,
+  Briefing,
+  BriefingRequest,
+  ChannelPage,
+  ContextWindow,
+  Cursor,
+  IngestResult,
+  PageQuery,
+  QhorusEvent,
+  WindowQuery,
+} from "../protocol/types.ts";
+import { HttpError } from "./errors.ts";
+import { type FollowEvent, type FollowOptions, follow } from "./follow.ts";
+import * as replies from "./replies.ts";
+import { type CallOptions, type ClientOptions, pathSegment, Transport } from "./transport.ts";
+
+/** Keeps a URL within the 8 KiB that common proxies allow. */
+const MAX_QUERY_CHARS = 4000;
+
+export type ReadOptions = Partial<Cursor> & Pick<WindowQuery, "limit" | "waitMs"> & CallOptions;
+
+export class ChannelClient {
+  readonly #transport: Transport;
+
+  constructor(options: ClientOptions) {
+    this.#transport = new Transport(options);
+  }
+
+  get baseUrl(): string {
+    return this.#transport.baseUrl;
+  }
+
+  /** Reads an agent's window. Reading consumes nothing. */
+  getContext(agentId: string, options: ReadOptions = {}): Promise<ContextWindow> {
+    const { since = 0, epoch, limit, waitMs, ...call } = options;
+    const query = { since, epoch, limit, waitMs: waitMs || undefined };
+    const path = `/channel-context/${pathSegment(agentId)}`;
+    return this.#transport.json({ ...call, method: "GET", path, query, waitMs }, replies.readWindow);
+  }
+
+  /** The text for an agent's prompt. Pass the reply's `since` and `epoch` to the next call. */
+  briefing(agentId: string, options: BriefingRequest & CallOptions = {}): Promise<Briefing> {
+    const { since, epoch, prompt, maxChars, recap, signal, timeoutMs } = options;
+    const path = `/channel-context/${pathSegment(agentId)}/briefing`;
+    const body = JSON.stringify({ since, epoch, prompt, maxChars, recap });
+    return this.#transport.json({ signal, timeoutMs, method: "POST", path, body }, replies.readBriefing);
+  }
+
+  /** Follows an agent's window live, through restarts and outages. A refusal such as 401 ends it with that error. */
+  follow(agentId: string, options: FollowOptions = {}): AsyncGenerator<FollowEvent, void> {
+    const read = { limit: LIMITS.replyMessages.max, signal: options.signal };
+    return follow((cursor, waitMs) => this.getContext(agentId, { ...read, ...cursor, waitMs }), options);
+  }
+
+  /** Posts one event, or a batch that is stored whole or not at all. */
+  send(events: QhorusEvent | readonly QhorusEvent[], call: CallOptions = {}): Promise<IngestResult> {
+    const body = JSON.stringify(events);
+    return this.#transport.json({ ...call, method: "POST", path: "/messages", body }, replies.readIngestResult);
+  }
+
+  /** Adds channels to those that the agent may read. `tags` hold on these channels only. */
+  associate(
+    agentId: string,
+    channelIds: readonly string[],
+    options: Pick<AssociateRequest, "tags"> & CallOptions = {},
+  ): Promise<Association> {
+    const { tags, ...call } = options;
+    const body = JSON.stringify({ agentId, channelIds, tags });
+    return this.#transport.json({ ...call, method: "POST", path: "/associations", body }, replies.readAssociation);
+  }
+
+  /** Gives null for an unassociated agent. */
+  async getAssociation(agentId: string, call: CallOptions = {}): Promise<Association | null> {
+    const path = `/associations/${pathSegment(agentId)}`;
+    try {
+      return await this.#transport.json({ ...call, method: "GET", path }, replies.readAssociation);
+    } catch (error) {
+      if (error instanceof HttpError && error.code === "not_associated") return null;
+      throw error;
+    }
+  }
+
+  /** Removes the given channels from the agent, or all where `channelIds` is left out. An empty list removes nothing. */
+  async dissociate(agentId: string, channelIds?: readonly string[], call: CallOptions = {}): Promise<void> {
+    const path = `/associations/${pathSegment(agentId)}`;
+    for (const channelId of channelIds ? groupsForQuery(channelIds) : [undefined]) {
+      await this.#transport.text({ ...call, method: "DELETE", path, query: { channelId } });
+    }
+  }
+
+  /** Erases a channel's messages and takes it out of every association. */
+  async deleteChannel(channelId: string, call: CallOptions = {}): Promise<void> {
+    await this.#transport.text({ ...call, method: "DELETE", path: `/channels/${pathSegment(channelId)}` });
+  }
+
+  listAssociations(options: PageQuery & CallOptions = {}): Promise<AssociationPage> {
+    return this.#page("/associations", options, replies.readAssociationPage);
+  }
+
+  listChannels(options: PageQuery & CallOptions = {}): Promise<ChannelPage> {
+    return this.#page("/channels", options, replies.readChannelPage);
+  }
+
+  /** Resolves if the service is alive. */
+  health(call: CallOptions = {}): Promise<void> {
+    return this.#transport.json({ ...call, method: "GET", path: "/healthz" }, replies.readHealth);
+  }
+
+  /** Resolves if the service can use its store. */
+  ready(call: CallOptions = {}): Promise<void> {
+    return this.#transport.json({ ...call, method: "GET", path: "/readyz" }, replies.readHealth);
+  }
+
+  /** The service's metrics, in Prometheus's text format. */
+  metrics(call: CallOptions = {}): Promise<string> {
+    return this.#transport.text({ ...call, method: "GET", path: "/metrics" });
+  }
+
+  /** The service's OpenAPI description, as YAML. */
+  openapi(call: CallOptions = {}): Promise<string> {
+    return this.#transport.text({ ...call, method: "GET", path: "/openapi.yaml" });
+  }
+
+  #page<T>(path: string, options: PageQuery & CallOptions, read: (body: unknown) => T): Promise<T> {
+    const { search, after, limit, ...call } = options;
+    return this.#transport.json({ ...call, method: "GET", path, query: { search, after, limit } }, read);
+  }
+}
+
+function* groupsForQuery(channelIds: readonly string[]): Generator<string[]> {
+  let group: string[] = [];
+  let chars = 0;
+  for (const channelId of channelIds) {
+    group.push(channelId);
+    chars += new URLSearchParams({ channelId }).toString().length + 1;
+    if (chars < MAX_QUERY_CHARS) continue;
+    yield group;
+    group = [];
+    chars = 0;
+  }
+  if (group.length > 0) yield group;
+}

@@ -1,0 +1,93 @@
+import { progressOf } from "../protocol/cursor.ts";
+import type { ContextWindow, Cursor, WindowMessage } from "../protocol/types.ts";
+import { type ChannelClientError, HttpError, isTransient } from "./errors.ts";
+
+const RETRY_MS = { first: 250, longest: 10_000 };
+/** The Java original never holds a reply, so empty ones are paced here. */
+const EMPTY_READ_INTERVAL_MS = 1000;
+
+export interface FollowOptions extends Partial<Cursor> {
+  /** How long the service may hold each read. Default 25,000, below common proxies' timeouts. */
+  waitMs?: number;
+  /** Aborting ends the iteration without an error. */
+  signal?: AbortSignal;
+}
+
+/** Each event's `cursor` resumes after that event. Notices come before the messages of the same read. */
+export type FollowEvent = { cursor: Cursor } & (
+  | { type: "message"; message: WindowMessage }
+  /** Messages after the cursor are gone. */
+  | { type: "loss"; cause: "overflow" | "expired" }
+  /** The service lost its history; the whole window follows. */
+  | { type: "reset" }
+  /** The agent has no channels. Said once; following goes on. */
+  | { type: "unassociated" }
+  /** A read failed and will be tried again. Said once until `reconnected`. */
+  | { type: "disconnected"; error: ChannelClientError }
+  | { type: "reconnected" }
+);
+
+type Read = (cursor: Cursor, waitMs: number) => Promise<ContextWindow>;
+
+export async function* follow(read: Read, options: FollowOptions): AsyncGenerator<FollowEvent, void> {
+  const { signal, waitMs = 25_000 } = options;
+  let cursor: Cursor = { since: options.since ?? 0, epoch: options.epoch ?? null };
+  let wasAssociated: boolean | undefined;
+  let failures = 0;
+  while (!signal?.aborted) {
+    // The first read, and the first after a failure, do not wait: the caller learns the state at once.
+    const isProbe = wasAssociated === undefined || failures > 0;
+    const startedAt = Date.now();
+    let window: ContextWindow;
+    try {
+      window = await read(cursor, isProbe ? 0 : waitMs);
+    } catch (error) {
+      if (signal?.aborted) return;
+      if (!isTransient(error)) throw error;
+      if (failures === 0) yield { type: "disconnected", error, cursor };
+      await pause(retryDelayMs(error, failures++), signal);
+      continue;
+    }
+    if (failures > 0) yield { type: "reconnected", cursor };
+    failures = 0;
+    if (!window.agentHasAssociation && wasAssociated !== false) yield { type: "unassociated", cursor };
+    wasAssociated = window.agentHasAssociation;
+
+    const { reset, since, overflow, expired, next } = progressOf(window, cursor);
+    const start = { since, epoch: next.epoch };
+    if (reset) yield { type: "reset", cursor: start };
+    if (overflow) yield { type: "loss", cause: "overflow", cursor: start };
+    if (expired) yield { type: "loss", cause: "expired", cursor: start };
+    // The Java original answers a stale cursor with nothing, so its window is read again from the start.
+    if (reset && !window.cursorReset) {
+      cursor = start;
+      continue;
+    }
+    for (const message of window.messages) {
+      const after = message === window.messages.at(-1) ? next : { since: message.windowSeq, epoch: next.epoch };
+      yield { type: "message", message, cursor: after };
+    }
+    cursor = next;
+    if (!isProbe && window.messages.length === 0) await pause(startedAt + EMPTY_READ_INTERVAL_MS - Date.now(), signal);
+  }
+}
+
+function retryDelayMs(error: ChannelClientError, failures: number): number {
+  // Jitter keeps many followers from returning at one moment.
+  const backoff = RETRY_MS.first * 2 ** failures * (0.5 + Math.random() / 2);
+  const asked = error instanceof HttpError ? (error.retryAfterMs ?? 0) : 0;
+  return Math.min(Math.max(backoff, asked), RETRY_MS.longest);
+}
+
+function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    if (ms <= 0 || signal?.aborted) return resolve();
+    const end = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", end);
+      resolve();
+    };
+    const timer = setTimeout(end, ms);
+    signal?.addEventListener("abort", end);
+  });
+}

@@ -1,0 +1,156 @@
+import { MiB } from "../protocol/limits.ts";
+import type { Problem } from "../protocol/types.ts";
+import { ChannelClientError, ConnectionError, HttpError, InvalidReplyError, TimeoutError } from "./errors.ts";
+import { readProblem } from "./replies.ts";
+
+const DEFAULT_TIMEOUT_MS = 5000;
+/** Far above any real reply: it stops a wrong address that streams without end. */
+const MAX_REPLY_BYTES = 64 * MiB;
+
+export interface ClientOptions {
+  /** For example `http://127.0.0.1:8080`. A path is kept as a prefix. */
+  baseUrl: string;
+  token?: string;
+  /** For the whole exchange, body included; a read's `waitMs` is added. Default 5,000. */
+  timeoutMs?: number;
+  fetch?: typeof fetch;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  timeoutMs?: number;
+}
+
+export interface Call extends CallOptions {
+  method: "GET" | "POST" | "DELETE";
+  path: string;
+  query?: Record<string, string | number | readonly string[] | null | undefined>;
+  body?: string;
+  waitMs?: number;
+}
+
+/** One HTTP exchange under one deadline, with every failure turned into a typed error. */
+export class Transport {
+  readonly baseUrl: string;
+  readonly #headers: Record<string, string>;
+  readonly #timeoutMs: number;
+  readonly #fetch: typeof fetch;
+
+  constructor(options: ClientOptions) {
+    this.baseUrl = checkedBaseUrl(options.baseUrl);
+    const token = options.token?.trim();
+    // fetch would quote a bad header value in its error.
+    if (token && !/^[!-~]+$/.test(token)) throw new TypeError("the token must be printable ASCII without spaces");
+    this.#headers = token ? { authorization: `Bearer ${token}` } : {};
+    this.#timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    this.#fetch = options.fetch ?? ((input, init) => fetch(input, init));
+  }
+
+  /** Gives the body of a successful reply. */
+  async text(call: Call): Promise<string> {
+    call.signal?.throwIfAborted();
+    const limitMs = (call.timeoutMs ?? this.#timeoutMs) + (call.waitMs ?? 0);
+    const stop = new AbortController();
+    // The race keeps the deadline even with an injected fetch that ignores its signal.
+    const stopped = new Promise<never>((_, reject) => {
+      stop.signal.addEventListener("abort", () => reject(stop.signal.reason));
+    });
+    const timer = setTimeout(
+      () => stop.abort(new TimeoutError(`${this.baseUrl} did not answer in ${limitMs} ms`)),
+      limitMs,
+    );
+    const forwardAbort = () => stop.abort(call.signal?.reason);
+    call.signal?.addEventListener("abort", forwardAbort);
+    try {
+      return await Promise.race([stopped, this.#exchange(call, stop.signal)]);
+    } catch (error) {
+      if (stop.signal.aborted) throw stop.signal.reason;
+      if (error instanceof ChannelClientError) throw error;
+      throw new ConnectionError(`cannot reach ${this.baseUrl} (${rootCause(error)})`, { cause: error });
+    } finally {
+      clearTimeout(timer);
+      call.signal?.removeEventListener("abort", forwardAbort);
+    }
+  }
+
+  /** Gives the JSON body of a successful reply, as checked by `read`. */
+  async json<T>(call: Call, read: (body: unknown) => T): Promise<T> {
+    const text = await this.text(call);
+    try {
+      return read(JSON.parse(text));
+    } catch (error) {
+      // JSON.parse quotes its input, which may be message content.
+      const reason = error instanceof SyntaxError ? "it is not JSON" : rootCause(error);
+      throw new InvalidReplyError(`cannot read the reply from ${this.baseUrl}: ${reason}`);
+    }
+  }
+
+  async #exchange({ method, path, query, body }: Call, signal: AbortSignal): Promise<string> {
+    const headers = body === undefined ? this.#headers : { ...this.#headers, "content-type": "application/json" };
+    const url = this.baseUrl + path + queryString(query);
+    const response = await this.#fetch(url, { method, headers, body, signal, redirect: "manual" });
+    const text = await this.#readBody(response);
+    if (response.ok) return text;
+    const retryAfterMs = Number(response.headers.get("retry-after")) * 1000 || undefined;
+    throw new HttpError(this.baseUrl, response.status, problemIn(text), retryAfterMs);
+  }
+
+  async #readBody(response: Response): Promise<string> {
+    const reader = response.body?.getReader();
+    if (!reader) return "";
+    const chunks: Uint8Array[] = [];
+    let length = 0;
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      length += chunk.value.length;
+      if (length > MAX_REPLY_BYTES) {
+        await reader.cancel();
+        throw new InvalidReplyError(`the reply from ${this.baseUrl} is over ${MAX_REPLY_BYTES / MiB} MiB`);
+      }
+      chunks.push(chunk.value);
+    }
+    // One decode of the whole is several times as fast as decoding chunk by chunk.
+    const bytes = new Uint8Array(length);
+    let offset = 0;
+    for (const chunk of chunks) {
+      bytes.set(chunk, offset);
+      offset += chunk.length;
+    }
+    return new TextDecoder().decode(bytes);
+  }
+}
+
+export function pathSegment(id: string): string {
+  // URL parsers resolve "." and "..", even when escaped. The service trims ids, so a space protects them.
+  return encodeURIComponent(id === "." || id === ".." ? ` ${id}` : id.toWellFormed());
+}
+
+function checkedBaseUrl(baseUrl: string): string {
+  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
+  if (!url || !["http:", "https:"].includes(url.protocol) || url.username || url.password || url.search) {
+    throw new TypeError("the service's address must look like http://127.0.0.1:8080, with no password or query");
+  }
+  return url.origin + url.pathname.replace(/\/+$/, "");
+}
+
+function queryString(query: Call["query"] = {}): string {
+  const params = new URLSearchParams();
+  for (const [key, values] of Object.entries(query)) {
+    for (const value of [values ?? []].flat()) params.append(key, String(value));
+  }
+  const text = params.toString();
+  return text && `?${text}`;
+}
+
+function problemIn(text: string): Problem | undefined {
+  try {
+    return readProblem(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+function rootCause(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  if (error.cause) return rootCause(error.cause);
+  return "code" in error && typeof error.code === "string" ? error.code : error.message;
+}

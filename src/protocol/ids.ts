@@ -1,0 +1,51 @@
+import { LIMITS } from "./limits.ts";
+import { invalidField } from "./problem.ts";
+
+const UUID = /^[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}$/i;
+const VISIBLE_ASCII = /^[!-~]*$/;
+const INSTANCE = "instance:";
+
+/** The one spelling of an id: trimmed, NFC, well formed, and lower-cased if it is a UUID. */
+export function canonicalId(raw: string): string {
+  const id = VISIBLE_ASCII.test(raw) ? raw : detached(raw.trim().toWellFormed().normalize("NFC"));
+  return id.length === 36 && UUID.test(id) ? id.toLowerCase() : id;
+}
+
+/** The one spelling of a target or tag, in which the id after `instance:` is an id like any other. */
+export function canonicalTarget(raw: string): string {
+  const target = canonicalId(raw);
+  return target.startsWith(INSTANCE) ? INSTANCE + canonicalId(target.slice(INSTANCE.length)) : target;
+}
+
+/** Whether a canonical target names this very agent, as opposed to a role or capability. */
+export function namesAgent(target: string, agentId: string): boolean {
+  return target === agentId || target === INSTANCE + agentId;
+}
+
+/** Counts characters as code points, so that every script has the same room. */
+export function isOverlong(text: string): boolean {
+  if (text.length <= LIMITS.idChars) return false;
+  return text.length > 2 * LIMITS.idChars || [...text].length > LIMITS.idChars;
+}
+
+export function parseId(raw: string, field: string, canonical = canonicalId): string {
+  // Normalising takes quadratic time on a long run of combining marks, and shrinks no text this much.
+  const id = raw.trim().length > 8 * LIMITS.idChars ? raw : canonical(raw);
+  if (id === "") throw invalidField(field, "must not be blank");
+  if (isOverlong(id)) throw invalidField(field, `must be at most ${LIMITS.idChars} characters`);
+  return id;
+}
+
+/** Orders ids by code point, which is also the order of their UTF-8 bytes. */
+export function compareIds(a: string, b: string): number {
+  const shared = Math.min(a.length, b.length);
+  for (let i = 0; i < shared; i++) {
+    if (a.charCodeAt(i) !== b.charCodeAt(i)) return (a.codePointAt(i) ?? 0) - (b.codePointAt(i) ?? 0);
+  }
+  return a.length - b.length;
+}
+
+/** A copy of a substring. V8's own substrings keep their whole source alive, which may be megabytes. */
+export function detached(text: string): string {
+  return text.split("").join("");
+}

@@ -1,0 +1,23 @@
+export const KiB = 1024;
+export const MiB = 1024 * KiB;
+
+/** Every fixed limit. The table in docs/limits.md explains them. */
+export const LIMITS = {
+  idChars: 256,
+  contentBytes: 64 * KiB,
+  bodyBytes: 8 * MiB,
+  batchMessages: 1000,
+  jsonDepth: 64,
+  jsonValues: 200_000,
+  warnings: 20,
+  channelsPerAgent: 1000,
+  tagsPerAgent: 100,
+  agentsPerTenant: 100_000,
+  grantsPerTenant: 1_000_000,
+  waitingReaders: 10_000,
+  waitMs: 60_000,
+  replyBytes: 8 * MiB,
+  replyMessages: { default: 1000, max: 10_000 },
+  pageItems: { default: 100, max: 1000 },
+  briefingChars: { min: 500, default: 6000, max: 200_000 },
+} as const;

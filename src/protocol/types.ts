@@ -1,0 +1,26 @@
+import type { Static } from "@sinclair/typebox";
+import type * as schemas from "./schemas.ts";
+
+export type AgentGrants = Static<typeof schemas.AgentGrants>;
+export type AssociateRequest = Static<typeof schemas.AssociateRequest>;
+export type Association = Static<typeof schemas.Association>;
+export type AssociationPage = Static<typeof schemas.AssociationPage>;
+export type Briefing = Static<typeof schemas.Briefing>;
+export type BriefingRequest = Static<typeof schemas.BriefingRequest>;
+export type ChannelPage = Static<typeof schemas.ChannelPage>;
+export type ChannelSummary = Static<typeof schemas.ChannelSummary>;
+export type IngestResult = Static<typeof schemas.IngestResult>;
+export type PageQuery = Static<typeof schemas.PageQuery>;
+export type Problem = Static<typeof schemas.Problem>;
+export type QhorusEvent = Static<typeof schemas.QhorusEvent>;
+export type WindowMessage = Static<typeof schemas.WindowMessage>;
+export type WindowQuery = Static<typeof schemas.WindowQuery>;
+
+/** `epoch` is null only where the server is the Java original, which has none. */
+export type ContextWindow = Omit<Static<typeof schemas.ContextWindow>, "epoch"> & { epoch: string | null };
+
+/** A reader's place in the window. */
+export interface Cursor {
+  since: number;
+  epoch: string | null;
+}
