@@ -16,6 +16,14 @@ export const LIMITS = {
   grantsPerTenant: 1_000_000,
   waitingReaders: 10_000,
   waitMs: 60_000,
+  connections: 20_000,
+  headerBytes: 16 * KiB,
+  headersMs: 10_000,
+  requestMs: 30_000,
+  /** Longer than the idle time of common proxies, so that the proxy always closes first. */
+  keepAliveMs: 620_000,
+  /** For unfinished uploads, and as much again for unsent replies. */
+  transferBytes: 64 * MiB,
   replyBytes: 8 * MiB,
   replyMessages: { default: 1000, max: 10_000 },
   pageItems: { default: 100, max: 1000 },

@@ -1,0 +1,53 @@
+import { REPLY_PIECE_BYTES } from "../../window/reply.ts";
+import { isVisible } from "../../window/visibility.ts";
+import type { Entry } from "./ring.ts";
+
+/** The newest message not yet taken from one of the agent's channels, with the agent's tags there. */
+export interface Head {
+  entry: Entry;
+  readonly tags: readonly string[];
+}
+
+export interface Merged {
+  pieces: Buffer[];
+  /** The highest number that did not fit, else -1. */
+  lastCut: number;
+}
+
+/** Merges channels from the newest message back, so the work stops at the cursor or when the reply is full. */
+export function mergeNewest(heads: Head[], agentId: string, since: number, limit: number): Merged {
+  const pieces: Buffer[] = [];
+  let room = REPLY_PIECE_BYTES;
+  for (let at = (heads.length >> 1) - 1; at >= 0; at--) siftDown(heads, at);
+  for (let head = heads[0]; head; head = heads[0]) {
+    const { seq, piece, audience, olderInChannel } = head.entry;
+    if (!audience || isVisible(audience.target, audience.senderId, agentId, head.tags)) {
+      room -= piece.length;
+      if (pieces.length === limit || room < 0) return { pieces: pieces.reverse(), lastCut: seq };
+      pieces.push(piece);
+    }
+    if (olderInChannel && olderInChannel.seq > since) {
+      head.entry = olderInChannel;
+    } else {
+      const last = heads.pop();
+      if (last && last !== head) heads[0] = last;
+    }
+    siftDown(heads, 0);
+  }
+  return { pieces: pieces.reverse(), lastCut: -1 };
+}
+
+/** Restores a heap that has the highest number on top. */
+function siftDown(heap: Head[], from: number): void {
+  const sinking = heap[from];
+  if (!sinking) return;
+  let at = from;
+  for (let child = 2 * at + 1; child < heap.length; child = 2 * at + 1) {
+    if (child + 1 < heap.length && (heap[child + 1] as Head).entry.seq > (heap[child] as Head).entry.seq) child++;
+    const higher = heap[child] as Head;
+    if (higher.entry.seq < sinking.entry.seq) break;
+    heap[at] = higher;
+    at = child;
+  }
+  heap[at] = sinking;
+}

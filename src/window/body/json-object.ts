@@ -1,0 +1,97 @@
+import { LIMITS } from "../../protocol/limits.ts";
+import { invalidField, Refusal } from "../../protocol/problem.ts";
+
+const code = (char: string) => char.charCodeAt(0);
+const [QUOTE, BACKSLASH, COLON, COMMA] = [code('"'), code("\\"), code(":"), code(",")];
+const [OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST] = [code("{"), code("}"), code("["), code("]")];
+const [LINE_FEED, CARRIAGE_RETURN] = [code("\n"), code("\r")];
+
+export interface Extent {
+  /** Just past the closing brace. */
+  end: number;
+  lineBreaks: number;
+  keyCount: number;
+}
+
+/**
+ * Finds where the object at `start` ends, or gives undefined if `text` ends first. This runs before JSON.parse,
+ * which has no limits of its own and spends hundreds of megabytes on 8 MiB of brackets.
+ */
+export function measureObject(text: string, start: number, keys?: string[]): Extent | undefined {
+  let depth = 0;
+  let values = 0;
+  let lineBreaks = 0;
+  let keyCount = 0;
+  let stringStart = start;
+  for (let at = start; at < text.length; at++) {
+    const char = text.charCodeAt(at);
+    if (char === QUOTE) {
+      stringStart = at;
+      at = closingQuote(text, at);
+    } else if (char === COLON) {
+      if (depth !== 1) continue;
+      keyCount++;
+      keys?.push(JSON.parse(text.slice(stringStart, at)));
+    } else if (char === COMMA || char === OPEN_OBJECT || char === OPEN_LIST) {
+      if (++values > LIMITS.jsonValues) throw tooComplex(`has more than ${LIMITS.jsonValues} values`);
+      if (char !== COMMA && ++depth > LIMITS.jsonDepth)
+        throw tooComplex(`is nested deeper than ${LIMITS.jsonDepth} levels`);
+    } else if (char === CLOSE_OBJECT || char === CLOSE_LIST) {
+      if (--depth === 0) return { end: at + 1, lineBreaks, keyCount };
+    } else if (isLineBreak(text, at)) {
+      lineBreaks++;
+    }
+  }
+  return undefined;
+}
+
+/** Parses a measured object. */
+export function parseObject(source: string, { keyCount }: Extent): Record<string, unknown> {
+  let object: Record<string, unknown>;
+  try {
+    object = JSON.parse(source);
+  } catch (error) {
+    throw new Refusal("invalid_json", `the object that starts here is not valid JSON${syntaxHint(error)}`);
+  }
+  if (Object.keys(object).length !== keyCount) throw repeatedKey(source);
+  return object;
+}
+
+/** CRLF counts once. */
+export function isLineBreak(text: string, at: number): boolean {
+  const char = text.charCodeAt(at);
+  return char === LINE_FEED || (char === CARRIAGE_RETURN && text.charCodeAt(at + 1) !== LINE_FEED);
+}
+
+function closingQuote(text: string, opening: number): number {
+  for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (text.charCodeAt(at - 1 - backslashes) === BACKSLASH) backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return text.length;
+}
+
+function tooComplex(fault: string): Refusal {
+  return new Refusal("limit_exceeded", `the JSON ${fault}`);
+}
+
+// Some of V8's messages quote the input, which may be private. Those that give a position do not.
+function syntaxHint(error: unknown): string {
+  const found = /^([^"]+?)(?: in JSON)? at position (\d+)/.exec(error instanceof Error ? error.message : "");
+  return found ? `: ${found[1]}, ${found[2]} characters in` : ": look for a bare word, a comment or a stray comma";
+}
+
+// JSON.parse keeps the last of two equal keys, which would lose the other without a word.
+function repeatedKey(source: string): Refusal {
+  const keys: string[] = [];
+  measureObject(source, 0, keys);
+  const seen = new Set<string>();
+  const repeated = keys.find((key) => seen.size === seen.add(key).size) ?? "";
+  return invalidField(printableKey(repeated), "is given twice");
+}
+
+/** A caller's key, made safe to name in an error or a log. */
+export function printableKey(key: string): string {
+  return key.slice(0, 64).replace(/[^\p{L}\p{N} -~]/gu, "?") || '""';
+}

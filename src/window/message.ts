@@ -1,0 +1,80 @@
+import { createHash } from "node:crypto";
+import { LIMITS } from "../protocol/limits.ts";
+import type { WindowMessage } from "../protocol/types.ts";
+
+/** What the bookkeeping around a message, and around a channel that holds any, takes in memory. */
+const MESSAGE_OVERHEAD = 512;
+export const CHANNEL_COST = 384;
+
+/** A valid message before the store has numbered it. */
+export type IncomingMessage = Omit<WindowMessage, "windowSeq" | "receivedAt" | "truncated">;
+
+/** A message serialised once, with the few fields that a store must look at. */
+export interface PreparedMessage {
+  channelId: string;
+  channelName: string | null;
+  senderId: string;
+  target: string | undefined;
+  messageId: string | undefined;
+  /** The JSON of the message without its opening brace, number and time. The content comes last. */
+  json: string;
+  /** Tells apart two contents that differ only after the cut. Empty where nothing was cut. */
+  cutDigest: string;
+  /** What the message costs beyond its stored bytes. */
+  overhead: number;
+}
+
+const encoder = new TextEncoder();
+const contentRoom = new Uint8Array(LIMITS.contentBytes);
+
+export function prepare(message: IncomingMessage): PreparedMessage {
+  const { channelId, channelName, senderId, target, messageId, content } = message;
+  const kept =
+    content.length * 3 <= LIMITS.contentBytes ? content.length : encoder.encodeInto(content, contentRoom).read;
+  const isCut = kept < content.length;
+  const json = JSON.stringify({
+    channelId,
+    channelName,
+    messageType: message.messageType,
+    senderId,
+    correlationId: message.correlationId,
+    messageId,
+    target,
+    topic: message.topic,
+    actorType: message.actorType,
+    occurredAt: message.occurredAt,
+    content: isCut ? content.slice(0, kept) : content,
+    truncated: isCut || undefined,
+  }).slice(1);
+  // These are also held as strings, at up to two bytes a unit.
+  const heldChars =
+    channelId.length +
+    (channelName?.length ?? 0) +
+    (messageId?.length ?? 0) +
+    (target ? target.length + senderId.length : 0);
+  const cutDigest = isCut ? createHash("sha256").update(content).digest("base64url") : "";
+  return {
+    channelId,
+    channelName,
+    senderId,
+    target,
+    messageId,
+    json,
+    cutDigest,
+    overhead: MESSAGE_OVERHEAD + 2 * heldChars,
+  };
+}
+
+/** The stored form of a message. The trailing comma lets a reply be the plain concatenation of its pieces. */
+export function pieceText(message: PreparedMessage, windowSeq: number, receivedAt: string): string {
+  return `{"windowSeq":${windowSeq},"receivedAt":"${receivedAt}",${message.json},`;
+}
+
+/** How the piece of any message with this content ends. Quotes inside strings are escaped, so the match is exact. */
+export function contentEnding(message: PreparedMessage): string {
+  return `${message.json.slice(message.json.indexOf(',"content":'))},`;
+}
+
+export function messageCost(message: PreparedMessage, pieceBytes: number): number {
+  return pieceBytes + message.overhead;
+}
