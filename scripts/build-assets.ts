@@ -1,0 +1,20 @@
+// Builds the parts of dist/ that the compiler does not.
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+import { manifest, packageManifest } from "../src/openclaw/manifest.ts";
+
+const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };
+const writeJson = (path: string, value: object) => writeFileSync(path, `${JSON.stringify(value, null, 2)}\n`);
+
+await build({
+  entryPoints: ["src/openclaw/index.ts"],
+  outfile: "dist/openclaw-plugin/index.js",
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+});
+writeJson("dist/openclaw-plugin/openclaw.plugin.json", manifest(version));
+writeJson("dist/openclaw-plugin/package.json", packageManifest(version));
+
+chmodSync("dist/cli/main.js", 0o755);
