@@ -1,0 +1,1130 @@
+# Generated from the route schemas by `npm run openapi`.
+openapi: 3.1.0
+info:
+  title: Channel Context Window
+  version: 0.1.0
+  description: Lets OpenClaw agents see what other agents said on their Qhorus channels. Routes are tagged by role.
+components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+      description: Needed once the service has tokens
+    signature:
+      type: apiKey
+      in: header
+      name: X-Qhorus-Signature
+      description: The hex HMAC-SHA256 of the body, keyed with CCW_WEBHOOK_SECRET
+  schemas:
+    QhorusEvent:
+      title: QhorusEvent
+      description: One post of Qhorus's webhook. Other keys are dropped
+      examples:
+        - messageId: 17
+          channelId: 6f1c2d9e-8a41-4b7e-9c55-0d2f3a7b1e10
+          channelName: household/observe
+          senderId: finance-agent
+          messageType: STATUS
+          content: No money is left for groceries this month.
+      type: object
+      required:
+        - channelId
+        - senderId
+        - messageType
+      properties:
+        channelId:
+          description: The channel's id, not its name. 1 to 256 characters, trimmed and NFC-normalised
+          type: string
+        senderId:
+          description: Who wrote it. 1 to 256 characters, trimmed and NFC-normalised
+          type: string
+        messageType:
+          description: Upper-cased. EVENT is ignored; unknown types are kept
+          type: string
+        content:
+          description: Cut at 64 KiB of UTF-8
+          anyOf:
+            - type: string
+            - type: "null"
+        channelName:
+          description: For display
+          anyOf:
+            - type: string
+            - type: "null"
+        correlationId:
+          description: Ties an answer to its request
+          anyOf:
+            - type: string
+            - type: "null"
+        messageId:
+          description: Lets a repeated post be stored once
+          anyOf:
+            - type: number
+            - type: string
+            - type: "null"
+        target:
+          description: Restricts the message to an agent (X, instance:X) or to a tag (role:auditor)
+          anyOf:
+            - type: string
+            - type: "null"
+        topic:
+          description: For display
+          anyOf:
+            - type: string
+            - type: "null"
+        actorType:
+          description: "For display: AGENT, HUMAN or SYSTEM"
+          anyOf:
+            - type: string
+            - type: "null"
+        occurredAt:
+          description: "For display: RFC 3339, or epoch seconds or milliseconds"
+          anyOf:
+            - type: string
+            - type: number
+            - type: "null"
+    IngestResult:
+      additionalProperties: false
+      title: IngestResult
+      examples:
+        - accepted: 1
+          duplicates: 0
+          ignored: 0
+          currentWindowSeq: 7
+      type: object
+      required:
+        - accepted
+        - duplicates
+        - ignored
+        - currentWindowSeq
+      properties:
+        accepted:
+          minimum: 0
+          description: Stored and readable
+          type: integer
+        duplicates:
+          minimum: 0
+          description: Already held
+          type: integer
+        ignored:
+          minimum: 0
+          description: Of type EVENT
+          type: integer
+        currentWindowSeq:
+          minimum: 0
+          description: The highest number given out
+          type: integer
+        warnings:
+          description: Display fields that were dropped or cut
+          type: array
+          items:
+            type: string
+    Problem:
+      additionalProperties: false
+      title: Problem
+      description: RFC 9457 problem details
+      examples:
+        - type: about:blank
+          title: Bad Request
+          status: 400
+          code: invalid_field
+          detail: "index 1, line 2: senderId must be a string, not a number"
+          field: senderId
+          index: 1
+          line: 2
+      type: object
+      required:
+        - type
+        - title
+        - status
+        - code
+        - detail
+      properties:
+        type:
+          type: string
+        title:
+          type: string
+        status:
+          type: integer
+        code:
+          enum:
+            - invalid_request
+            - invalid_field
+            - invalid_json
+            - invalid_encoding
+            - limit_exceeded
+            - unauthorized
+            - invalid_signature
+            - wrong_role
+            - wrong_agent
+            - foreign_origin
+            - not_found
+            - not_associated
+            - request_timeout
+            - body_too_large
+            - unsupported_encoding
+            - rate_limited
+            - too_many_waiting
+            - too_busy
+            - headers_too_large
+            - internal_error
+            - store_unavailable
+          description: Stable; branch on this
+          type: string
+        detail:
+          description: What was wrong and what was expected
+          type: string
+        field:
+          type: string
+        index:
+          minimum: 0
+          description: The message's place in the batch, from 0
+          type: integer
+        line:
+          minimum: 0
+          description: The line of the body, from 1
+          type: integer
+    WindowMessage:
+      additionalProperties: false
+      title: WindowMessage
+      type: object
+      required:
+        - windowSeq
+        - channelId
+        - channelName
+        - messageType
+        - senderId
+        - correlationId
+        - content
+        - receivedAt
+      properties:
+        windowSeq:
+          minimum: 1
+          type: integer
+        channelId:
+          type: string
+        channelName:
+          anyOf:
+            - type: string
+            - type: "null"
+        messageType:
+          type: string
+        senderId:
+          type: string
+        correlationId:
+          anyOf:
+            - type: string
+            - type: "null"
+        content:
+          type: string
+        receivedAt:
+          format: date-time
+          description: When the service stored it
+          type: string
+        messageId:
+          type: string
+        target:
+          type: string
+        topic:
+          type: string
+        actorType:
+          type: string
+        occurredAt:
+          format: date-time
+          description: When the sender says it happened
+          type: string
+        truncated:
+          description: The content was cut at 64 KiB
+          type: boolean
+    ContextWindow:
+      additionalProperties: false
+      title: ContextWindow
+      examples:
+        - messages:
+            - windowSeq: 7
+              channelId: 6f1c2d9e-8a41-4b7e-9c55-0d2f3a7b1e10
+              channelName: household/observe
+              messageType: STATUS
+              senderId: finance-agent
+              correlationId: null
+              content: No money is left for groceries this month.
+              receivedAt: 2026-12-25T10:00:00.000Z
+          lastEvictionWindowSeq: -1
+          lastWindowSeq: 7
+          currentWindowSeq: 9
+          agentHasAssociation: true
+          lastChannelActivity: 2026-12-25T10:00:00.000Z
+          lastExpiredWindowSeq: -1
+          epoch: 9f3c1a7e5b2d4c60
+          cursorReset: false
+      type: object
+      required:
+        - messages
+        - lastEvictionWindowSeq
+        - lastWindowSeq
+        - currentWindowSeq
+        - agentHasAssociation
+        - lastChannelActivity
+        - lastExpiredWindowSeq
+        - epoch
+        - cursorReset
+      properties:
+        messages:
+          description: After the cursor, oldest first
+          type: array
+          items:
+            $ref: "#/components/schemas/WindowMessage"
+        lastEvictionWindowSeq:
+          minimum: -1
+          description: The highest number evicted from the agent's channels, else -1
+          type: integer
+        lastWindowSeq:
+          minimum: 0
+          description: The next cursor
+          type: integer
+        currentWindowSeq:
+          minimum: 0
+          description: The highest number given out on any channel
+          type: integer
+        agentHasAssociation:
+          type: boolean
+        lastChannelActivity:
+          format: date-time
+          description: The newest receipt on the agent's channels, else 1970-01-01T00:00:00Z
+          type: string
+        lastExpiredWindowSeq:
+          minimum: -1
+          description: The highest number expired from the agent's channels, else -1
+          type: integer
+        epoch:
+          description: Names one history of the counter; changes when numbers could be reused
+          type: string
+        cursorReset:
+          description: The cursor was stale, so this is the reply for since=0
+          type: boolean
+    BriefingRequest:
+      additionalProperties: false
+      title: BriefingRequest
+      type: object
+      properties:
+        since:
+          minimum: 0
+          maximum: 9007199254740991
+          default: 0
+          description: "The cursor: the last windowSeq already seen"
+          type: integer
+        epoch:
+          description: The epoch that the cursor belongs to
+          anyOf:
+            - type: string
+            - type: "null"
+        prompt:
+          description: The turn's prompt; messages about it are preferred
+          anyOf:
+            - type: string
+            - type: "null"
+        maxChars:
+          minimum: 500
+          maximum: 200000
+          default: 6000
+          type: integer
+        recap:
+          default: true
+          description: Also show messages up to the cursor
+          type: boolean
+    Briefing:
+      additionalProperties: false
+      title: Briefing
+      examples:
+        - text: |-
+            <channel-context>
+            …
+            </channel-context>
+          since: 7
+          epoch: 9f3c1a7e5b2d4c60
+          shown:
+            - 7
+          omitted: 0
+      type: object
+      required:
+        - text
+        - since
+        - epoch
+        - shown
+        - omitted
+      properties:
+        text:
+          description: For the prompt; empty for an unassociated agent
+          type: string
+        since:
+          minimum: 0
+          description: The next cursor
+          type: integer
+        epoch:
+          description: The next cursor's epoch; null while none is known
+          anyOf:
+            - type: string
+            - type: "null"
+        shown:
+          description: The windowSeq of each message in the text
+          type: array
+          items:
+            minimum: 1
+            type: integer
+        omitted:
+          minimum: 0
+          description: New messages that did not fit
+          type: integer
+    AssociateRequest:
+      additionalProperties: false
+      title: AssociateRequest
+      type: object
+      required:
+        - agentId
+        - channelIds
+      properties:
+        agentId:
+          description: The agent's id in OpenClaw. 1 to 256 characters, trimmed and NFC-normalised
+          type: string
+        channelIds:
+          minItems: 1
+          type: array
+          items:
+            description: A channel to add. 1 to 256 characters, trimmed and NFC-normalised
+            type: string
+        tags:
+          description: Targets (role:auditor, or * for all) that the agent may read on this request's channels
+          anyOf:
+            - type: array
+              items:
+                type: string
+            - type: "null"
+    Association:
+      additionalProperties: false
+      title: Association
+      examples:
+        - agentId: grocery-agent
+          channelIds:
+            - 6f1c2d9e-8a41-4b7e-9c55-0d2f3a7b1e10
+          tagsByChannel:
+            6f1c2d9e-8a41-4b7e-9c55-0d2f3a7b1e10:
+              - role:buyer
+          epoch: 9f3c1a7e5b2d4c60
+      type: object
+      required:
+        - agentId
+        - channelIds
+        - tagsByChannel
+        - epoch
+      properties:
+        agentId:
+          type: string
+        channelIds:
+          description: In the order first granted
+          type: array
+          items:
+            type: string
+        tagsByChannel:
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: string
+          description: Only the channels that have tags
+        epoch:
+          description: Names one history of the counter; changes when numbers could be reused
+          type: string
+    AgentGrants:
+      additionalProperties: false
+      title: AgentGrants
+      type: object
+      required:
+        - agentId
+        - channelIds
+        - tagsByChannel
+      properties:
+        agentId:
+          type: string
+        channelIds:
+          description: In the order first granted
+          type: array
+          items:
+            type: string
+        tagsByChannel:
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: string
+          description: Only the channels that have tags
+    AssociationPage:
+      additionalProperties: false
+      title: AssociationPage
+      examples:
+        - associations:
+            - agentId: grocery-agent
+              channelIds:
+                - 6f1c2d9e-8a41-4b7e-9c55-0d2f3a7b1e10
+              tagsByChannel:
+                6f1c2d9e-8a41-4b7e-9c55-0d2f3a7b1e10:
+                  - role:buyer
+          next: null
+          total: 1
+          epoch: 9f3c1a7e5b2d4c60
+      type: object
+      required:
+        - associations
+        - next
+        - total
+        - epoch
+      properties:
+        associations:
+          description: Ordered by agent id
+          type: array
+          items:
+            $ref: "#/components/schemas/AgentGrants"
+        next:
+          description: Pass as `after` for the next page; null on the last
+          anyOf:
+            - type: string
+            - type: "null"
+        total:
+          minimum: 0
+          description: How many there are, whatever the search
+          type: integer
+        epoch:
+          description: Names one history of the counter; changes when numbers could be reused
+          type: string
+    ChannelSummary:
+      additionalProperties: false
+      title: ChannelSummary
+      type: object
+      required:
+        - channelId
+        - channelName
+        - messageCount
+        - capacity
+        - lastActivity
+        - lastEvictionWindowSeq
+        - lastExpiredWindowSeq
+        - agentCount
+      properties:
+        channelId:
+          type: string
+        channelName:
+          description: The last name that a message gave
+          anyOf:
+            - type: string
+            - type: "null"
+        messageCount:
+          minimum: 0
+          description: Messages held
+          type: integer
+        capacity:
+          minimum: 0
+          description: The most that it can hold
+          type: integer
+        lastActivity:
+          description: Null if it never had a message
+          anyOf:
+            - format: date-time
+              description: The newest receipt
+              type: string
+            - type: "null"
+        lastEvictionWindowSeq:
+          minimum: -1
+          description: The highest number evicted, else -1
+          type: integer
+        lastExpiredWindowSeq:
+          minimum: -1
+          description: The highest number expired, else -1
+          type: integer
+        agentCount:
+          minimum: 0
+          description: Agents associated with it
+          type: integer
+    ChannelPage:
+      additionalProperties: false
+      title: ChannelPage
+      examples:
+        - channels:
+            - channelId: 6f1c2d9e-8a41-4b7e-9c55-0d2f3a7b1e10
+              channelName: household/observe
+              messageCount: 7
+              capacity: 100
+              lastActivity: 2026-12-25T10:00:00.000Z
+              lastEvictionWindowSeq: -1
+              lastExpiredWindowSeq: -1
+              agentCount: 2
+          next: null
+          total: 1
+          epoch: 9f3c1a7e5b2d4c60
+      type: object
+      required:
+        - channels
+        - next
+        - total
+        - epoch
+      properties:
+        channels:
+          description: Ordered by channel id
+          type: array
+          items:
+            $ref: "#/components/schemas/ChannelSummary"
+        next:
+          description: Pass as `after` for the next page; null on the last
+          anyOf:
+            - type: string
+            - type: "null"
+        total:
+          minimum: 0
+          description: How many there are, whatever the search
+          type: integer
+        epoch:
+          description: Names one history of the counter; changes when numbers could be reused
+          type: string
+    Health:
+      additionalProperties: false
+      title: Health
+      examples:
+        - status: ok
+      type: object
+      required:
+        - status
+      properties:
+        status:
+          type: string
+          enum:
+            - ok
+paths:
+  /messages:
+    post:
+      operationId: send
+      summary: Post one Qhorus event, or a batch
+      tags:
+        - ingest
+      description: A batch is stored whole and in order, or not at all. The reply comes once it is readable.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              description: One event, an array of events, or JSON Lines
+              anyOf:
+                - $ref: "#/components/schemas/QhorusEvent"
+                - maxItems: 1000
+                  type: array
+                  items:
+                    $ref: "#/components/schemas/QhorusEvent"
+        description: One event, an array of events, or JSON Lines
+      security:
+        - token:
+            - ingest
+        - signature: []
+      responses:
+        "200":
+          description: Stored
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/IngestResult"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /channel-context/{agentId}:
+    get:
+      operationId: getContext
+      summary: Read an agent's window
+      tags:
+        - reader
+      description: An unknown agent gets an empty 200. Reading consumes nothing.
+      parameters:
+        - schema:
+            minimum: 0
+            maximum: 9007199254740991
+            default: 0
+            type: integer
+          in: query
+          name: since
+          required: false
+          description: "The cursor: the last windowSeq already seen"
+        - schema:
+            type: string
+          in: query
+          name: epoch
+          required: false
+          description: The epoch that the cursor belongs to
+        - schema:
+            minimum: 1
+            maximum: 10000
+            default: 1000
+            type: integer
+          in: query
+          name: limit
+          required: false
+          description: Keep the newest this many; what is cut raises lastEvictionWindowSeq
+        - schema:
+            minimum: 0
+            maximum: 60000
+            default: 0
+            type: integer
+          in: query
+          name: waitMs
+          required: false
+          description: Hold an empty reply this long
+        - schema:
+            type: string
+          in: path
+          name: agentId
+          required: true
+          description: The agent, percent-encoded. 1 to 256 characters, trimmed and NFC-normalised
+      security:
+        - token:
+            - reader
+      responses:
+        "200":
+          description: The window
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ContextWindow"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /channel-context/{agentId}/briefing:
+    post:
+      operationId: briefing
+      summary: Get the text for an agent's prompt
+      tags:
+        - reader
+      description: "Send the reply's since and epoch with the next request. Accept: text/plain gives the text alone."
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/BriefingRequest"
+            example:
+              since: 6
+              epoch: 9f3c1a7e5b2d4c60
+              prompt: Order the groceries
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: agentId
+          required: true
+          description: The agent, percent-encoded. 1 to 256 characters, trimmed and NFC-normalised
+      security:
+        - token:
+            - reader
+      responses:
+        "200":
+          description: The briefing
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Briefing"
+            text/plain:
+              schema:
+                type: string
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /associations:
+    post:
+      operationId: associate
+      summary: Let an agent read channels
+      tags:
+        - provisioner
+      description: Additive and idempotent. When the epoch in the reply changes, replay all associations and removals.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/AssociateRequest"
+            example:
+              agentId: grocery-agent
+              channelIds:
+                - 6f1c2d9e-8a41-4b7e-9c55-0d2f3a7b1e10
+              tags:
+                - role:buyer
+      security:
+        - token:
+            - provisioner
+      responses:
+        "200":
+          description: Everything that the agent may now read
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Association"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listAssociations
+      summary: List agents and what they may read
+      tags:
+        - provisioner
+      parameters:
+        - schema:
+            type: string
+          in: query
+          name: search
+          required: false
+          description: Keep ids or channel names that contain this, in any case
+        - schema:
+            type: string
+          in: query
+          name: after
+          required: false
+          description: The previous page's `next`
+        - schema:
+            minimum: 1
+            maximum: 1000
+            default: 100
+            type: integer
+          in: query
+          name: limit
+          required: false
+      security:
+        - token:
+            - provisioner
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/AssociationPage"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /associations/{agentId}:
+    get:
+      operationId: getAssociation
+      summary: Show what an agent may read
+      tags:
+        - provisioner
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: agentId
+          required: true
+          description: The agent, percent-encoded. 1 to 256 characters, trimmed and NFC-normalised
+      security:
+        - token:
+            - provisioner
+      responses:
+        "200":
+          description: The agent's grants
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Association"
+        "404":
+          description: It has no channels
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: dissociate
+      summary: Take channels, and their tags, from an agent
+      tags:
+        - provisioner
+      parameters:
+        - schema:
+            type: array
+            items:
+              description: A channel to remove. 1 to 256 characters, trimmed and NFC-normalised
+              type: string
+          in: query
+          name: channelId
+          required: false
+          description: Leave out to remove all
+        - schema:
+            type: string
+          in: path
+          name: agentId
+          required: true
+          description: The agent, percent-encoded. 1 to 256 characters, trimmed and NFC-normalised
+      security:
+        - token:
+            - provisioner
+      responses:
+        "204":
+          description: Removed, or there was nothing to remove
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /channels:
+    get:
+      operationId: listChannels
+      summary: List the channels that have messages or agents
+      tags:
+        - provisioner
+      parameters:
+        - schema:
+            type: string
+          in: query
+          name: search
+          required: false
+          description: Keep ids or channel names that contain this, in any case
+        - schema:
+            type: string
+          in: query
+          name: after
+          required: false
+          description: The previous page's `next`
+        - schema:
+            minimum: 1
+            maximum: 1000
+            default: 100
+            type: integer
+          in: query
+          name: limit
+          required: false
+      security:
+        - token:
+            - provisioner
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ChannelPage"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /channels/{channelId}:
+    delete:
+      operationId: deleteChannel
+      summary: Erase a channel's messages and take it from every agent
+      tags:
+        - provisioner
+      description: For a closed case. To end one worker's access, remove its association.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: channelId
+          required: true
+          description: The channel, percent-encoded. 1 to 256 characters, trimmed and NFC-normalised
+      security:
+        - token:
+            - provisioner
+      responses:
+        "204":
+          description: Erased, or there was nothing to erase
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /healthz:
+    get:
+      operationId: health
+      summary: Is the process alive?
+      tags:
+        - public
+      security: []
+      responses:
+        "200":
+          description: Alive
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Health"
+  /readyz:
+    get:
+      operationId: ready
+      summary: Can the store be used?
+      tags:
+        - public
+      security: []
+      responses:
+        "200":
+          description: Ready
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Health"
+        "503":
+          description: The store is unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Prometheus metrics
+      tags:
+        - public
+      security: []
+      responses:
+        "200":
+          description: The text format
+          content:
+            text/plain:
+              schema:
+                type: string
+  /openapi.yaml:
+    get:
+      operationId: openapi
+      summary: This description
+      tags:
+        - public
+      security: []
+      responses:
+        "200":
+          description: OpenAPI 3.1
+          content:
+            application/yaml:
+              schema:
+                type: string
+  /:
+    get:
+      operationId: inspector
+      summary: The inspector
+      tags:
+        - public
+      security: []
+      responses:
+        "200":
+          description: A static file
+          content:
+            text/html:
+              schema:
+                type: string
+  /inspector.js:
+    get:
+      operationId: inspectorScript
+      summary: Its script
+      tags:
+        - public
+      security: []
+      responses:
+        "200":
+          description: A static file
+          content:
+            text/javascript:
+              schema:
+                type: string
+  /inspector.css:
+    get:
+      operationId: inspectorStyles
+      summary: Its styles
+      tags:
+        - public
+      security: []
+      responses:
+        "200":
+          description: A static file
+          content:
+            text/css:
+              schema:
+                type: string
+  /icon.svg:
+    get:
+      operationId: inspectorIcon
+      summary: Its icon
+      tags:
+        - public
+      security: []
+      responses:
+        "200":
+          description: A static file
+          content:
+            image/svg+xml:
+              schema:
+                type: string
+servers:
+  - url: http://127.0.0.1:8080

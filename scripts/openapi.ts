@@ -1,0 +1,69 @@
+import { readFileSync } from "node:fs";
+import swagger, { type SwaggerTransform } from "@fastify/swagger";
+import { pino } from "pino";
+import { stringify } from "yaml";
+import { buildApp } from "../src/http/app.ts";
+import { Metrics } from "../src/http/metrics.ts";
+import { MemoryStore } from "../src/store/memory/memory-store.ts";
+
+const { version, description } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
+
+const addAccess: SwaggerTransform = ({ schema, url, route }) => {
+  const role = route.config?.role ?? "admin";
+  if (role === "public") return { url, schema: { ...schema, tags: ["public"], security: [] } };
+  const security: Record<string, string[]>[] = [{ token: [role] }, ...(role === "ingest" ? [{ signature: [] }] : [])];
+  return { url, schema: { ...schema, tags: [role], security } };
+};
+
+/** The text of openapi.yaml, from the schemas of the real routes. */
+export async function describeApi(): Promise<string> {
+  const store = new MemoryStore({ channelCapacity: 1, maxBytes: 1, ttlMs: 1 });
+  const app = await buildApp({
+    store,
+    access: { tokens: [], isLoopback: true },
+    metrics: new Metrics(),
+    logger: pino({ level: "silent" }),
+    beforeRoutes: async (fastify) => {
+      await fastify.register(swagger, {
+        transform: addAccess,
+        openapi: {
+          openapi: "3.1.0",
+          info: { title: "Channel Context Window", version, description: `${description}. Routes are tagged by role.` },
+          servers: [{ url: "http://127.0.0.1:8080" }],
+          components: {
+            securitySchemes: {
+              token: { type: "http", scheme: "bearer", description: "Needed once the service has tokens" },
+              signature: {
+                type: "apiKey",
+                in: "header",
+                name: "X-Qhorus-Signature",
+                description: "The hex HMAC-SHA256 of the body, keyed with CCW_WEBHOOK_SECRET",
+              },
+            },
+          },
+        },
+      });
+    },
+  });
+  await app.ready();
+  const document = app.swagger() as { paths: object; components: object };
+  await Promise.all([app.close(), store.close()]);
+
+  const schemas: Record<string, unknown> = {};
+  const paths = withReferences(document.paths, schemas);
+  const yaml = stringify(
+    { ...document, paths, components: { ...document.components, schemas } },
+    { lineWidth: 0, aliasDuplicateObjects: false },
+  );
+  return `# Generated from the route schemas by \`npm run openapi\`.\n${yaml}`;
+}
+
+/** Moves each titled schema into `named`, so that generated clients get one type for it. */
+function withReferences(node: unknown, named: Record<string, unknown>): unknown {
+  if (Array.isArray(node)) return node.map((item) => withReferences(item, named));
+  if (typeof node !== "object" || node === null) return node;
+  const copy = Object.fromEntries(Object.entries(node).map(([key, value]) => [key, withReferences(value, named)]));
+  if (copy.type !== "object" || typeof copy.title !== "string") return copy;
+  named[copy.title] = { ...(named[copy.title] as object), ...copy };
+  return { $ref: `#/components/schemas/${copy.title}` };
+}

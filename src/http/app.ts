@@ -1,0 +1,96 @@
+import type { TypeBoxTypeProvider } from "@fastify/type-provider-typebox";
+import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from "fastify";
+import { LIMITS } from "../protocol/limits.ts";
+import { Refusal } from "../protocol/problem.ts";
+import type { WindowStore } from "../window/store.ts";
+import { type Caller, Gate } from "./access/gate.ts";
+import { type AccessPolicy, tenantsOf } from "./access/policy.ts";
+import { limitRate } from "./access/rate-limit.ts";
+import type { Metrics } from "./metrics.ts";
+import { createClientErrorHandler, createErrorHandler } from "./problems.ts";
+import { receiveRawBodies } from "./receive-body.ts";
+import { ReplySender } from "./reply-sender.ts";
+import { associationRoutes } from "./routes/associations.ts";
+import { channelRoutes } from "./routes/channels.ts";
+import { inspectorRoutes } from "./routes/inspector.ts";
+import { messageRoutes } from "./routes/messages.ts";
+import { operationRoutes } from "./routes/operations.ts";
+import { windowRoutes } from "./routes/windows.ts";
+import { compileValidator } from "./validation.ts";
+import { WaitingRoom } from "./waiting-room.ts";
+
+export interface AppOptions {
+  store: WindowStore;
+  access: AccessPolicy;
+  metrics: Metrics;
+  logger: FastifyBaseLogger;
+  /** For plugins that must see each route as it is added, such as the one that writes the API description. */
+  beforeRoutes?: (app: FastifyInstance) => Promise<unknown>;
+}
+
+/** Builds the HTTP API over any store. It does not listen. */
+export async function buildApp({ store, access, metrics, logger, beforeRoutes }: AppOptions): Promise<FastifyInstance> {
+  const app = createFastify(logger, metrics).withTypeProvider<TypeBoxTypeProvider>();
+  const gate = new Gate(access, store);
+  const waitingRoom = new WaitingRoom();
+  const send = new ReplySender();
+
+  app.setValidatorCompiler(compileValidator);
+  // Response schemas are for the description; a test checks real replies against it.
+  app.setSerializerCompiler(() => (body) => JSON.stringify(body));
+  receiveRawBodies(app);
+
+  app.decorateRequest("caller", null as unknown as Caller);
+  app.addHook("onRequest", (request, _reply, done) => {
+    const { url, config } = request.routeOptions;
+    if (url === undefined) throw new Refusal("not_found", `no such route for ${request.method}; see /openapi.yaml`);
+    gate.admit(request, config.role);
+    done();
+  });
+  app.addHook("onResponse", (request, reply, done) => {
+    const { url = "(unknown)" } = request.routeOptions;
+    const route = `${request.method} ${url}`;
+    const hasWaited = Boolean((request.query as { waitMs?: number } | null)?.waitMs);
+    if (!hasWaited) metrics.observeLatency(route, reply.elapsedTime);
+    request.log.debug({ route, status: reply.statusCode, ms: Math.round(reply.elapsedTime) }, "answered");
+    done();
+  });
+  app.addHook("preClose", async () => waitingRoom.close());
+  if (access.rateLimit !== undefined) await limitRate(app, access.rateLimit);
+  await beforeRoutes?.(app);
+
+  messageRoutes(app, gate, metrics);
+  windowRoutes(app, waitingRoom, send, metrics);
+  associationRoutes(app, send);
+  channelRoutes(app, send);
+  operationRoutes(
+    app,
+    tenantsOf(access).map((name) => store.tenant(name)),
+    waitingRoom,
+    metrics,
+  );
+  inspectorRoutes(app);
+  return app;
+}
+
+function createFastify(logger: FastifyBaseLogger, metrics: Metrics): FastifyInstance {
+  const handleError = createErrorHandler(metrics);
+  const app = Fastify({
+    loggerInstance: logger,
+    // Fastify's own lines hold URLs, and a child logger for each request costs more than it tells.
+    logController: new LogController({ disableRequestLogging: true }),
+    childLoggerFactory: () => logger,
+    requestTimeout: LIMITS.requestMs,
+    keepAliveTimeout: LIMITS.keepAliveMs,
+    http: { maxHeaderSize: LIMITS.headerBytes, headersTimeout: LIMITS.headersMs, connectionsCheckingInterval: 1000 },
+    // An overlong id should reach its route, which refuses it by name.
+    routerOptions: { maxParamLength: LIMITS.headerBytes },
+    // A post that arrives on an open connection during shutdown is still stored.
+    return503OnClosing: false,
+    frameworkErrors: handleError,
+    clientErrorHandler: createClientErrorHandler(metrics),
+  });
+  app.server.maxConnections = LIMITS.connections;
+  app.setErrorHandler(handleError);
+  return app;
+}

@@ -1,0 +1,117 @@
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { PROBLEM_STATUS, type ProblemCode } from "../protocol/problem.ts";
+import type { LossCause, Usage, WindowRead } from "../window/store.ts";
+
+const LATENCY_BUCKETS = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 5];
+
+/** No label ever holds an id: ids are private, and have no bound. */
+export class Metrics {
+  readonly #registry = new Registry();
+  readonly #messages = this.#tally("ccw_messages_total", "Messages posted", "outcome", [
+    "accepted",
+    "duplicate",
+    "ignored",
+  ]);
+  readonly #evictions = this.#tally("ccw_evictions_total", "Messages pushed out", "cause", ["capacity", "bytes"]);
+  readonly #reads = this.#tally("ccw_reads_total", "Windows and briefings served", "result", [
+    "messages",
+    "idle",
+    "loss",
+    "reset",
+    "unassociated",
+  ]);
+  readonly #refusals = this.#tally(
+    "ccw_refusals_total",
+    "Requests refused",
+    "code",
+    Object.keys(PROBLEM_STATUS) as ProblemCode[],
+  );
+  readonly #expiries = new Counter({
+    name: "ccw_expiries_total",
+    help: "Messages expired",
+    registers: [this.#registry],
+  });
+  readonly #storeUp = this.#gauge("ccw_store_up", "1 if the store answered this scrape");
+  readonly #bytes = this.#gauge("ccw_bytes_held", "Bytes counted against the bound, over all tenants");
+  readonly #agents = this.#gauge("ccw_agents", "Associated agents, over all tenants");
+  readonly #channels = this.#gauge("ccw_channels", "Channels with messages or agents, over all tenants");
+  readonly #waiting = this.#gauge("ccw_waiting_readers", "Reads that this process is holding");
+  readonly #latency = new Histogram({
+    name: "ccw_request_duration_seconds",
+    help: "Time to answer, by route. Reads that asked to wait are left out",
+    labelNames: ["route"],
+    buckets: LATENCY_BUCKETS,
+    registers: [this.#registry],
+  });
+
+  get contentType(): string {
+    return this.#registry.contentType;
+  }
+
+  /** Adds Node's own figures: memory, CPU, collections and event-loop lag. */
+  includeProcess(): this {
+    collectDefaultMetrics({ register: this.#registry });
+    return this;
+  }
+
+  countMessages(accepted: number, duplicates: number, ignored: number): void {
+    this.#messages.accepted += accepted;
+    this.#messages.duplicate += duplicates;
+    this.#messages.ignored += ignored;
+  }
+
+  countLoss(cause: LossCause, count: number): void {
+    if (cause === "expiry") this.#expiries.inc(count);
+    else this.#evictions[cause] += count;
+  }
+
+  /** Counts a read under the first result that applies to a reader at `since`. */
+  countRead(read: WindowRead, since: number, isReset: boolean, hasMessages: boolean): void {
+    if (!read.agentHasAssociation) this.#reads.unassociated++;
+    else if (isReset) this.#reads.reset++;
+    else if (read.lastEvictionWindowSeq > since || read.lastExpiredWindowSeq > since) this.#reads.loss++;
+    else if (hasMessages) this.#reads.messages++;
+    else this.#reads.idle++;
+  }
+
+  countRefusal(code: ProblemCode): void {
+    this.#refusals[code]++;
+  }
+
+  observeLatency(route: string, ms: number): void {
+    this.#latency.observe({ route }, ms / 1000);
+  }
+
+  /** `usages` is undefined while the store is down; its gauges then keep their last values. */
+  render(usages: Usage[] | undefined, waitingReaders: number): Promise<string> {
+    this.#waiting.set(waitingReaders);
+    this.#storeUp.set(usages ? 1 : 0);
+    if (usages) {
+      const total = (key: keyof Usage) => usages.reduce((sum, usage) => sum + usage[key], 0);
+      this.#bytes.set(total("bytes"));
+      this.#agents.set(total("agents"));
+      this.#channels.set(total("channels"));
+    }
+    return this.#registry.metrics();
+  }
+
+  #gauge(name: string, help: string): Gauge {
+    return new Gauge({ name, help, registers: [this.#registry] });
+  }
+
+  /** A labelled counter kept as plain numbers until it is scraped, because prom-client hashes labels on every call. */
+  #tally<Value extends string>(name: string, help: string, label: string, values: Value[]): Record<Value, number> {
+    const counts = Object.fromEntries(values.map((value) => [value, 0])) as Record<Value, number>;
+    new Counter({
+      name,
+      help,
+      labelNames: [label],
+      registers: [this.#registry],
+      collect() {
+        this.reset();
+        for (const value of values) this.inc({ [label]: value }, counts[value]);
+      },
+    });
+    return counts;
+  }
+}

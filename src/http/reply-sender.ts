@@ -1,0 +1,58 @@
+import { Readable } from "node:stream";
+import type { FastifyReply } from "fastify";
+import { KiB } from "../protocol/limits.ts";
+import { WindowReply } from "../window/reply.ts";
+import type { WindowRead } from "../window/store.ts";
+import { type Transfer, TransferBudget } from "./transfer-budget.ts";
+
+const JSON_TYPE = "application/json; charset=utf-8";
+/** Larger windows are streamed, so that a reader who stalls holds one chunk and not a copy of everything. */
+const SCRATCH_BYTES = 256 * KiB;
+const CHUNK_BYTES = 64 * KiB;
+
+/** Sends the replies that can be large, and accounts for those that their readers do not take at once. */
+export class ReplySender {
+  readonly #budget = new TransferBudget();
+  /** Reused from reply to reply: allocating it afresh costs more than filling it. */
+  #scratch = Buffer.allocUnsafeSlow(SCRATCH_BYTES);
+
+  window(reply: FastifyReply, read: WindowRead): void {
+    const body = new WindowReply(read);
+    reply.header("content-type", JSON_TYPE);
+    if (body.length > SCRATCH_BYTES) {
+      const transfer = this.#hold(reply, body.length);
+      const chunks = reporting(body.chunks(CHUNK_BYTES), transfer);
+      reply.header("content-length", body.length).send(Readable.from(chunks, { objectMode: false }));
+      return;
+    }
+    reply.send(body.writeTo(this.#scratch));
+    if (reply.raw.writableFinished) return;
+    // The socket still refers to the scratch buffer, so it stays with this reply.
+    this.#scratch = Buffer.allocUnsafeSlow(SCRATCH_BYTES);
+    this.#hold(reply, SCRATCH_BYTES);
+  }
+
+  json(reply: FastifyReply, body: object): void {
+    this.text(reply, JSON_TYPE, JSON.stringify(body));
+  }
+
+  text(reply: FastifyReply, contentType: string, body: string): void {
+    reply.header("content-type", contentType).send(body);
+    if (!reply.raw.writableFinished) this.#hold(reply, 2 * body.length);
+  }
+
+  #hold(reply: FastifyReply, bytes: number): Transfer {
+    const { socket } = reply.request.raw;
+    const transfer = this.#budget.begin(bytes, () => socket.destroy());
+    reply.raw.once("close", transfer.end);
+    if (socket.destroyed) transfer.end();
+    return transfer;
+  }
+}
+
+function* reporting(chunks: Iterable<Buffer>, transfer: Transfer): Generator<Buffer> {
+  for (const chunk of chunks) {
+    transfer.advance();
+    yield chunk;
+  }
+}

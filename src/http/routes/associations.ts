@@ -1,0 +1,112 @@
+import { canonicalId, canonicalTarget, parseId } from "../../protocol/ids.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import { Refusal } from "../../protocol/problem.ts";
+import {
+  AgentPath,
+  AssociateRequest,
+  Association,
+  AssociationPage,
+  DissociateQuery,
+  PageQuery,
+} from "../../protocol/schemas.ts";
+import { readObject } from "../../window/body/read-body.ts";
+import { limitExceeded } from "../../window/grants.ts";
+import { agentIdOf } from "../access/gate.ts";
+import { parseJsonBody, rawBodyOf } from "../receive-body.ts";
+import type { ReplySender } from "../reply-sender.ts";
+import { type App, json, noContent, problem, REFUSALS } from "./describe.ts";
+
+const config = { role: "provisioner" } as const;
+
+export function associationRoutes(app: App, send: ReplySender): void {
+  app.post(
+    "/associations",
+    {
+      config,
+      schema: {
+        operationId: "associate",
+        summary: "Let an agent read channels",
+        description:
+          "Additive and idempotent. When the epoch in the reply changes, replay all associations and removals.",
+        body: AssociateRequest,
+        response: { 200: json("Everything that the agent may now read", Association), ...REFUSALS },
+      },
+      preValidation: parseJsonBody,
+    },
+    async (request, reply) => {
+      const agentId = parseId(request.body.agentId, "agentId");
+      const channelIds = distinctIds(request.body.channelIds, "channelIds");
+      const tags = distinctIds(request.body.tags ?? [], "tags", canonicalTarget);
+      // The store checks these on the merged grants. Checking here keeps an oversized request from reaching it.
+      if (channelIds.length > LIMITS.channelsPerAgent) throw limitExceeded("channels");
+      if (tags.length > LIMITS.tagsPerAgent) throw limitExceeded("tags");
+      send.json(reply, await request.caller.window.associate(agentId, channelIds, tags));
+      return reply;
+    },
+  );
+
+  app.get(
+    "/associations",
+    {
+      config,
+      schema: {
+        operationId: "listAssociations",
+        summary: "List agents and what they may read",
+        querystring: PageQuery,
+        response: { 200: json("One page", AssociationPage), ...REFUSALS },
+      },
+    },
+    async (request, reply) => {
+      const query = { limit: LIMITS.pageItems.default, ...request.query };
+      const { items, ...page } = await request.caller.window.listAssociations(query);
+      send.json(reply, { associations: items, ...page });
+      return reply;
+    },
+  );
+
+  app.get(
+    "/associations/:agentId",
+    {
+      config,
+      schema: {
+        operationId: "getAssociation",
+        summary: "Show what an agent may read",
+        params: AgentPath,
+        response: { 200: json("The agent's grants", Association), 404: problem("It has no channels"), ...REFUSALS },
+      },
+    },
+    async (request, reply) => {
+      const association = await request.caller.window.association(agentIdOf(request));
+      if (!association) throw new Refusal("not_associated", "this agent has no channels", { field: "agentId" });
+      send.json(reply, association);
+      return reply;
+    },
+  );
+
+  app.delete(
+    "/associations/:agentId",
+    {
+      config,
+      schema: {
+        operationId: "dissociate",
+        summary: "Take channels, and their tags, from an agent",
+        params: AgentPath,
+        querystring: DissociateQuery,
+        response: { 204: noContent("Removed, or there was nothing to remove"), ...REFUSALS },
+      },
+    },
+    async (request, reply) => {
+      // A caller who lists channels in a body would otherwise remove them all.
+      if (Object.keys(readObject(rawBodyOf(request))).length > 0) {
+        throw new Refusal("invalid_request", "this route takes no body; name channels as ?channelId=a&channelId=b");
+      }
+      const { channelId } = request.query;
+      await request.caller.window.dissociate(agentIdOf(request), channelId && distinctIds(channelId, "channelId"));
+      return reply.code(204).send();
+    },
+  );
+}
+
+function distinctIds(raw: readonly string[], field: string, canonical = canonicalId): string[] {
+  return [...new Set(raw.map((id, index) => parseId(id, `${field}[${index}]`, canonical)))];
+}

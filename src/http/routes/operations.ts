@@ -1,0 +1,80 @@
+import { readFile } from "node:fs/promises";
+import { Type } from "@sinclair/typebox";
+import { Health } from "../../protocol/schemas.ts";
+import type { TenantWindow, Usage } from "../../window/store.ts";
+import type { Metrics } from "../metrics.ts";
+import type { WaitingRoom } from "../waiting-room.ts";
+import { type App, answer, json, problem } from "./describe.ts";
+
+const config = { role: "public" } as const;
+const OPENAPI_FILE = new URL("../../../openapi.yaml", import.meta.url);
+
+export function operationRoutes(app: App, windows: TenantWindow[], waitingRoom: WaitingRoom, metrics: Metrics): void {
+  // These routes need no token, so callers share one probe and cannot multiply the load on the store.
+  let probe: Promise<Usage[]> | undefined;
+  const probeStore = () => {
+    probe ??= Promise.all(windows.map((window) => window.usage())).finally(() => {
+      probe = undefined;
+    });
+    return probe;
+  };
+
+  app.get(
+    "/healthz",
+    {
+      config,
+      schema: { operationId: "health", summary: "Is the process alive?", response: { 200: json("Alive", Health) } },
+    },
+    async () => ({ status: "ok" }),
+  );
+
+  app.get(
+    "/readyz",
+    {
+      config,
+      schema: {
+        operationId: "ready",
+        summary: "Can the store be used?",
+        response: { 200: json("Ready", Health), 503: problem("The store is unavailable") },
+      },
+    },
+    async () => {
+      await probeStore();
+      return { status: "ok" };
+    },
+  );
+
+  app.get(
+    "/metrics",
+    {
+      config,
+      schema: {
+        operationId: "metrics",
+        summary: "Prometheus metrics",
+        response: { 200: answer("The text format", { "text/plain": Type.String() }) },
+      },
+    },
+    async (_request, reply) => {
+      const usages = await probeStore().catch(() => undefined);
+      reply.type(metrics.contentType);
+      return metrics.render(usages, waitingRoom.size);
+    },
+  );
+
+  let description: Buffer | undefined;
+  app.get(
+    "/openapi.yaml",
+    {
+      config,
+      schema: {
+        operationId: "openapi",
+        summary: "This description",
+        response: { 200: answer("OpenAPI 3.1", { "application/yaml": Type.String() }) },
+      },
+    },
+    async (_request, reply) => {
+      description ??= await readFile(OPENAPI_FILE);
+      return reply.type("application/yaml").send(description);
+    },
+  );
+}

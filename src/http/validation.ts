@@ -1,0 +1,57 @@
+import type { TSchema } from "@sinclair/typebox";
+import { TypeCompiler, type ValueError, ValueErrorType } from "@sinclair/typebox/compiler";
+import type { FastifySchemaCompiler } from "fastify";
+import { invalidField, type Refusal } from "../protocol/problem.ts";
+import { printableKey } from "../window/body/json-object.ts";
+import { kindOf } from "../window/normalise.ts";
+
+const WHOLE_NUMBER = /^\d{1,16}$/;
+
+/** Validates strictly. Only a query's values are converted, since they can only be written as text. */
+export const compileValidator: FastifySchemaCompiler<TSchema> = ({ schema, httpPart }) => {
+  const checker = TypeCompiler.Compile(schema);
+  const convert = httpPart === "querystring" ? queryConverter(schema) : undefined;
+  return (value: Record<string, unknown>) => {
+    convert?.(value);
+    if (checker.Check(value)) return true;
+    return { error: refusalFor(checker.Errors(value).First() as ValueError, httpPart === "body") };
+  };
+};
+
+function queryConverter(schema: TSchema): (query: Record<string, unknown>) => void {
+  const keysOfType = (type: string) =>
+    Object.keys(schema.properties).filter((key) => schema.properties[key].type === type);
+  const [integers, lists] = [keysOfType("integer"), keysOfType("array")];
+  return (query) => {
+    for (const key of integers) {
+      const value = query[key];
+      if (typeof value === "string" && WHOLE_NUMBER.test(value)) query[key] = Number(value);
+    }
+    for (const key of lists) if (typeof query[key] === "string") query[key] = [query[key]];
+  };
+}
+
+function refusalFor(error: ValueError, isBody: boolean): Refusal {
+  const [key = "", ...indexes] = error.path.slice(1).split("/");
+  const field = printableKey(key) + indexes.map((index) => `[${index}]`).join("");
+  if (error.type === ValueErrorType.ObjectRequiredProperty) return invalidField(field, "is required");
+  if (error.type === ValueErrorType.ArrayMinItems) return invalidField(field, "must not be empty");
+  if (error.type === ValueErrorType.ObjectAdditionalProperties) {
+    return invalidField(
+      field,
+      `is not known here; expected ${Object.keys(error.schema.properties).join(", ") || "none"}`,
+    );
+  }
+  // Every union here is a value or null, and the value's own fault says more.
+  const inner = error.errors[0]?.First();
+  if (inner) return refusalFor(inner, isBody);
+  if (!isBody && Array.isArray(error.value)) return invalidField(field, "must be given only once");
+  const found = isBody && !(error.schema.type === "integer" && typeof error.value === "number");
+  return invalidField(field, `must be ${expectation(error.schema)}${found ? `, not ${kindOf(error.value)}` : ""}`);
+}
+
+function expectation({ type, minimum, maximum }: TSchema): string {
+  if (type === "integer") return `a whole number from ${minimum} to ${maximum}`;
+  if (type === "boolean") return "true or false";
+  return type === "array" ? "a list of strings" : `a ${type}`;
+}
