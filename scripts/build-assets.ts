@@ -17,4 +17,14 @@ await build({
 writeJson("dist/openclaw-plugin/openclaw.plugin.json", manifest(version));
 writeJson("dist/openclaw-plugin/package.json", packageManifest(version));
 
+await build({
+  entryPoints: ["inspector.ts", "inspector.css", "index.html", "icon.svg"].map((file) => `src/inspector/${file}`),
+  outdir: "dist/inspector",
+  loader: { ".html": "copy", ".svg": "copy" },
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2023",
+});
+
 chmodSync("dist/cli/main.js", 0o755);
