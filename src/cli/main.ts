@@ -1,14 +1,46 @@
 #!/usr/bin/env node
-import { Command } from "commander";
-import { SettingError } from "../server/values.ts";
+import { createRequire } from "node:module";
+import { Command, CommanderError } from "commander";
+import { addAssociate } from "./commands/associate.ts";
+import { addBrief } from "./commands/brief.ts";
+import { addDissociate } from "./commands/dissociate.ts";
+import { addSend } from "./commands/send.ts";
 import { addServe } from "./commands/serve.ts";
+import { addTail } from "./commands/tail.ts";
+import { asFailure, EXIT, EXIT_HELP, exitOnClosedOutput } from "./failure.ts";
+import { examples } from "./help.ts";
+import { say } from "./terminal.ts";
 
-const program = new Command("ccw");
-addServe(program);
+const { version, description } = createRequire(import.meta.url)("../../package.json");
+
+const program = new Command("ccw")
+  .description(description)
+  .version(version)
+  .enablePositionalOptions()
+  .exitOverride()
+  .configureOutput({ outputError: (text) => say(usageFault(text)) })
+  .addHelpText("after", examples("ccw serve --demo", "ccw brief grocery-agent", "ccw help send"))
+  .addHelpText("afterAll", `\n${EXIT_HELP}`);
+for (const add of [addServe, addAssociate, addDissociate, addSend, addBrief, addTail]) add(program);
+
+/** Commander repeats an unknown option whole, and the value in `--token=…` would be a secret. */
+function usageFault(text: string): string {
+  if (/unknown option '--token/.test(text)) return "there is no option for a token; set CCW_TOKEN";
+  return text
+    .replace(/^error: /, "")
+    .replace(/(unknown option '[^=\s]*)=.*'/s, "$1'")
+    .trim();
+}
+
+exitOnClosedOutput();
 try {
   await program.parseAsync();
 } catch (error) {
-  if (!(error instanceof SettingError)) throw error;
-  console.error(`ccw: ${error.message}`);
-  process.exitCode = 2;
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
+  } else {
+    const failure = asFailure(error);
+    say(failure.message);
+    process.exitCode = failure.exitCode;
+  }
 }

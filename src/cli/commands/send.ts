@@ -1,0 +1,96 @@
+import { constants } from "node:os";
+import type { Command } from "commander";
+import { idArgument } from "../arguments.ts";
+import { type ConnectionOptions, clientCommand, connect } from "../connection.ts";
+import { asFailure, EXIT, Failure } from "../failure.ts";
+import { examples } from "../help.ts";
+import { clearProgress, print, printJson } from "../terminal.ts";
+
+interface SendOptions extends ConnectionOptions {
+  from?: string;
+  type?: string;
+  to?: string;
+  file?: string;
+  json?: boolean;
+}
+
+export function addSend(program: Command): void {
+  clientCommand(program, "send", 30)
+    .description("post one message, or Qhorus events as JSON or JSON Lines from a file or standard input")
+    .argument("[channel]", "the channel's id, not its name", idArgument)
+    .argument("[text]", "the message's content")
+    .option("--from <sender>", "who says it; needed with a channel and a text", idArgument)
+    .option("--type <type>", "STATUS unless given; also QUERY, COMMAND, RESPONSE, DONE and others", idArgument)
+    .option("--to <target>", "show it only to this agent, or to this tag (role:auditor)", idArgument)
+    .option("--file <path>", "events of any number; - is standard input")
+    .option("--json", "print what was sent as JSON, also after a failure")
+    .addHelpText(
+      "after",
+      examples(
+        'ccw send household/observe "The budget is used up." --from finance-agent',
+        'ccw send household/work "Order milk." --from planner --type COMMAND --to grocery-agent',
+        "ccw send --file events.jsonl",
+        "tail -f events.jsonl | ccw send",
+      ),
+    )
+    .action(send);
+}
+
+async function send(channelId: string | undefined, content: string | undefined, options: SendOptions): Promise<void> {
+  const fields = singleMessage(channelId, content, options);
+  const client = connect(options);
+  const interrupt = interruption();
+  // Loaded here because the schemas behind the checks would slow the start of every other command.
+  const [{ inBatches }, { outgoing }, { readInput }, { Upload }] = await Promise.all([
+    import("../send/batches.ts"),
+    import("../send/event-reader.ts"),
+    import("../send/input.ts"),
+    import("../send/upload.ts"),
+  ]);
+  const upload = new Upload(client, interrupt, !fields);
+  const closeInput = new AbortController();
+  interrupt.addEventListener("abort", () => closeInput.abort());
+  let failure: Failure | undefined;
+  try {
+    const batches = fields ? [[outgoing(fields, 1)]] : inBatches(readInput(options.file ?? "-", closeInput.signal));
+    for await (const batch of batches) await upload.post(batch);
+  } catch (error) {
+    failure = asFailure(interrupt.aborted ? interrupt.reason : error);
+    process.exitCode = failure.exitCode;
+  } finally {
+    closeInput.abort();
+    clearProgress();
+  }
+  upload.reportUnshownWarnings();
+  if (options.json) await printJson({ ...upload.receipt, error: failure?.message ?? null });
+  if (failure)
+    throw new Failure(`${failure.message.replace(/[^.?]$/, "$&.")} ${upload.describeStop()}`, failure.exitCode);
+  if (!options.json) await print(upload.describeDone());
+}
+
+/** Gives undefined where the messages come from a file or standard input. */
+function singleMessage(channelId: string | undefined, content: string | undefined, options: SendOptions) {
+  const { from, type, to, file } = options;
+  const misuse = (message: string) => new Failure(message, EXIT.usage);
+  if (channelId === undefined) {
+    if (from ?? type ?? to)
+      throw misuse("--from, --type and --to go with CHANNEL TEXT; a file's events carry their own");
+    if (file === "") throw misuse("--file is empty; give a path");
+    if (file === undefined && process.stdin.isTTY)
+      throw misuse("give CHANNEL TEXT --from SENDER, or --file, or pipe events in");
+    return undefined;
+  }
+  if (file !== undefined) throw misuse("give either CHANNEL TEXT or --file, not both");
+  if (content === undefined)
+    throw misuse("the text is missing: ccw send CHANNEL TEXT --from SENDER, or ccw send --file PATH");
+  if (from === undefined) throw misuse("--from is missing: say who sends the message");
+  return { channelId, content, senderId: from, messageType: type ?? "STATUS", target: to };
+}
+
+function interruption(): AbortSignal {
+  const interrupt = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"] as const) {
+    process.on(name, () => interrupt.abort(new Failure("interrupted", 128 + constants.signals[name])));
+  }
+  return interrupt.signal;
+}
