@@ -42,7 +42,7 @@ export function brief(window: ContextWindow, options: BriefingOptions): Briefing
   if (fresh.length === 0 && !progress.overflow) head.push(idleNotice(window.lastChannelActivity, now));
 
   const names = new Names(maxChars);
-  const channelsOf = (some: Candidate[]) => [...new Set(some.map(({ message }) => names.ofChannel(message)))];
+  const channelsOf = (some: Candidate[]) => names.ofChannels(some.map(({ message }) => message));
   const notice = new OmittedNotice(agentId, progress.since, fresh.length, maxChars);
   const room = {
     chars: maxChars - [...head, CLOSING].join("\n").length,
@@ -50,7 +50,7 @@ export function brief(window: ContextWindow, options: BriefingOptions): Briefing
   };
   const page = select(ranked, room, (candidate) => headerOf(candidate, agentId, names));
 
-  const omitted = fresh.filter((candidate) => page.bodyOf(candidate) === undefined);
+  const omitted = fresh.filter((candidate) => !page.has(candidate));
   if (omitted.length > 0) head.push(notice.line(omitted.length, channelsOf(omitted)));
   const text = [...head, ...page.lines(), CLOSING].join("\n");
   return { text, ...progress.next, shown: page.shown(), omitted: omitted.length };

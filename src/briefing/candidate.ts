@@ -22,8 +22,8 @@ export interface Candidate {
   isMatch: boolean;
   /** The prompt names its sender. */
   isNamed: boolean;
-  /** Where in the content the best match lies. */
-  focus: number;
+  /** Finds where in the content the best match lies, which only an excerpt needs. */
+  focus: (() => number) | null;
 
   score: number;
 }
@@ -40,16 +40,20 @@ export function candidateOf(message: WindowMessage, since: number, now: number):
     relevance: 0,
     isMatch: false,
     isNamed: false,
-    focus: 0,
+    focus: null,
     score: 0,
   };
 }
 
+export function isFromHuman({ actorType }: WindowMessage): boolean {
+  return actorType?.toUpperCase() === "HUMAN";
+}
+
 /** The candidates that share each key, in their order. Those without a key are left out. */
-export function groupBy(candidates: Candidate[], keyOf: (message: WindowMessage) => string | null): Candidate[][] {
-  const groups = new Map<string, Candidate[]>();
+export function groupBy(candidates: Candidate[], keyOf: (each: Candidate) => string | number | null): Candidate[][] {
+  const groups = new Map<string | number, Candidate[]>();
   for (const candidate of candidates) {
-    const key = keyOf(candidate.message);
+    const key = keyOf(candidate);
     if (key === null) continue;
     const group = groups.get(key);
     if (group) group.push(candidate);

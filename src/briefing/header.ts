@@ -1,6 +1,6 @@
 import { namesAgent } from "../protocol/ids.ts";
 import type { WindowMessage } from "../protocol/types.ts";
-import type { Candidate } from "./candidate.ts";
+import { type Candidate, isFromHuman } from "./candidate.ts";
 import { label } from "./quote.ts";
 
 const MINUTE = 60_000;
@@ -32,19 +32,29 @@ export class Names {
   }
 
   of(raw: string): string {
-    const name = this.#labels.get(raw) ?? label(raw, this.#maxChars);
-    this.#labels.set(raw, name);
+    let name = this.#labels.get(raw);
+    if (name === undefined) {
+      name = label(raw, this.#maxChars);
+      this.#labels.set(raw, name);
+    }
     return name;
   }
 
   ofChannel({ channelName, channelId }: WindowMessage): string {
     return this.of(channelName || channelId);
   }
+
+  /** Without repeats. */
+  ofChannels(messages: WindowMessage[]): string[] {
+    const names = new Set<string>();
+    for (const message of messages) names.add(this.ofChannel(message));
+    return [...names];
+  }
 }
 
 export function headerOf({ message, age, owed }: Candidate, agentId: string, names: Names): Header {
-  const { senderId, actorType, messageType, target, topic } = message;
-  const role = senderId === agentId ? " (you)" : actorType?.toUpperCase() === "HUMAN" ? " (human)" : "";
+  const { senderId, messageType, target, topic } = message;
+  const role = senderId === agentId ? " (you)" : isFromHuman(message) ? " (human)" : "";
   const to = target ? ` to ${namesAgent(target, agentId) ? "you" : names.of(target)}` : "";
   // "general" is Qhorus's topic for a message that was given none.
   const about = topic && topic !== "general" ? ` #${names.of(topic)}` : "";

@@ -36,7 +36,7 @@ export function markObligations(candidates: Candidate[], agentId: string, lossMa
     }
   }
 
-  for (const thread of groupBy(candidates, (message) => message.correlationId)) {
+  for (const thread of groupBy(candidates, ({ message }) => message.correlationId)) {
     const requests = thread.filter(isRequest);
     const answers = thread.filter(isClosing);
     if (answers.length > 0) {
@@ -66,34 +66,37 @@ function pair(requests: Candidate[], answers: Candidate[], agentId: string): voi
  * Each party's arrivals are counted against its departures, which gives the same answer in any arrival order.
  */
 function holdingOf(requests: Candidate[], handoffs: Candidate[], agentId: string): "sole" | "possible" | null {
-  const partyOf = ({ message }: Candidate) => (message.target ?? "").replace(/^instance:/, "");
+  const partyOf = (move: Candidate) =>
+    isTo(move, agentId) ? agentId : (move.message.target ?? "").replace(/^instance:/, "");
   const balance = new Map(requests.map((request) => [partyOf(request), 1]));
   for (const handoff of handoffs) {
     const { senderId } = handoff.message;
     balance.set(senderId, (balance.get(senderId) ?? 0) - 1);
     balance.set(partyOf(handoff), (balance.get(partyOf(handoff)) ?? 0) + 1);
   }
-  const holds = (party: string) => (balance.get(party) ?? 0) > 0;
-  const latest = (moves: Candidate[]) =>
-    moves.reduce<Candidate | undefined>((a, b) => (a && isSentAfter(a, b) ? a : b), undefined);
+  const own = balance.get(agentId) ?? 0;
+  const given = latestOf(handoffs.filter((each) => isTo(each, agentId)));
+  /** The latest handoff to another party that was not seen to pass it on. */
+  const taken = latestOf(handoffs.filter((each) => !isTo(each, agentId) && (balance.get(partyOf(each)) ?? 0) > 0));
 
-  if (holds(agentId)) {
-    // A third party, such as the requester, can take it from the reader without the reader's own handoff.
-    const given = latest(handoffs.filter((each) => isTo(each, agentId)));
-    const taken = latest(
-      handoffs.filter((each) => each.message.senderId !== agentId && !isTo(each, agentId) && holds(partyOf(each))),
-    );
+  if (own > 0) {
     if (!taken) return "sole";
-    return (given && isSentAfter(given, taken)) || isToGroupOf(taken, agentId) ? "possible" : null;
+    // The count leaves two holders: a step between them was hidden, or a third party reassigned it.
+    const isOwnHandoff = taken.message.senderId === agentId;
+    if (given && isSentAfter(given, taken)) return isOwnHandoff ? "sole" : "possible";
+    return isOwnHandoff || isToGroupOf(taken, agentId) || !taken.message.target ? "possible" : null;
   }
+  if (own < 0) return null;
+  const wasToGroup = requests.some((request) => isToGroupOf(request, agentId));
+  if (taken)
+    return isToGroupOf(taken, agentId) || (given && isSentAfter(given, taken) && wasToGroup) ? "possible" : null;
+  if (!given) return wasToGroup ? "possible" : null;
 
-  const last = latest(handoffs);
-  if (!last) return requests.some((request) => isToGroupOf(request, agentId)) ? "possible" : null;
-  if (handoffs.some((each) => isToGroupOf(each, agentId)) && (balance.get(agentId) ?? 0) === 0) {
-    return holds(partyOf(last)) && !isToGroupOf(last, agentId) ? null : "possible";
-  }
-  // Without a first holder, a handoff there and back counts the same whichever party began it.
+  // A handoff there and back counts the same whoever began it, so without a first holder only the order can tell.
   const hasFirstHolder = requests.some(({ message }) => message.target && !GROUP_TARGET.test(message.target));
-  const isRoundTrip = !handoffs.some((each) => holds(partyOf(each)));
-  return !hasFirstHolder && isRoundTrip && isTo(last, agentId) ? "possible" : null;
+  return !hasFirstHolder && given === latestOf(handoffs) ? "possible" : null;
+}
+
+function latestOf(moves: Candidate[]): Candidate | undefined {
+  return moves.length === 0 ? undefined : moves.reduce((a, b) => (isSentAfter(a, b) ? a : b));
 }

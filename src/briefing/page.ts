@@ -26,8 +26,8 @@ export class Page {
     return this.#new.length;
   }
 
-  bodyOf(candidate: Candidate): string | undefined {
-    return this.#entries.get(candidate)?.body;
+  has(candidate: Candidate): boolean {
+    return this.#entries.has(candidate);
   }
 
   /** By how much the page would grow with this candidate on it, apart from the body's own length. */

@@ -2,16 +2,17 @@ import { IRREGULAR_FORMS } from "./english.ts";
 import { isSound, scanWords, termOf } from "./words.ts";
 
 /** Of a longer prompt only the two ends are read: the request stands before or after what was pasted. */
-const PROMPT_END_CHARS = 16_000;
+const PROMPT_END_CHARS = 8000;
 /** Two terms are a pair when no more than a short word or some punctuation lies between them. */
 const PAIR_GAP_CHARS = 5;
 const PAIR_WEIGHT = 0.5;
 const NONE = -1;
 
-/** A number below 1,024 for a word's first two letters, in either case, or NONE where they are not ASCII. */
+/** A number below 1,024 for a word's first two letters, in either case, or NONE where folding could change them. */
 function openingOf(text: string, start: number, end: number): number {
   const first = text.charCodeAt(start);
-  const second = end - start > 1 ? text.charCodeAt(start + 1) : 0;
+  if (end - start === 1) return first > 0x7f ? first & 1023 : first & 31;
+  const second = text.charCodeAt(start + 1);
   return (first | second) > 0x7f ? NONE : ((first & 31) << 5) | (second & 31);
 }
 
@@ -24,6 +25,7 @@ export class Query {
   readonly weights: number[] = [];
   /** For each term, a text that most mentions of it contain, or "". */
   readonly spellings: string[] = [];
+  readonly #words = new Set<string>();
   readonly #terms = new Map<string, number>();
   readonly #pairs = new Map<number, number>();
   readonly #termsByWord = new Map<string, number>();
@@ -47,8 +49,9 @@ export class Query {
     }
   }
 
-  has(term: string): boolean {
-    return this.#terms.has(term);
+  /** Whether the prompt holds this lower-case word in this very form. */
+  spells(word: string): boolean {
+    return this.#words.has(word);
   }
 
   /** Reports each term that occurs in `text` between `from` and `to`. */
@@ -82,8 +85,14 @@ export class Query {
     const known = this.#termsByWord.get(word);
     if (known !== undefined) return known;
     const term = termOf(word);
-    if (term === null) return NONE;
-    const id = this.#terms.get(term) ?? this.#add(isSound(word) ? 0 : 1, spellingOf(word, term));
+    const lower = word.toLowerCase();
+    // "Will" and "May" can be names.
+    if (term !== null || (word !== lower && word.length > 1)) this.#words.add(lower);
+    if (term === null) {
+      this.#termsByWord.set(word, NONE);
+      return NONE;
+    }
+    const id = this.#terms.get(term) ?? this.#add(isSound(word) ? 0 : 1, spellingOf(lower, term));
     this.#terms.set(term, id);
     this.#termsByWord.set(word, id);
     for (const form of [word, term]) {
@@ -111,8 +120,7 @@ function pairKey(first: number, second: number): number {
 }
 
 /** The beginning that a word shares with its stem, or all of it where that is too little. */
-function spellingOf(word: string, term: string): string {
-  const lower = word.toLowerCase();
+function spellingOf(lower: string, term: string): string {
   let shared = 0;
   while (shared < term.length && lower[shared] === term[shared]) shared++;
   return shared < 4 ? lower : lower.slice(0, shared);

@@ -60,7 +60,8 @@ export function splitsPair(text: string, index: number): boolean {
 }
 
 const ONE_WORD = /^[\p{L}\p{N}_@][\p{L}\p{M}\p{N}_@./:+…-]*$/u;
-const RESERVED = /^(?:new|earlier|you)\P{L}*$/iu;
+/** Names that would read as a section line or as the reader, or would finish a tag that the line above began. */
+const RESERVED = /^(?:(?:new|earlier):|channel.?context|(?:new|earlier|you|channel|context)\W*$)/i;
 const HEADER_PHRASE = /still.open|to.you|\bago\b|\b(?:COMMAND|QUERY|HANDOFF)\b/i;
 
 /** A name as one word of a header or notice, in quotation marks unless it is plainly one. */

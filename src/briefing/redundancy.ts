@@ -1,5 +1,5 @@
 import type { WindowMessage } from "../protocol/types.ts";
-import { type Candidate, groupBy, isSentAfter } from "./candidate.ts";
+import { type Candidate, groupBy, isFromHuman, isSentAfter } from "./candidate.ts";
 
 /** V8 hashes a very long string by its length alone, which would make a map of them quadratic. */
 const KEY_CHARS = 2000;
@@ -20,8 +20,8 @@ export function markRedundant(fromSender: Candidate[]): void {
   }
 
   // What a person wrote is seldom a progress report.
-  const progressOf = ({ messageType, actorType, correlationId }: WindowMessage) =>
-    messageType === "STATUS" && actorType?.toUpperCase() !== "HUMAN" ? correlationId : null;
+  const progressOf = ({ message }: Candidate) =>
+    message.messageType === "STATUS" && !isFromHuman(message) ? message.correlationId : null;
   for (const reports of groupBy(fromSender, progressOf)) {
     const last = reports.reduce((a, b) => (isSentAfter(a, b) ? a : b));
     for (const report of reports) report.isRedundant ||= report !== last;

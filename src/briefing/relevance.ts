@@ -1,13 +1,15 @@
-import { type Candidate, groupBy } from "./candidate.ts";
+import type { Candidate } from "./candidate.ts";
 import { findMentions, type Mention } from "./mentions.ts";
 import { Query } from "./query.ts";
-import { scanWords, termOf } from "./words.ts";
+import { markNamed } from "./senders.ts";
 
-export const BM25 = { k1: 1.2, b: 0.4 };
+export const BM25 = { k1: 1.2, b: 0.5 };
 /** What a match passes to the messages after and before it, at each step: a reply seldom repeats the question. */
-export const SPREAD = { forward: 0.5, back: 0.35 };
+export const SPREAD = { forward: 0.6, back: 0.35 };
 /** A message is relevant by itself from this share of the best match. */
 const MATCH_SHARE = 0.25;
+/** Matches with this share of the best are its rivals, and more than a few of them lessen all relevance. */
+const RIVALS = { share: 0.75, few: 8 };
 const PASSAGE_CHARS = 120;
 
 const rarity = (holders: number, total: number) => Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
@@ -15,8 +17,8 @@ const rarity = (holders: number, total: number) => Math.log(1 + (total - holders
 /** Sets `relevance`, `isMatch`, `isNamed` and `focus`. `channels` holds the same candidates, by channel. */
 export function markRelevance(candidates: Candidate[], channels: Candidate[][], prompt: string): void {
   const query = new Query(prompt);
-  if (query.weights.length === 0) return;
   markNamed(candidates, query);
+  if (query.weights.length === 0) return;
 
   const texts = candidates.map(({ message }) => message.content);
   const found = findMentions(query, texts);
@@ -33,37 +35,19 @@ export function markRelevance(candidates: Candidate[], channels: Candidate[][], 
     for (const { term, count } of mentions) {
       candidate.relevance += ((weights[term] ?? 0) * count * (BM25.k1 + 1)) / (count + damping);
     }
-    candidate.focus = bestPassage(mentions, weights);
+    candidate.focus = () => bestPassage(mentions, weights);
     best = Math.max(best, candidate.relevance);
   }
   if (best === 0) return;
 
-  // Where only common words match, even the best match is a weak one.
-  const full = Math.max(best, rarity(1, texts.length));
+  // Even the best match is a weak one where only common words match, or where a flood matches as well.
+  const rivals = candidates.filter(({ relevance }) => relevance >= best * RIVALS.share).length;
+  const full = Math.max(best, rarity(1, texts.length)) * Math.sqrt(Math.max(1, rivals / RIVALS.few));
   for (const candidate of candidates) {
     candidate.isMatch = candidate.relevance >= best * MATCH_SHARE;
     candidate.relevance /= full;
   }
   for (const channel of channels) spread(channel);
-}
-
-/** A sender is named when the prompt holds the words that set its id apart: "finance" names `finance-agent`. */
-function markNamed(candidates: Candidate[], query: Query): void {
-  const senders = groupBy(candidates, (message) => message.senderId).map((sent) => {
-    const id = sent[0]?.message.senderId ?? "";
-    const terms = new Set<string | null>();
-    scanWords(id, 0, id.length, (start, end) => terms.add(termOf(id.slice(start, end))));
-    terms.delete(null);
-    return { sent, terms: [...terms] as string[] };
-  });
-  const sharers = new Map<string, number>();
-  for (const { terms } of senders) for (const term of terms) sharers.set(term, (sharers.get(term) ?? 0) + 1);
-
-  for (const { sent, terms } of senders) {
-    let balance = 0;
-    for (const term of terms) balance += (query.has(term) ? 1 : -1) / (sharers.get(term) ?? 1);
-    if (terms.length > 0 && balance >= 0) for (const candidate of sent) candidate.isNamed = true;
-  }
 }
 
 /** The position of the weightiest mention in the passage that holds the most weight. */
@@ -82,15 +66,14 @@ function bestPassage(mentions: Mention[], weights: number[]): number {
   return mentions.slice(best.first, best.last + 1).reduce((a, b) => (weightOf(b) > weightOf(a) ? b : a)).position;
 }
 
-/** Each message gains from its best neighbour, but never enough to outrank it on that alone. */
+/** A message gains from its best neighbour, and the less the more it has of its own. */
 function spread(channel: Candidate[]): void {
-  const own = channel.map(({ relevance }) => relevance);
-  const fromBefore = own.slice();
   let carried = 0;
-  for (const [index, relevance] of own.entries()) {
-    fromBefore[index] = carried;
+  const fromBefore = channel.map(({ relevance }) => {
+    const lent = carried;
     carried = Math.max(carried, relevance) * SPREAD.forward;
-  }
+    return lent;
+  });
   carried = 0;
   for (let index = channel.length - 1; index >= 0; index--) {
     const candidate = channel[index] as Candidate;

@@ -2,6 +2,7 @@ import type { Candidate } from "./candidate.ts";
 import { quoteExcerpt, quoteWhole } from "./excerpt.ts";
 import type { Header } from "./header.ts";
 import { Page } from "./page.ts";
+import { isFiller } from "./score.ts";
 
 /** The shares of the room that requests to the reader, and long messages, can take before the rest has had its turn. */
 const SHARES = { owed: 0.8, long: 0.6 };
@@ -11,6 +12,8 @@ const LONG_CHARS = 500;
 const EXCERPT_CHARS = { usual: 200, least: 40 };
 /** Cleaning shrinks real text by less than this, so longer content is not cleaned to see whether it fits. */
 const SHRINKAGE = 2;
+/** The page counts as full once this many messages in a row were rendered and did not fit. */
+const MISSES = 100;
 
 export interface Room {
   /** For the sections and the `[omitted]` line together. */
@@ -19,35 +22,46 @@ export interface Room {
   omittedChars: number;
 }
 
+type HeaderOf = (candidate: Candidate) => Header;
+
 /** Fills a page from `ranked`, which is best first. */
-export function select(ranked: Candidate[], room: Room, headerOf: (candidate: Candidate) => Header): Page {
+export function select(ranked: Candidate[], room: Room, headerOf: HeaderOf): Page {
   return wholePage(ranked, room.chars, headerOf) ?? new Selection(ranked, room, headerOf).fill();
 }
 
-function wholePage(ranked: Candidate[], chars: number, headerOf: (candidate: Candidate) => Header): Page | null {
-  if (ranked.reduce((sum, { message }) => sum + message.content.length, 0) > chars * SHRINKAGE) return null;
+/** A page with all of these in full, if they fit. */
+function wholePage(candidates: Candidate[], chars: number, headerOf: HeaderOf): Page | null {
+  if (candidates.reduce((sum, { message }) => sum + message.content.length, 0) > chars * SHRINKAGE) return null;
   const page = new Page(headerOf);
-  for (const candidate of ranked) page.put(candidate, quoteWhole(candidate.message));
+  for (const candidate of candidates) {
+    page.put(candidate, quoteWhole(candidate.message));
+    if (page.length > chars * SHRINKAGE) break;
+  }
   return page.length <= chars ? page : null;
 }
 
 class Selection {
   readonly #ranked: Candidate[];
   readonly #room: Room;
+  readonly #headerOf: HeaderOf;
   readonly #page: Page;
-  readonly #allowed: Set<Candidate>;
+  /** Companions can lie outside `ranked`, when recap is off. */
+  readonly #paired: Set<Candidate>;
   readonly #shortened = new Set<Candidate>();
   readonly #newCount: number;
+  /** The room while the `[omitted]` line may be needed. */
   readonly #chars: number;
   readonly #longChars: number;
   /** What is left of the share of long messages. */
   #longRoom: number;
+  #misses = 0;
 
-  constructor(ranked: Candidate[], room: Room, headerOf: (candidate: Candidate) => Header) {
+  constructor(ranked: Candidate[], room: Room, headerOf: HeaderOf) {
     this.#ranked = ranked;
     this.#room = room;
+    this.#headerOf = headerOf;
     this.#page = new Page(headerOf);
-    this.#allowed = new Set(ranked.filter(({ companion }) => companion !== null));
+    this.#paired = new Set(ranked.filter(({ companion }) => companion !== null));
     this.#newCount = ranked.filter(({ isNew }) => isNew).length;
     this.#chars = room.chars - room.omittedChars;
     this.#longChars = Math.min(LONG_CHARS, this.#chars / 2);
@@ -55,83 +69,106 @@ class Selection {
   }
 
   fill(): Page {
-    this.#admitOwed();
-    for (const candidate of this.#ranked) {
-      const { companion } = candidate;
-      if (this.#admit(candidate) && companion && this.#allowed.has(companion)) this.#admit(companion);
-    }
-    // What is left goes to long messages that were passed over, and then to making excerpts longer.
-    for (const candidate of this.#ranked) {
-      const deservesExcerpt = this.#isLong(candidate) || this.#page.length === 0;
-      if (deservesExcerpt && candidate.isNew && !this.#has(candidate)) this.#show(candidate, EXCERPT_CHARS.usual);
-    }
-    for (const candidate of [...this.#shortened]) this.#show(candidate, Number.POSITIVE_INFINITY);
+    this.#admitOwed(this.#ranked.filter(({ owed }) => owed));
+    this.#admitAll(this.#ranked.filter((candidate) => !isFiller(candidate)));
+
+    // A few new repeats are worth their room, to leave nothing unseen. A flood of them gives way to recap.
+    const filler = this.#ranked.filter((candidate) => isFiller(candidate) && !this.#page.has(candidate));
+    const repeats = filler.filter(({ isNew }) => isNew);
+    if (wholePage(repeats, this.#room.chars - this.#page.length, this.#headerOf)) this.#admitAll(repeats);
+    this.#admitAll(filler);
     return this.#page;
   }
 
-  #admitOwed(): void {
-    const owed = this.#ranked.filter((candidate) => candidate.owed);
+  #admitOwed(owed: Candidate[]): void {
     const share = this.#chars * SHARES.owed;
-    for (const [index, candidate] of owed.entries()) {
+    let longCount = owed.filter((candidate) => this.#isLong(candidate)).length;
+    const shortChars = owed.reduce((sum, each) => sum + (this.#isLong(each) ? 0 : each.message.content.length), 0);
+    for (const candidate of this.#whileRoom(owed)) {
       const left = share - this.#page.length - this.#page.overheadOf(candidate);
-      const isWhole = !this.#isLong(candidate) && candidate.message.content.length < left;
-      if (isWhole) this.#show(candidate, this.#chars);
-      else if (index === 0 || left >= EXCERPT_CHARS.usual) {
-        this.#show(
-          candidate,
-          Math.max(left / (owed.length - index), Math.min(left, EXCERPT_CHARS.usual), EXCERPT_CHARS.least),
-        );
+      if (this.#isLong(candidate)) {
+        const evenShare = (left - shortChars) / longCount--;
+        this.#show(candidate, Math.max(evenShare, Math.min(left, EXCERPT_CHARS.usual)));
+      } else if (candidate.message.content.length < left) {
+        this.#admit(candidate);
+      } else {
+        this.#misses++;
       }
+      // The first is shown even where its header takes most of the room.
+      if (this.#page.length === 0) this.#show(candidate, this.#chars);
     }
+  }
+
+  #admitAll(candidates: Candidate[]): void {
+    for (const candidate of this.#whileRoom(candidates)) {
+      const { companion } = candidate;
+      if (this.#admit(candidate) && companion && this.#paired.has(companion)) this.#admit(companion);
+    }
+    // What is left goes to long messages that were passed over, and then to making excerpts longer.
+    for (const candidate of this.#whileRoom(candidates)) {
+      if (this.#room.chars - this.#page.length < EXCERPT_CHARS.least) break;
+      const deservesExcerpt = this.#isLong(candidate) || this.#page.length === 0;
+      if (deservesExcerpt && !this.#page.has(candidate)) this.#show(candidate, EXCERPT_CHARS.usual);
+    }
+    for (const candidate of [...this.#shortened]) this.#show(candidate, this.#room.chars);
   }
 
   /** Whether the candidate is on the page afterwards. */
   #admit(candidate: Candidate): boolean {
-    if (this.#has(candidate)) return true;
-    const { message } = candidate;
-    // Most of a full window ends here, before anything is rendered.
-    if (Math.min(message.content.length / SHRINKAGE, EXCERPT_CHARS.least) > this.#free(candidate)) return false;
-
+    if (this.#page.has(candidate)) return true;
     if (!this.#isLong(candidate)) {
-      if (message.content.length / SHRINKAGE > this.#free(candidate)) return false;
-      const body = quoteWhole(message);
-      if (body.length <= this.#longChars + LONG_CHARS) {
-        if (body.length > this.#free(candidate) - this.#page.overheadOf(candidate)) return false;
-        this.#page.put(candidate, body);
-        return true;
-      }
+      // Most of a full window ends here, before anything is rendered.
+      if (candidate.message.content.length > this.#free(candidate)) return false;
+      const body = quoteWhole(candidate.message);
+      const fits = body.length + this.#page.overheadOf(candidate) <= this.#free(candidate);
+      if (fits) this.#put(candidate, body);
+      else this.#misses++;
+      return fits;
     }
-    if (this.#longRoom < EXCERPT_CHARS.least) return false;
+    if (Math.min(this.#longRoom, this.#free(candidate)) < EXCERPT_CHARS.least) return false;
     const before = this.#page.length;
     this.#show(candidate, Math.max(this.#longRoom / 2, Math.min(EXCERPT_CHARS.usual, this.#longChars)));
     this.#longRoom -= this.#page.length - before;
-    return this.#has(candidate);
+    return this.#page.has(candidate);
   }
 
   /** Shows as much of the candidate as `allowance` and the free room permit, if that is worth showing. */
   #show(candidate: Candidate, allowance: number): void {
-    const { message, focus } = candidate;
+    const { message } = candidate;
     const chars = Math.floor(Math.min(allowance, this.#free(candidate) - this.#page.overheadOf(candidate)));
     const whole = message.content.length <= chars * SHRINKAGE ? quoteWhole(message) : null;
     if (whole !== null && whole.length <= chars) {
-      this.#page.put(candidate, whole);
+      this.#put(candidate, whole);
+      this.#shortened.delete(candidate);
     } else if (chars >= EXCERPT_CHARS.least) {
-      this.#page.put(candidate, quoteExcerpt(message, focus, chars));
+      this.#put(candidate, quoteExcerpt(message, candidate.focus?.() ?? 0, chars));
       this.#shortened.add(candidate);
+    } else {
+      this.#misses++;
+    }
+  }
+
+  #put(candidate: Candidate, body: string): void {
+    this.#page.put(candidate, body);
+    this.#misses = 0;
+  }
+
+  /** Yields candidates until the page is full. */
+  *#whileRoom(candidates: Candidate[]): Generator<Candidate> {
+    this.#misses = 0;
+    for (const candidate of candidates) {
+      if (this.#misses >= MISSES) return;
+      yield candidate;
     }
   }
 
   /** The last new message to be shown frees the room of the `[omitted]` line. */
   #free(candidate: Candidate): number {
-    const newShown = this.#page.newCount + (candidate.isNew && !this.#has(candidate) ? 1 : 0);
+    const newShown = this.#page.newCount + (candidate.isNew && !this.#page.has(candidate) ? 1 : 0);
     return (newShown === this.#newCount ? this.#room.chars : this.#chars) - this.#page.length;
   }
 
-  #has(candidate: Candidate): boolean {
-    return this.#page.bodyOf(candidate) !== undefined;
-  }
-
-  #isLong({ message }: Candidate): boolean {
-    return message.content.length > this.#longChars;
+  #isLong({ message: { content } }: Candidate): boolean {
+    return content.length > this.#longChars;
   }
 }
