@@ -1,5 +1,5 @@
 // Builds the parts of dist/ that the compiler does not.
-import { chmodSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { manifest, packageManifest } from "../src/openclaw/manifest.ts";
 
@@ -27,4 +27,5 @@ await build({
   target: "es2023",
 });
 
+cpSync("src/store/valkey/lua", "dist/store/valkey/lua", { recursive: true });
 chmodSync("dist/cli/main.js", 0o755);

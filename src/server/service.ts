@@ -42,7 +42,9 @@ export async function startService(settings: Settings, logger: Logger): Promise<
 }
 
 async function openStore({ store }: Settings, logger: Logger, options: StoreOptions): Promise<WindowStore> {
-  return new MemoryStore(options);
+  if (store === "memory") return new MemoryStore(options);
+  const { ValkeyStore } = await import("../store/valkey/valkey-store.ts");
+  return ValkeyStore.open(store, options, logger);
 }
 
 async function listen(app: FastifyInstance, { host, port }: Settings): Promise<void> {

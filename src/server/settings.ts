@@ -132,7 +132,7 @@ export type Flags = Partial<Record<keyof Declared, string | boolean>>;
 
 /** A flag outranks its variable. */
 export function readSettings(env: Record<string, string | undefined>, flags: Flags = {}): Settings {
-  if (String(flags.store).includes("@")) {
+  if (/@|password=/i.test(String(flags.store))) {
     throw new SettingError("--store must not hold a password, which other users could read; set CCW_STORE instead");
   }
   const entries = Object.entries(SETTINGS).map(([name, declaration]: [string, Declaration]) => {

@@ -1,0 +1,66 @@
+-- Work that has no bound is done in steps, within the call's budget. Each function gives whether it has finished.
+
+-- Also brings the ring within a byte bound that was lowered.
+local function expire()
+  while true do
+    local channelId, receivedAt = oldestMessage()
+    local isExpired = channelId and receivedAt <= state.now - TTL
+    if not isExpired and not (channelId and heldBytes() > MAX_BYTES) then return true end
+    if budget <= 0 then return false end
+    budget = budget - 1
+    dropOldest(channelId, isExpired and 'expiry' or 'bytes')
+  end
+end
+
+-- The set of channels that are deleted but not yet cleaned up. Reads leave them out, and writes to them wait.
+local function closingChannels()
+  local closing = {}
+  for _, member in ipairs(membersUnder(AGENT_INDEX, 'x', -1)) do closing[string.sub(member, 2)] = true end
+  return closing
+end
+
+local function cleanUp(channelId)
+  local prefix = readerPrefix(channelId)
+  while budget > 0 do
+    local reader = membersUnder(AGENT_INDEX, prefix, 1)[1]
+    if reader then
+      local agent = loadAgent(string.sub(reader, #prefix + 1))
+      call('ZREM', AGENT_INDEX, reader)
+      revoke(agent, { [channelId] = true })
+      budget = budget - 2 - agent.size / 200 - agent.storedGrants / 20
+    elseif getChannel(channelId).count > 0 then
+      dropOldest(channelId)
+      budget = budget - 1
+    else
+      clearChannel(changeChannel(channelId))
+      call('ZREM', AGENT_INDEX, 'x' .. channelId)
+      return true
+    end
+  end
+  return false
+end
+
+-- After one pair of keys was lost, walks the other: saving a channel makes or removes its record as needed.
+local function mend()
+  if not state.mend then return true end
+  local kind = string.sub(state.mend, 1, 1)
+  local members = membersUnder(kind == 'r' and AGENT_INDEX or MESSAGE_INDEX, kind, 500, state.mend)
+  for _, member in ipairs(members) do
+    changeChannel(string.sub(member, 2, (string.find(member, ID_END, 1, true) or 0) - 1))
+  end
+  if #members == 500 then
+    call('HSET', MESSAGES, '#mend', members[500])
+    return false
+  end
+  call('HDEL', MESSAGES, '#mend')
+  return true
+end
+
+local function finishChores()
+  for channelId in pairs(closingChannels()) do
+    if not cleanUp(channelId) then return false end
+  end
+  if not mend() then return false end
+  saveRing()
+  return true
+end

@@ -1,0 +1,84 @@
+-- Opens a tenant's state, and starts a new epoch if its history may have gone back.
+-- docs/valkey.md describes the layout.
+--
+-- Every script takes:
+--   KEYS  meta, agents, agent index, messages, message index
+--   ARGV  salt, last seen epoch, last seen change, clock or "", channel capacity, max bytes, TTL in ms,
+--         cost of a channel, pub/sub channel; then its own, from FIRST_ARG
+
+local FORMAT = 1
+local META, AGENTS, AGENT_INDEX, MESSAGES, MESSAGE_INDEX = unpack(KEYS)
+local SALT, SEEN_EPOCH, SEEN_CHANGE, CLOCK = ARGV[1], ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4])
+local CAPACITY, MAX_BYTES, TTL, CHANNEL_COST = tonumber(ARGV[5]), tonumber(ARGV[6]), tonumber(ARGV[7]), tonumber(ARGV[8])
+local NEWS_CHANNEL = ARGV[9]
+local FIRST_ARG = 10
+
+-- Neither byte occurs in UTF-8, so no id can imitate the end of an id or lie beyond a range's end.
+local ID_END, RANGE_END = '\254', '\255'
+
+local call = redis.call
+local state = {}
+
+-- How many more messages or agents this call may tidy up before it must let other clients in.
+local budget = 1000
+
+local function membersUnder(index, prefix, limit, after)
+  local from = after and ('(' .. after) or ('[' .. prefix)
+  return call('ZRANGEBYLEX', index, from, '(' .. prefix .. RANGE_END, 'LIMIT', 0, limit)
+end
+
+local function countUnder(index, prefix)
+  return call('ZLEXCOUNT', index, '[' .. prefix, '(' .. prefix .. RANGE_END)
+end
+
+local function announce(kind, ids)
+  state.change = call('HINCRBY', META, 'change', 1)
+  -- A refused PUBLISH must not fail a write that is already made. Replicas also poll the change number.
+  redis.pcall('PUBLISH', NEWS_CHANNEL, cjson.encode({ state.epoch, state.change, kind, ids }))
+end
+
+local function replicationId()
+  local info = call('INFO', 'replication')
+  local _, last = string.find(info, 'master_replid:', 1, true)
+  return string.sub(info, last + 1, last + 40)
+end
+
+-- A hash and its index are useless apart, so where one is gone both start again. Neither is ever empty.
+local function restartPair(hash, index, ...)
+  call('UNLINK', hash, index)
+  call('HSET', hash, ...)
+  call('ZADD', index, 0, '')
+end
+
+local function repairLostKeys()
+  local hasAgents = call('EXISTS', AGENTS, AGENT_INDEX) == 2
+  local hasMessages = call('EXISTS', MESSAGES, MESSAGE_INDEX) == 2
+  if not hasAgents then restartPair(AGENTS, AGENT_INDEX, '#grants', 0) end
+  if not hasMessages then restartPair(MESSAGES, MESSAGE_INDEX, '#seq', 0, '#bytes', 0, '#filled', 0, '#clock', 0) end
+  if hasAgents ~= hasMessages then call('HSET', MESSAGES, '#mend', hasAgents and 'r' or 'c') end
+end
+
+-- Gives the stored format where this code cannot read it.
+local function openState()
+  local format, epoch, replid, change = unpack(call('HMGET', META, 'format', 'epoch', 'replid', 'change'))
+  if format and tonumber(format) ~= FORMAT then return format end
+  local time = call('TIME')
+  local currentReplid = replicationId()
+  state.epoch, state.change = epoch, tonumber(change) or 0
+
+  -- A restart or failover changes the replication id. A restore into a running server does not, but it lowers the
+  -- change number.
+  local wentBack = replid ~= currentReplid or (epoch == SEEN_EPOCH and state.change < SEEN_CHANGE)
+  if wentBack or call('EXISTS', AGENTS, AGENT_INDEX, MESSAGES, MESSAGE_INDEX) < 4 then
+    repairLostKeys()
+    state.epoch = string.sub(redis.sha1hex(SALT .. time[1] .. '.' .. time[2] .. (epoch or '')), 1, 16)
+    call('HSET', META, 'format', FORMAT, 'epoch', state.epoch, 'replid', currentReplid)
+    announce('unknown')
+  end
+
+  local seq, bytes, filled, clock, mend = unpack(call('HMGET', MESSAGES, '#seq', '#bytes', '#filled', '#clock', '#mend'))
+  state.seq, state.bytes, state.filled, state.clock = tonumber(seq), tonumber(bytes), tonumber(filled), tonumber(clock)
+  state.mend = mend
+  -- A clock that is set back, or a new primary's, must not put a message before an older one.
+  state.now = math.max(CLOCK or time[1] * 1000 + math.floor(time[2] / 1000), state.clock)
+end

@@ -1,0 +1,181 @@
+import { LIMITS } from "../../protocol/limits.ts";
+import type { AgentGrants, Association, ChannelSummary } from "../../protocol/types.ts";
+import { describeGrants } from "../../window/grants.ts";
+import type { PreparedMessage } from "../../window/message.ts";
+import { pageOfAssociations, pageOfChannels, searchFor } from "../../window/paging.ts";
+import { REPLY_PIECE_BYTES } from "../../window/reply.ts";
+import {
+  type Appended,
+  type Change,
+  type ListQuery,
+  type Page,
+  type ReadQuery,
+  type TenantWindow,
+  type Usage,
+  unassociatedRead,
+  type WindowRead,
+} from "../../window/store.ts";
+import type { News } from "./news.ts";
+import type { TenantScripts } from "./tenant-scripts.ts";
+
+/** How many ids one step of a search goes through. */
+const SEARCH_STEP = 1000;
+
+// The header of each script describes its result.
+type AgentRow = [agentId: Buffer, channelIds: Buffer[], tags: Buffer[], held: Buffer[]];
+type ChannelRow = [Buffer, Buffer, number, number, number, number, number, number];
+type ReadRow = [Buffer[], Buffer[], number, number, number, number, number, number];
+type Totals = Pick<Page<unknown>, "total" | "epoch">;
+
+export class ValkeyWindow implements TenantWindow {
+  readonly #scripts: TenantScripts;
+  readonly #news: News;
+  readonly #capacity: number;
+
+  constructor(scripts: TenantScripts, news: News, channelCapacity: number) {
+    this.#scripts = scripts;
+    this.#news = news;
+    this.#capacity = channelCapacity;
+  }
+
+  async append(messages: readonly PreparedMessage[]): Promise<Appended> {
+    const args = messages.flatMap(
+      ({ channelId, channelName, senderId, target, messageId, json, cutDigest, overhead }) => [
+        channelId,
+        channelName ?? "",
+        senderId,
+        target ?? "",
+        messageId ?? "",
+        json,
+        cutDigest,
+        overhead,
+      ],
+    );
+    const [accepted, currentWindowSeq] = (await this.#scripts.run<[number, number]>("append", args)).result;
+    return { accepted, duplicates: messages.length - accepted, currentWindowSeq };
+  }
+
+  async read(agentId: string, query: ReadQuery): Promise<WindowRead> {
+    const args = [agentId, query.since, query.epoch ?? "", query.limit, REPLY_PIECE_BYTES, query.withChannels ? 1 : 0];
+    const { epoch, result } = await this.#scripts.run<ReadRow | 0>("read", args);
+    if (result === 0) return unassociatedRead(epoch);
+    const [pieces, channelIds, reset, lastEvicted, lastExpired, lastWindowSeq, currentWindowSeq, lastActivityMs] =
+      result;
+    return {
+      pieces,
+      channelIds: channelIds.map(String),
+      agentHasAssociation: true,
+      cursorReset: reset === 1,
+      lastEvictionWindowSeq: lastEvicted,
+      lastExpiredWindowSeq: lastExpired,
+      lastWindowSeq,
+      currentWindowSeq,
+      lastActivityMs,
+      epoch,
+    };
+  }
+
+  async associate(agentId: string, channelIds: readonly string[], tags: readonly string[]): Promise<Association> {
+    const limits = [LIMITS.channelsPerAgent, LIMITS.tagsPerAgent, LIMITS.agentsPerTenant, LIMITS.grantsPerTenant];
+    const args = [agentId, ...limits, tags.length, ...tags, ...channelIds];
+    const { epoch, result } = await this.#scripts.run<AgentRow>("associate", args);
+    return { ...grantsIn(result), epoch };
+  }
+
+  async association(agentId: string): Promise<Association | undefined> {
+    const { epoch, result } = await this.#scripts.run<[AgentRow]>("describe-agents", [agentId]);
+    const grants = grantsIn(result[0]);
+    return grants.channelIds.length > 0 ? { ...grants, epoch } : undefined;
+  }
+
+  async dissociate(agentId: string, channelIds?: readonly string[]): Promise<void> {
+    await this.#scripts.run("dissociate", channelIds ? [agentId, "listed", ...channelIds] : [agentId, "all"]);
+  }
+
+  async deleteChannel(channelId: string): Promise<void> {
+    const { result: isClean } = await this.#scripts.run<number>("delete-channel", [channelId]);
+    if (!isClean) await this.#scripts.run("sweep");
+  }
+
+  async listAssociations(query: ListQuery): Promise<Page<AgentGrants>> {
+    const totals = { total: 0, epoch: "" };
+    return { ...(await pageOfAssociations(this.#matchingAgents(query, totals), query.limit)), ...totals };
+  }
+
+  async listChannels(query: ListQuery): Promise<Page<ChannelSummary>> {
+    const totals = { total: 0, epoch: "" };
+    return { ...(await pageOfChannels(this.#matchingChannels(query, totals), query.limit)), ...totals };
+  }
+
+  async usage(): Promise<Usage> {
+    const [bytes, agents, channels] = (await this.#scripts.run<[number, number, number]>("usage")).result;
+    return { bytes, agents, channels };
+  }
+
+  watch(listener: (change: Change) => void): void {
+    this.#news.watch(listener);
+  }
+
+  async *#matchingAgents(query: ListQuery, totals: Totals): AsyncGenerator<AgentGrants> {
+    const matches = searchFor(query.search);
+    for await (const rows of this.#scan<Buffer>("list-agents", query, totals, String)) {
+      const agentIds = rows.map(String).filter((agentId) => matches(agentId));
+      while (agentIds.length > 0) {
+        const { result } = await this.#scripts.run<AgentRow[]>("describe-agents", agentIds.slice(0, query.limit + 1));
+        agentIds.splice(0, result.length);
+        yield* result.map(grantsIn).filter((agent) => agent.channelIds.length > 0);
+      }
+    }
+  }
+
+  async *#matchingChannels(query: ListQuery, totals: Totals): AsyncGenerator<ChannelSummary> {
+    const matches = searchFor(query.search);
+    for await (const rows of this.#scan<ChannelRow>("list-channels", query, totals, (row) => String(row[0]))) {
+      yield* rows
+        .map((row) => this.#summarise(row))
+        .filter((channel) => matches(channel.channelId, channel.channelName));
+    }
+  }
+
+  /** Searching happens here and not in Lua, which cannot fold the case of other scripts than Latin. */
+  async *#scan<Row>(
+    script: "list-agents" | "list-channels",
+    query: ListQuery,
+    totals: Totals,
+    idOf: (row: Row) => string,
+  ): AsyncGenerator<Row[]> {
+    const step = query.search ? SEARCH_STEP : query.limit + 1;
+    for (let after = query.after ?? ""; ; ) {
+      const { epoch, result } = await this.#scripts.run<[number, Row[]]>(script, [after, step]);
+      const [total, rows] = result;
+      Object.assign(totals, { total, epoch });
+      yield rows;
+      const last = rows[step - 1];
+      if (last === undefined) return;
+      after = idOf(last);
+    }
+  }
+
+  #summarise(row: ChannelRow): ChannelSummary {
+    const [channelId, name, messageCount, lastSeq, lastActivityMs, lastEvicted, lastExpired, agentCount] = row;
+    return {
+      channelId: channelId.toString(),
+      channelName: name.toString() || null,
+      messageCount,
+      capacity: this.#capacity,
+      lastActivity: lastSeq === 0 ? null : new Date(lastActivityMs).toISOString(),
+      lastEvictionWindowSeq: lastEvicted,
+      lastExpiredWindowSeq: lastExpired,
+      agentCount,
+    };
+  }
+}
+
+function grantsIn([agentId, channelIds, tagBytes, held]: AgentRow): AgentGrants {
+  const tags = tagBytes.map(String);
+  const grants = channelIds.map((channelId, index) => ({
+    channelId: channelId.toString(),
+    tags: Array.from(held[index] ?? [], (place) => tags[place - 1] ?? ""),
+  }));
+  return describeGrants(agentId.toString(), grants);
+}
