@@ -3,13 +3,15 @@ import { type Candidate, groupBy, isFromHuman } from "./candidate.ts";
 import { markRedundant } from "./redundancy.ts";
 import { markRelevance } from "./relevance.ts";
 
-/** score = (kind × standing + relevance) × named + new. docs/briefing.md explains each part. */
+/** score = (kind × standing + relevance) × named + new + lead. docs/briefing.md explains each part. */
 export const WEIGHTS = {
   important: 4,
   addressed: 2,
   relevance: 2,
   named: 3,
   new: 1,
+  /** For the best new message of each channel, so that a flood of any kind leaves a seat for the others. */
+  lead: 1,
   redundant: 0.05,
   /** How many places back in a queue halve a message's standing. */
   halfDepth: 5,
@@ -30,6 +32,8 @@ export function rank(candidates: Candidate[], agentId: string, prompt: string): 
     for (const queue of groupBy(channel, (each) => (each.owed ? "owed" : kindOf(each, agentId)))) {
       scoreQueue(queue, agentId);
     }
+    const fresh = channel.filter(({ isNew, isRedundant }) => isNew && !isRedundant);
+    if (fresh.length > 0) fresh.reduce((a, b) => (a.score > b.score ? a : b)).score += WEIGHTS.lead;
   }
   return candidates
     .filter((each) => isWanted(each) || (each.companion !== null && isWanted(each.companion)))

@@ -26,7 +26,12 @@ type HeaderOf = (candidate: Candidate) => Header;
 
 /** Fills a page from `ranked`, which is best first. */
 export function select(ranked: Candidate[], room: Room, headerOf: HeaderOf): Page {
-  return wholePage(ranked, room.chars, headerOf) ?? new Selection(ranked, room, headerOf).fill();
+  const complete = wholePage(ranked, room.chars, headerOf);
+  if (complete) return complete;
+  // Where only routine recap is too much, nothing new competes: repeats are shown and long messages stay whole.
+  const pressing = ranked.filter((candidate) => candidate.isNew || !isFiller(candidate));
+  const start = pressing.length < ranked.length ? wholePage(pressing, room.chars, headerOf) : null;
+  return new Selection(ranked, room, start ?? new Page(headerOf)).fill();
 }
 
 /** A page with all of these in full, if they fit. */
@@ -43,7 +48,6 @@ function wholePage(candidates: Candidate[], chars: number, headerOf: HeaderOf): 
 class Selection {
   readonly #ranked: Candidate[];
   readonly #room: Room;
-  readonly #headerOf: HeaderOf;
   readonly #page: Page;
   /** Companions can lie outside `ranked`, when recap is off. */
   readonly #paired: Set<Candidate>;
@@ -56,11 +60,10 @@ class Selection {
   #longRoom: number;
   #misses = 0;
 
-  constructor(ranked: Candidate[], room: Room, headerOf: HeaderOf) {
+  constructor(ranked: Candidate[], room: Room, page: Page) {
     this.#ranked = ranked;
     this.#room = room;
-    this.#headerOf = headerOf;
-    this.#page = new Page(headerOf);
+    this.#page = page;
     this.#paired = new Set(ranked.filter(({ companion }) => companion !== null));
     this.#newCount = ranked.filter(({ isNew }) => isNew).length;
     this.#chars = room.chars - room.omittedChars;
@@ -69,19 +72,15 @@ class Selection {
   }
 
   fill(): Page {
-    this.#admitOwed(this.#ranked.filter(({ owed }) => owed));
+    this.#admitOwed(this.#ranked.filter((candidate) => candidate.owed && !this.#page.has(candidate)));
     this.#admitAll(this.#ranked.filter((candidate) => !isFiller(candidate)));
-
-    // A few new repeats are worth their room, to leave nothing unseen. A flood of them gives way to recap.
-    const filler = this.#ranked.filter((candidate) => isFiller(candidate) && !this.#page.has(candidate));
-    const repeats = filler.filter(({ isNew }) => isNew);
-    if (wholePage(repeats, this.#room.chars - this.#page.length, this.#headerOf)) this.#admitAll(repeats);
-    this.#admitAll(filler);
+    this.#admitAll(this.#ranked.filter(isFiller));
     return this.#page;
   }
 
   #admitOwed(owed: Candidate[]): void {
     const share = this.#chars * SHARES.owed;
+    // Long requests share what the short ones leave.
     let longCount = owed.filter((candidate) => this.#isLong(candidate)).length;
     const shortChars = owed.reduce((sum, each) => sum + (this.#isLong(each) ? 0 : each.message.content.length), 0);
     for (const candidate of this.#whileRoom(owed)) {

@@ -18,7 +18,7 @@ describe("under a flood", () => {
 
   test("a warning survives failures on another channel", () => {
     const failures = chatter(99, { messageType: "FAILURE" });
-    expect(briefOf([{ channelId: "observe" }, ...failures], { maxChars: 3000 }).shown).toContain(1);
+    expect(briefOf([{ channelId: "observe" }, ...failures], { maxChars: 1500 }).shown).toContain(1);
   });
 
   test("a warning survives chatter that matches the prompt", () => {
@@ -78,6 +78,12 @@ describe("a long message", () => {
     const messages = [words(200), "short"];
     const { text } = briefOf(messages);
     expect(briefOf(messages, { maxChars: text.length }).text).toBe(text);
+  });
+
+  test("is whole, with every other new message, when only the recap does not fit", () => {
+    const fresh = [words(100), "a", "b", "c"];
+    const maxChars = briefOf(fresh).text.length;
+    expect(briefOf([...chatter(9), ...fresh], { since: 9, maxChars }).text).toBe(briefOf(fresh).text);
   });
 
   test("is shortened only as far as needed, with a mark", () => {
