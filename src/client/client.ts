@@ -35,17 +35,17 @@ export class ChannelClient {
   }
 
   /** Reads an agent's window. Reading consumes nothing. */
-  getContext(agentId: string, options: ReadOptions = {}): Promise<ContextWindow> {
+  async getContext(agentId: string, options: ReadOptions = {}): Promise<ContextWindow> {
     const { since = 0, epoch, limit, waitMs, ...call } = options;
     const query = { since, epoch, limit, waitMs: waitMs || undefined };
-    const path = `/channel-context/${pathSegment(agentId)}`;
+    const path = `/channel-context/${pathSegment(agentId, "agentId")}`;
     return this.#transport.json({ ...call, method: "GET", path, query, waitMs }, replies.readWindow);
   }
 
   /** The text for an agent's prompt. Pass the reply's `since` and `epoch` to the next call. */
-  briefing(agentId: string, options: BriefingRequest & CallOptions = {}): Promise<Briefing> {
+  async briefing(agentId: string, options: BriefingRequest & CallOptions = {}): Promise<Briefing> {
     const { since, epoch, prompt, maxChars, recap, signal, timeoutMs } = options;
-    const path = `/channel-context/${pathSegment(agentId)}/briefing`;
+    const path = `/channel-context/${pathSegment(agentId, "agentId")}/briefing`;
     const body = JSON.stringify({ since, epoch, prompt, maxChars, recap });
     return this.#transport.json({ signal, timeoutMs, method: "POST", path, body }, replies.readBriefing);
   }
@@ -75,7 +75,7 @@ export class ChannelClient {
 
   /** Gives null for an unassociated agent. */
   async getAssociation(agentId: string, call: CallOptions = {}): Promise<Association | null> {
-    const path = `/associations/${pathSegment(agentId)}`;
+    const path = `/associations/${pathSegment(agentId, "agentId")}`;
     try {
       return await this.#transport.json({ ...call, method: "GET", path }, replies.readAssociation);
     } catch (error) {
@@ -86,15 +86,19 @@ export class ChannelClient {
 
   /** Removes the given channels from the agent, or all where `channelIds` is left out. An empty list removes nothing. */
   async dissociate(agentId: string, channelIds?: readonly string[], call: CallOptions = {}): Promise<void> {
-    const path = `/associations/${pathSegment(agentId)}`;
-    for (const channelId of channelIds ? groupsForQuery(channelIds) : [undefined]) {
-      await this.#transport.text({ ...call, method: "DELETE", path, query: { channelId } });
+    const path = `/associations/${pathSegment(agentId, "agentId")}`;
+    for (const channelId of channelIds === undefined ? [undefined] : groupsForQuery(channelIds)) {
+      await this.#transport.empty({ ...call, method: "DELETE", path, query: { channelId } });
     }
   }
 
   /** Erases a channel's messages and takes it out of every association. */
   async deleteChannel(channelId: string, call: CallOptions = {}): Promise<void> {
-    await this.#transport.text({ ...call, method: "DELETE", path: `/channels/${pathSegment(channelId)}` });
+    await this.#transport.empty({
+      ...call,
+      method: "DELETE",
+      path: `/channels/${pathSegment(channelId, "channelId")}`,
+    });
   }
 
   listAssociations(options: PageQuery & CallOptions = {}): Promise<AssociationPage> {
@@ -132,6 +136,10 @@ export class ChannelClient {
 }
 
 function* groupsForQuery(channelIds: readonly string[]): Generator<string[]> {
+  // From an untyped caller, a string would be read as its characters, and [undefined] as "remove all".
+  if (!Array.isArray(channelIds) || Array.from(channelIds).some((id) => typeof id !== "string")) {
+    throw new TypeError("channelIds must be an array of strings, or left out to remove all");
+  }
   let group: string[] = [];
   let chars = 0;
   for (const channelId of channelIds) {

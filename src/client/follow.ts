@@ -3,8 +3,8 @@ import type { ContextWindow, Cursor, WindowMessage } from "../protocol/types.ts"
 import { type ChannelClientError, HttpError, isTransient } from "./errors.ts";
 
 const RETRY_MS = { first: 250, longest: 10_000 };
-/** The Java original never holds a reply, so empty ones are paced here. */
-const EMPTY_READ_INTERVAL_MS = 1000;
+/** The Java original never holds a reply, so reads that bring no progress are paced here. */
+const IDLE_READ_INTERVAL_MS = 1000;
 
 export interface FollowOptions extends Partial<Cursor> {
   /** How long the service may hold each read. Default 25,000, below common proxies' timeouts. */
@@ -13,7 +13,7 @@ export interface FollowOptions extends Partial<Cursor> {
   signal?: AbortSignal;
 }
 
-/** Each event's `cursor` resumes after that event. Notices come before the messages of the same read. */
+/** Resuming from an event's `cursor` skips nothing after it. Notices come before the messages of the same read. */
 export type FollowEvent = { cursor: Cursor } & (
   | { type: "message"; message: WindowMessage }
   /** Messages after the cursor are gone. */
@@ -37,7 +37,7 @@ export async function* follow(read: Read, options: FollowOptions): AsyncGenerato
   while (!signal?.aborted) {
     // The first read, and the first after a failure, do not wait: the caller learns the state at once.
     const isProbe = wasAssociated === undefined || failures > 0;
-    const startedAt = Date.now();
+    const startedAt = performance.now();
     let window: ContextWindow;
     try {
       window = await read(cursor, isProbe ? 0 : waitMs);
@@ -53,23 +53,32 @@ export async function* follow(read: Read, options: FollowOptions): AsyncGenerato
     if (!window.agentHasAssociation && wasAssociated !== false) yield { type: "unassociated", cursor };
     wasAssociated = window.agentHasAssociation;
 
-    const { reset, since, overflow, expired, next } = progressOf(window, cursor);
-    const start = { since, epoch: next.epoch };
-    if (reset) yield { type: "reset", cursor: start };
-    if (overflow) yield { type: "loss", cause: "overflow", cursor: start };
-    if (expired) yield { type: "loss", cause: "expired", cursor: start };
-    // The Java original answers a stale cursor with nothing, so its window is read again from the start.
-    if (reset && !window.cursorReset) {
-      cursor = start;
-      continue;
-    }
-    for (const message of window.messages) {
-      const after = message === window.messages.at(-1) ? next : { since: message.windowSeq, epoch: next.epoch };
-      yield { type: "message", message, cursor: after };
+    const { events, next } = eventsOf(window, cursor);
+    for (const event of events) {
+      if (signal?.aborted) return;
+      yield event;
     }
     cursor = next;
-    if (!isProbe && window.messages.length === 0) await pause(startedAt + EMPTY_READ_INTERVAL_MS - Date.now(), signal);
+    // A reset is no progress: two services behind one address would cause one at every read.
+    const isIdle = events.length === 0 || events[0]?.type === "reset";
+    if (isIdle && !isProbe) await pause(startedAt + IDLE_READ_INTERVAL_MS - performance.now(), signal);
   }
+}
+
+function eventsOf(window: ContextWindow, cursor: Cursor): { events: FollowEvent[]; next: Cursor } {
+  const { reset, since, overflow, expired, next } = progressOf(window, cursor);
+  const start = { since, epoch: next.epoch };
+  const events: FollowEvent[] = reset ? [{ type: "reset", cursor: start }] : [];
+  // The Java original answers a stale cursor with nothing, so its window is read again from the start.
+  if (reset && !window.cursorReset) return { events, next: start };
+  if (overflow) events.push({ type: "loss", cause: "overflow", cursor: start });
+  if (expired) events.push({ type: "loss", cause: "expired", cursor: start });
+  for (const message of window.messages.filter(({ windowSeq }) => windowSeq > since)) {
+    events.push({ type: "message", message, cursor: { since: message.windowSeq, epoch: next.epoch } });
+  }
+  const last = events.at(-1);
+  if (last) last.cursor = next;
+  return { events, next };
 }
 
 function retryDelayMs(error: ChannelClientError, failures: number): number {

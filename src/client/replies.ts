@@ -14,6 +14,8 @@ import type {
 
 type Fields = Record<string, unknown>;
 
+/** Date.parse alone takes much more, and reads a time with no offset as local. */
+const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
 const OPTIONAL_MESSAGE_TEXT = ["messageId", "target", "topic", "actorType", "occurredAt"] as const;
 
 function checked<T>(expected: string, isValid: (value: unknown) => boolean) {
@@ -31,7 +33,7 @@ const count = checked<number>("a whole number from 0 up", (v) => Number.isSafeIn
 const mark = checked<number>("a whole number from -1 up", (v) => Number.isSafeInteger(v) && (v as number) >= -1);
 const time = checked<string>(
   "a time",
-  (v) => typeof v === "string" && /^\d{4}-/.test(v) && !Number.isNaN(Date.parse(v)),
+  (v) => typeof v === "string" && RFC_3339.test(v) && !Number.isNaN(Date.parse(v)),
 );
 const textOrNull = (value: unknown, name: string) => (value === null || value === undefined ? null : text(value, name));
 const texts = (value: unknown, name: string) => list(value, name).map((item) => text(item, `an item of ${name}`));

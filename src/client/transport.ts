@@ -1,9 +1,11 @@
-import { MiB } from "../protocol/limits.ts";
+import { LIMITS, MiB } from "../protocol/limits.ts";
 import type { Problem } from "../protocol/types.ts";
 import { ChannelClientError, ConnectionError, HttpError, InvalidReplyError, TimeoutError } from "./errors.ts";
 import { readProblem } from "./replies.ts";
 
 const DEFAULT_TIMEOUT_MS = 5000;
+/** A longer timer would fire at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
 /** Far above any real reply: it stops a wrong address that streams without end. */
 const MAX_REPLY_BYTES = 64 * MiB;
 
@@ -42,14 +44,16 @@ export class Transport {
     // fetch would quote a bad header value in its error.
     if (token && !/^[!-~]+$/.test(token)) throw new TypeError("the token must be printable ASCII without spaces");
     this.#headers = token ? { authorization: `Bearer ${token}` } : {};
-    this.#timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    this.#timeoutMs = checkedTimeout(options.timeoutMs ?? DEFAULT_TIMEOUT_MS);
     this.#fetch = options.fetch ?? ((input, init) => fetch(input, init));
   }
 
   /** Gives the body of a successful reply. */
   async text(call: Call): Promise<string> {
     call.signal?.throwIfAborted();
-    const limitMs = (call.timeoutMs ?? this.#timeoutMs) + (call.waitMs ?? 0);
+    // The service refuses a wait that is out of range, and its refusal must have time to arrive.
+    const waitMs = Math.min(Math.max(call.waitMs || 0, 0), LIMITS.waitMs);
+    const limitMs = Math.min(checkedTimeout(call.timeoutMs ?? this.#timeoutMs) + waitMs, MAX_TIMER_MS);
     const stop = new AbortController();
     // The race keeps the deadline even with an injected fetch that ignores its signal.
     const stopped = new Promise<never>((_, reject) => {
@@ -80,9 +84,17 @@ export class Transport {
       return read(JSON.parse(text));
     } catch (error) {
       // JSON.parse quotes its input, which may be message content.
-      const reason = error instanceof SyntaxError ? "it is not JSON" : rootCause(error);
-      throw new InvalidReplyError(`cannot read the reply from ${this.baseUrl}: ${reason}`);
+      throw this.#unreadable(error instanceof SyntaxError ? "it is not JSON" : rootCause(error));
     }
+  }
+
+  /** Expects no body: a proxy's sign-in page also says 200, and must not pass for a removal. */
+  async empty(call: Call): Promise<void> {
+    if ((await this.text(call)) !== "") throw this.#unreadable("it should be empty");
+  }
+
+  #unreadable(reason: string): InvalidReplyError {
+    return new InvalidReplyError(`cannot read the reply from ${this.baseUrl}: ${reason}`);
   }
 
   async #exchange({ method, path, query, body }: Call, signal: AbortSignal): Promise<string> {
@@ -119,9 +131,15 @@ export class Transport {
   }
 }
 
-export function pathSegment(id: string): string {
+export function pathSegment(id: string, name: string): string {
+  if (typeof id !== "string") throw new TypeError(`${name} must be a string`);
   // URL parsers resolve "." and "..", even when escaped. The service trims ids, so a space protects them.
   return encodeURIComponent(id === "." || id === ".." ? ` ${id}` : id.toWellFormed());
+}
+
+function checkedTimeout(timeoutMs: number): number {
+  if (typeof timeoutMs === "number" && timeoutMs > 0) return timeoutMs;
+  throw new TypeError("timeoutMs must be a number of milliseconds above 0");
 }
 
 function checkedBaseUrl(baseUrl: string): string {
