@@ -1,0 +1,76 @@
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { describeNeeding, findProgram } from "../support/programs.ts";
+
+const PATIENCE_MS = 30_000;
+const OFFLINE_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+export interface Visit extends BrowserContextOptions {
+  /** The test provokes refusals or outages, for which Chromium itself writes to the console. */
+  mayFailToLoad?: boolean;
+  prepare?: (page: Page) => Promise<unknown>;
+}
+
+export type Open = (url: string, visit?: Visit) => Promise<Page>;
+
+/** A suite in Chromium. Each of its tests fails on a script error, a CSP violation or a request to another origin. */
+export function describeInChromium(name: string, suite: (open: Open) => void): void {
+  describeNeeding(findProgram("chromium", "chromium-browser", "google-chrome"), "Chromium", name, (executablePath) => {
+    let browser: Browser;
+    beforeAll(async () => {
+      browser = await chromium.launch({ executablePath, args: OFFLINE_FLAGS });
+    });
+    afterAll(() => browser?.close());
+    suite((url, visit) => open(browser, url, visit));
+  });
+}
+
+async function open(browser: Browser, url: string, { mayFailToLoad, prepare, ...options }: Visit = {}): Promise<Page> {
+  const page = await browser.newPage(options);
+  page.setDefaultTimeout(PATIENCE_MS);
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => {
+    const isExcused = mayFailToLoad && message.text().startsWith("Failed to load resource");
+    if (["error", "warning"].includes(message.type()) && !isExcused) faults.push(message.text());
+  });
+  page.on("request", (request) => {
+    if (new URL(request.url()).origin !== new URL(url).origin) faults.push(`outside request: ${request.url()}`);
+  });
+  onTestFinished(async () => {
+    await page.close();
+    expect(faults).toEqual([]);
+  });
+  await prepare?.(page);
+  await page.goto(url);
+  return page;
+}
+
+export function agentUrl(serviceUrl: string, agentId: string): string {
+  return `${serviceUrl}/?${new URLSearchParams({ agent: agentId })}`;
+}
+
+export function eventually<T>(probe: () => Promise<T>) {
+  return expect.poll(probe, { timeout: PATIENCE_MS });
+}
+
+/** The text that the operator sees in this element, once it settles. */
+export function seen(page: Page, selector = "body") {
+  return eventually(() => page.locator(selector).innerText());
+}
+
+export function textsOf(page: Page, selector: string) {
+  return eventually(() => page.locator(selector).allInnerTexts());
+}
+
+/** Makes the page read again now, as when the operator returns to its tab, which spares a test the pause. */
+export function returnToTab(page: Page): Promise<void> {
+  return page.evaluate('void document.dispatchEvent(new Event("visibilitychange"))');
+}

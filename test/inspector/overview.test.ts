@@ -1,0 +1,119 @@
+import { expect, it } from "vitest";
+import { serve } from "../support/serve.ts";
+import { event } from "../support/service.ts";
+import { describeInChromium, eventually, returnToTab, seen, textsOf } from "./browser.ts";
+import { proxyTo } from "./proxy.ts";
+
+const AGENTS = "#agents-rows a";
+
+describeInChromium("the inspector's overview", (open) => {
+  it("says what to do next while empty, then shows each channel's fill, activity, loss and readers", async () => {
+    const { url, client } = await serve({ CCW_CHANNEL_CAPACITY: "2" });
+    const page = await open(url);
+    await seen(page, "#agents-rows").toContain(`CCW_URL=${url} ccw associate AGENT_ID CHANNEL_ID`);
+    await seen(page, "#channels-rows").toContain("ccw send");
+
+    await client.associate("grocer", ["busy", "silent"], { tags: ["role:buyer"] });
+    await client.send(["a", "b", "c"].map((text) => event("busy", text, { channelName: "household/work" })));
+    await client.send(event("unread", "Anyone?"));
+
+    await seen(page, "#agents-rows").toMatch(/grocer\s+2 channels\s+role:buyer/);
+    await textsOf(page, "tbody tr").toEqual([
+      expect.stringMatching(/household\/work\s+busy\s+2 of 2\s+Dropped up to #1\s+just now\s+1 agent/),
+      expect.stringMatching(/silent\s+0 of 2\s+Never had a message\s+1 agent/),
+      expect.stringMatching(/unread\s+1 of 2\s+just now\s+Nobody reads this/),
+    ]);
+  });
+
+  it("pages and searches 10,000 agents and channels, and comes back to the same search", async () => {
+    const { url, client } = await serve();
+    const numbers = Array.from({ length: 10_000 }, (_, n) => String(n).padStart(4, "0"));
+    const associateRest = async () => {
+      for (let n = numbers.pop(); n; n = numbers.pop()) await client.associate(`agent-${n}`, [`channel-${n}`]);
+    };
+    await Promise.all(Array.from({ length: 16 }, associateRest));
+    await client.send(event("channel-7777", "Hello", { channelName: "Kitchen" }));
+    const page = await open(url);
+    const first = () => page.locator(AGENTS).first().innerText();
+    await seen(page, "#agents-title").toContain("10,000");
+    expect(await page.locator(AGENTS).count()).toBe(25);
+
+    await page.click("#agents-next");
+    await eventually(first).toBe("agent-0025");
+    await page.click("#agents-previous");
+    await eventually(first).toBe("agent-0000");
+    await page.getByLabel("Search channels").fill("kitch");
+    await textsOf(page, "tbody .id").toEqual(["channel-7777"]);
+    await page.getByLabel("Search agents").fill("nobody");
+    await seen(page, "#agents-rows").toContain("No agents match");
+    await page.getByLabel("Search agents").fill("T-9999");
+    await textsOf(page, AGENTS).toEqual(["agent-9999"]);
+
+    await page.click(AGENTS);
+    await seen(page, "#grants").toMatch(/channel-9999\s+Never had a message/);
+    await page.goBack();
+    await textsOf(page, AGENTS).toEqual(["agent-9999"]);
+  }, 180_000);
+
+  it("returns to the first page when the one in view has emptied", async () => {
+    const { url, client } = await serve();
+    for (let n = 10; n < 36; n++) await client.associate(`agent-${n}`, ["work"]);
+    const page = await open(url);
+    await page.click("#agents-next");
+    await textsOf(page, AGENTS).toEqual(["agent-35"]);
+    await client.dissociate("agent-35");
+    await returnToTab(page);
+    await textsOf(page, AGENTS).toHaveLength(25);
+  });
+
+  it("keeps focus and selection when rows arrive above them", async () => {
+    const { url, client } = await serve();
+    await client.associate("grocer", ["work"]);
+    const page = await open(url);
+    await page.focus(AGENTS);
+    await page.evaluate('getSelection().selectAllChildren(document.querySelector("#agents-rows a bdi"))');
+    await client.associate("baker", ["bread"]);
+    await client.associate("grocer", ["bread"]);
+    await returnToTab(page);
+    await textsOf(page, AGENTS).toEqual(["baker", "grocer"]);
+    expect(await page.evaluate("[document.activeElement.textContent, String(getSelection())]")).toEqual([
+      "grocer",
+      "grocer",
+    ]);
+  });
+
+  it("asks for nothing while its tab is hidden, and catches up on return", async () => {
+    const { url, client } = await serve();
+    const page = await open(url, { prepare: (page) => page.clock.install() });
+    await seen(page).toContain("No agents yet");
+    const pretend = (hidden: boolean) =>
+      page.evaluate(`void Object.defineProperty(document, "hidden", { value: ${hidden}, configurable: true })`);
+    await page.evaluate("window.calls = 0; { const real = fetch; fetch = (...call) => (calls++, real(...call)) }; 0");
+    await pretend(true);
+    await page.clock.runFor(60_000);
+    await page.evaluate("calls = 0");
+    await client.associate("grocer", ["work"]);
+    await page.clock.runFor(60_000);
+    expect(await page.evaluate("calls")).toBe(0);
+
+    await pretend(false);
+    await returnToTab(page);
+    await textsOf(page, AGENTS).toEqual(["grocer"]);
+  });
+
+  it("gives up an earlier search whose reply is late", async () => {
+    const { port, client } = await serve();
+    for (const agentId of ["slow", "quick"]) await client.associate(agentId, ["work"]);
+    const proxy = await proxyTo(port);
+    const page = await open(`${proxy.url}/`);
+    proxy.intercept = (path) => path.includes("search=slow") && new Promise(() => {});
+    await Promise.all([page.waitForRequest(/search=slow/), page.getByLabel("Search agents").fill("slow")]);
+    const [abandoned] = await Promise.all([
+      page.waitForEvent("requestfailed"),
+      page.getByLabel("Search agents").fill("quick"),
+    ]);
+    await textsOf(page, AGENTS).toEqual(["quick"]);
+    expect(abandoned.url()).toContain("search=slow");
+    expect(await page.innerText("#trouble")).toBe("");
+  });
+});

@@ -1,0 +1,115 @@
+/// <reference lib="dom" />
+/// <reference lib="dom.iterable" />
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { event, launchService, type RunningService } from "../support/service.ts";
+import { agentUrl, describeInChromium, seen, textsOf } from "./browser.ts";
+
+const MARKUP = '<img src="/planted" onerror="document.title=1"><script>document.title=1</script>';
+const OVERRIDE = "\u2069\u202eevil";
+const HEBREW = "שלום";
+const LONG = "w".repeat(256);
+
+/** Runs in the page. Gives each visible text whose contrast is below WCAG's 4.5. */
+function faintTexts(): string[] {
+  const luminance = (colour: string) => {
+    const [r = 0, g = 0, b = 0] = (colour.match(/[\d.]+/g) ?? [])
+      .map((part) => Number(part) / 255)
+      .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4));
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+  };
+  const backgroundOf = (element: Element): string => {
+    const { backgroundColor } = getComputedStyle(element);
+    const isClear = backgroundColor === "rgba(0, 0, 0, 0)";
+    return isClear && element.parentElement ? backgroundOf(element.parentElement) : backgroundColor;
+  };
+  return [...document.querySelectorAll("body *")]
+    .filter((element) => element.checkVisibility() && element.children.length === 0 && element.textContent)
+    .filter((element) => {
+      const ratio = luminance(getComputedStyle(element).color) / luminance(backgroundOf(element));
+      return Math.max(ratio, 1 / ratio) < 4.5;
+    })
+    .map((element) => element.outerHTML);
+}
+
+describeInChromium("the inspector's presentation", (open) => {
+  let service: RunningService;
+  beforeAll(async () => {
+    service = await launchService({ CCW_CHANNEL_CAPACITY: "2" });
+    const { client } = service;
+    const everywhere = (text: string) =>
+      event(text, text, { senderId: text, channelName: text, messageType: text, topic: text, target: text });
+    for (const text of [MARKUP, OVERRIDE, HEBREW, LONG, "__proto__"]) {
+      await client.associate(text, [text, "constructor"], { tags: [text] });
+      await client.send([everywhere(text), everywhere(text), everywhere(text)]);
+    }
+    await client.send(event("unread", "Anyone?"));
+  });
+  afterAll(() => service.stop());
+
+  it.each([MARKUP, "__proto__"])("shows %s as text in every field", async (text) => {
+    const page = await open(service.url);
+    await page.getByRole("link", { name: text }).click();
+    await textsOf(page, ".prose").toEqual([text, text]);
+    await textsOf(page, "h1:visible, #grants li:first-child bdi").toEqual([text, text, text, text]);
+    expect(await page.locator("main img, main script").count()).toBe(0);
+    expect(await page.title()).toContain(text);
+  });
+
+  it("is served under a policy that refuses markup from strings", async () => {
+    const response = await fetch(service.url);
+    const policy = response.headers.get("content-security-policy");
+    expect(policy).toMatch(/default-src 'none'.*require-trusted-types-for 'script'/);
+    expect(policy).not.toContain("unsafe");
+  });
+
+  it("spells out direction controls, so that none reaches the screen", async () => {
+    const page = await open(service.url);
+    await seen(page).toContain("‹U+2069›‹U+202E›evil");
+    expect(await page.innerText("body")).not.toMatch(/\p{Bidi_Control}/u);
+    await page.goto(agentUrl(service.url, OVERRIDE));
+    await textsOf(page, ".prose").toContain("‹U+2069›‹U+202E›evil");
+    expect((await page.innerText("body")) + (await page.title())).not.toMatch(/\p{Bidi_Control}/u);
+  });
+
+  it("keeps a row's parts in order around right-to-left names", async () => {
+    const page = await open(agentUrl(service.url, HEBREW));
+    await textsOf(page, ".prose").toHaveLength(2);
+    const lefts = await page
+      .locator(".message:first-child .byline bdi")
+      .evaluateAll((parts) => parts.map((part) => part.getBoundingClientRect().left));
+    expect(lefts).toHaveLength(3);
+    expect(lefts).toEqual(lefts.toSorted((a, b) => a - b));
+  });
+
+  it.each(["light", "dark"] as const)("is legible in %s, and fits 360 px with the longest ids", async (colorScheme) => {
+    const page = await open(service.url, { colorScheme, viewport: { width: 360, height: 740 } });
+    for (const url of [service.url, agentUrl(service.url, LONG), agentUrl(service.url, LONG.toUpperCase())]) {
+      await page.goto(url);
+      await seen(page, "#pulse").toBe("Live");
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+      expect(await page.evaluate(faintTexts)).toEqual([]);
+    }
+  });
+
+  it("reaches every control by keyboard, each with a name and a visible focus", async () => {
+    const page = await open(agentUrl(service.url, HEBREW));
+    await seen(page, "#pulse").toBe("Live");
+    const stops = [
+      'link "Channel Context Window"',
+      'link "All agents and channels"',
+      'textbox "Prompt"',
+      'spinbutton "Budget',
+      'spinbutton "Cursor',
+      'checkbox "Recap"',
+      'region "The text for the prompt"',
+      'checkbox "Only left out"',
+      'searchbox "Find a message"',
+    ];
+    for (const stop of stops) {
+      await page.keyboard.press("Tab");
+      const focused = page.locator(":focus");
+      expect(await focused.ariaSnapshot()).toContain(stop);
+      expect(await focused.evaluate((element) => getComputedStyle(element).outlineStyle)).toBe("solid");
+    }
+  });
+});
