@@ -1,0 +1,57 @@
+// Runs programs as a user outside the checkout would.
+import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { delimiter } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { onTestFinished } from "vitest";
+import { ChannelClient } from "../../src/client/index.ts";
+import { end, scratchFolder, until } from "../support/processes.ts";
+import { findProgram, succeeds } from "../support/programs.ts";
+
+export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
+export const INSTALL_LIMIT_MS = 600_000;
+
+type Env = Record<string, string>;
+
+const LEAKS = /^(CCW_|GIT_|NODE_(ENV|PATH)$|npm_(package|lifecycle)_|npm_config_local_prefix$)/;
+
+const CLEAN_ENV = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !LEAKS.test(name))),
+  // `npm test` puts the checkout's tools on PATH, where they would hide a missing dependency.
+  PATH: process.env.PATH?.split(delimiter)
+    .filter((folder) => !/node_modules[\\/]\.bin$/.test(folder))
+    .join(delimiter),
+  npm_config_prefer_offline: "true",
+  npm_config_audit: "false",
+  npm_config_fund: "false",
+  npm_config_update_notifier: "false",
+};
+
+/** Gives the standard output, or rejects with the exit `code`, `stdout` and `stderr`. */
+export async function run(cwd: string, [program = "", ...args]: string[], env: Env = {}): Promise<string> {
+  const options = { cwd, env: { ...CLEAN_ENV, ...env }, timeout: INSTALL_LIMIT_MS };
+  return (await promisify(execFile)(program, args, options)).stdout;
+}
+
+/** Starts a command that serves on `env.CCW_PORT` until the current test ends. */
+export async function startServing(
+  cwd: string,
+  [program = "", ...args]: string[],
+  env: Env,
+): Promise<{ child: ChildProcess; client: ChannelClient }> {
+  const child = spawn(program, args, { cwd, env: { ...CLEAN_ENV, ...env }, stdio: ["ignore", "ignore", "inherit"] });
+  onTestFinished(() => end(child));
+  const baseUrl = `http://127.0.0.1:${env.CCW_PORT}`;
+  const client = new ChannelClient({ baseUrl, token: env.CCW_ADMIN_TOKEN, timeoutMs: 20_000 });
+  await until("the service", () => client.health().then(() => true));
+  return { child, client };
+}
+
+export function canReachRegistry(): boolean {
+  // With its usual cache, npm would answer even when offline.
+  const cache = scratchFolder();
+  const options = [`--cache=${cache.path}`, "--fetch-retries=0", "--fetch-timeout=20000", "--no-update-notifier"];
+  const isReachable = succeeds(findProgram("npm"), "view", "commander", "version", ...options);
+  cache.remove();
+  return isReachable;
+}

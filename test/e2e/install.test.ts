@@ -1,0 +1,102 @@
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { CHECKOUT, canReachRegistry, INSTALL_LIMIT_MS, run, startServing } from "../client/clean-room.ts";
+import { freePort, scratchFolder } from "../support/processes.ts";
+import { describeNeeding, findProgram } from "../support/programs.ts";
+
+const TSC = [join(CHECKOUT, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "--target", "es2022"];
+
+const CONSUMER = `
+import { ChannelClient, type ContextWindow } from "channel-context-window/client";
+const client = new ChannelClient({ baseUrl: "BASE_URL", timeoutMs: 20_000 });
+await client.associate("grocer", ["pantry"]);
+await client.send({ channelId: "pantry", senderId: "planner", messageType: "STATUS", content: "Out of milk" });
+const held: ContextWindow = await client.getContext("grocer");
+console.log(held.messages[0]?.content);
+`;
+
+const WRONG_CONSUMER = `
+import { ChannelClient } from "channel-context-window/client";
+const client = new ChannelClient({ baseUrl: "http://127.0.0.1" });
+await client.send({ channelId: "pantry", messageType: "STATUS" });
+export const cursor: string = (await client.getContext("grocer")).lastWindowSeq;
+`;
+
+const filesIn = (folder: string) => readdirSync(folder, { recursive: true }).sort();
+
+describeNeeding(findProgram("git") && canReachRegistry(), "git and npm's registry", "installing", () => {
+  let scratch: ReturnType<typeof scratchFolder>;
+  const inScratch = (...path: string[]) => join(scratch.path, ...path);
+  let tarball: string;
+
+  // Packing rebuilds dist/, which other tests are using. So it happens in a repository made from the working tree.
+  beforeAll(async () => {
+    scratch = scratchFolder();
+    const git = (...args: string[]) =>
+      run(scratch.path, ["git", ...args], { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" });
+    await git("init", "--bare", "origin.git");
+    const workingTree = ["--git-dir=origin.git", `--work-tree=${CHECKOUT}`];
+    await git(...workingTree, "add", "--all");
+    await git(...workingTree, "-c", "user.name=test", "-c", "user.email=", "commit", "--quiet", "-m", "Working tree");
+    await git("clone", "origin.git", "clone");
+    symlinkSync(join(CHECKOUT, "node_modules"), inScratch("clone/node_modules"));
+    const packed = await run(inScratch("clone"), ["npm", "pack", "--silent"]);
+    tarball = inScratch("clone", packed.trim().split("\n").at(-1) ?? "");
+  }, INSTALL_LIMIT_MS);
+  afterAll(() => scratch.remove());
+
+  describe.each([
+    ["tarball", () => tarball],
+    ["git", () => `git+${pathToFileURL(inScratch("origin.git"))}`],
+  ])("from %s", (name, source) => {
+    const inProject = (...path: string[]) => inScratch(`from-${name}`, ...path);
+    const installed = (path: string) => inProject("node_modules/channel-context-window", path);
+    const serve = async () =>
+      startServing(inProject(), [inProject("node_modules/.bin/ccw"), "serve"], { CCW_PORT: `${await freePort()}` });
+
+    beforeAll(async () => {
+      mkdirSync(inProject());
+      writeFileSync(inProject("package.json"), '{ "type": "module" }');
+      await run(inProject(), ["npm", "install", source()]);
+    }, INSTALL_LIMIT_MS);
+
+    it("brings all that the build makes", () => {
+      expect(filesIn(installed("dist"))).toEqual(filesIn(inScratch("clone/dist")));
+    });
+
+    it("serves the description and the inspector", async () => {
+      const { client } = await serve();
+      expect(await client.openapi()).toBe(readFileSync(join(CHECKOUT, "openapi.yaml"), "utf8"));
+      expect(await (await fetch(client.baseUrl)).text()).toContain("<html");
+    });
+
+    it("lets a strict consumer of the client compile and run", async () => {
+      const { client } = await serve();
+      writeFileSync(inProject("consumer.ts"), CONSUMER.replace("BASE_URL", client.baseUrl));
+      await run(inProject(), [...TSC, "consumer.ts"]);
+      expect(await run(inProject(), ["node", "consumer.js"])).toBe("Out of milk\n");
+    });
+
+    it("does not let a wrong use of the client compile", async () => {
+      writeFileSync(inProject("wrong.ts"), WRONG_CONSUMER);
+      await expect(run(inProject(), [...TSC, "wrong.ts"])).rejects.toMatchObject({
+        stdout: expect.stringMatching(/'senderId' is missing.*'number' is not assignable to type 'string'/s),
+      });
+    });
+
+    it("has a plugin folder that loads away from any dependency", async () => {
+      const plugin = inScratch(`plugin-${name}`);
+      cpSync(installed("dist/openclaw-plugin"), plugin, { recursive: true });
+      const load = "import('./index.js').then(({ default: plugin }) => console.log(plugin.id, typeof plugin.register))";
+      expect(await run(plugin, ["node", "-e", load])).toBe("channel-context function\n");
+      expect(JSON.parse(readFileSync(join(plugin, "openclaw.plugin.json"), "utf8")).id).toBe("channel-context");
+    });
+
+    it("brings the Python client to copy", () => {
+      const folder = "clients/python/src/channel_context";
+      expect(filesIn(installed(folder))).toEqual(filesIn(inScratch("clone", folder)));
+    });
+  });
+});
