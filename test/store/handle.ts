@@ -1,0 +1,26 @@
+import type { QhorusEvent } from "../../src/protocol/types.ts";
+import { prepare } from "../../src/window/message.ts";
+import { normalise } from "../../src/window/normalise.ts";
+import { WindowReply } from "../../src/window/reply.ts";
+import type { ReadQuery, StoreOptions, TenantWindow, WindowStore } from "../../src/window/store.ts";
+
+/** Opens an empty store. */
+export type OpenStore = (options: StoreOptions) => Promise<WindowStore>;
+
+export const NOON = Date.UTC(2026, 11, 25, 12);
+export const BOUNDS = { channelCapacity: 100, maxBytes: 2 ** 28, ttlMs: 60_000 };
+
+export const prepared = (event: QhorusEvent) => prepare(normalise(event, () => {}));
+
+/** A window with the conversions that the routes would make. */
+export function handle(window: TenantWindow) {
+  return {
+    window,
+    send: (...events: QhorusEvent[]) => window.append(events.map(prepared)),
+    associate: (agentId: string, channelIds: string[], tags: string[] = []) => window.associate(agentId, channelIds, tags),
+    read: async (agentId: string, query: Partial<ReadQuery> = {}) =>
+      new WindowReply(await window.read(agentId, { since: 0, epoch: null, limit: 1000, ...query })).parse(),
+  };
+}
+
+export const times = <T>(count: number, make: (index: number) => T) => Array.from({ length: count }, (_, index) => make(index));

@@ -1,0 +1,22 @@
+import { describe, expect, it } from "vitest";
+import { MemoryStore } from "../../src/store/memory/memory-store.ts";
+import { Registry } from "../../src/store/memory/registry.ts";
+import type { OpenStore } from "./handle.ts";
+import { modelSuite } from "./model-suite.ts";
+import { storeSuite } from "./store-suite.ts";
+
+const open: OpenStore = async (options) => new MemoryStore(options);
+
+describe("the memory store", () => {
+  storeSuite(open);
+  modelSuite(open, 400);
+
+  it("hands out frozen snapshots that a later change does not touch", () => {
+    const registry = new Registry({ retain() {}, release() {} });
+    registry.grant("a", ["c"], ["role:x"]);
+    const before = registry.agents.get("a");
+    registry.grant("a", ["c", "d"], ["role:y"]);
+    expect(before.grants).toEqual([{ channelId: "c", tags: ["role:x"] }]);
+    expect([before, before.grants, before.grants[0], before.grants[0].tags, before.channelIds].every(Object.isFrozen)).toBe(true);
+  });
+});

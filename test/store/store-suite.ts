@@ -1,0 +1,273 @@
+import { describe, expect, it, onTestFinished } from "vitest";
+import { LIMITS } from "../../src/protocol/limits.ts";
+import { WindowReply } from "../../src/window/reply.ts";
+import type { Change, StoreOptions } from "../../src/window/store.ts";
+import { contents } from "../support/app.ts";
+import { until } from "../support/processes.ts";
+import { event } from "../support/service.ts";
+import { BOUNDS, handle, NOON, type OpenStore, times } from "./handle.ts";
+
+/** What every store must do. */
+export function storeSuite(open: OpenStore) {
+  async function start(options: Partial<StoreOptions> = {}) {
+    const time = { now: NOON };
+    const lost = { capacity: 0, bytes: 0, expiry: 0 };
+    const store = await open({ ...BOUNDS, clock: () => time.now, onLoss: (cause, count) => (lost[cause] += count), ...options });
+    onTestFinished(() => store.close());
+    return { ...handle(store.tenant("t")), store, time, lost };
+  }
+
+  describe("messages", () => {
+    it("serves every field as it was sent, also from before the agent was associated", async () => {
+      const s = await start();
+      const fields = { channelName: "n", correlationId: "k", messageId: "7", target: "a", topic: "t", actorType: "HUMAN" };
+      await s.send(event("c", 'Grüße "🧾"\n\0', { ...fields, occurredAt: "2026-12-25T10:00:00.000Z" }), event("c", null));
+      await s.associate("a", ["c"]);
+      const common = { channelId: "c", senderId: "finance-agent", messageType: "STATUS", receivedAt: "2026-12-25T12:00:00.000Z" };
+      expect((await s.read("a")).messages).toEqual([
+        { ...common, ...fields, windowSeq: 1, content: 'Grüße "🧾"\n\0', occurredAt: "2026-12-25T10:00:00.000Z" },
+        { ...common, windowSeq: 2, content: "", channelName: null, correlationId: null },
+      ]);
+    });
+
+    it("writes the time of receipt correctly through leap days and year ends", async () => {
+      const s = await start();
+      await s.associate("a", ["c"]);
+      const days = ["2026-12-31", "2027-01-01", "2027-02-28", "2027-03-01", "2028-02-29", "2100-03-01", "2400-02-29"];
+      for (const time of days.flatMap((day) => [`${day}T00:00:00.000Z`, `${day}T23:59:59.999Z`])) {
+        s.time.now = Date.parse(time);
+        await s.send(event("c", time));
+        expect((await s.read("a")).messages.at(-1).receivedAt).toBe(time);
+      }
+    });
+
+    it("never dates a message before an older one when the clock is set back", async () => {
+      const s = await start();
+      await s.associate("a", ["c"]);
+      await s.send(event("c", "first"));
+      s.time.now -= 5000;
+      await s.send(event("c", "second"));
+      const [first, second] = (await s.read("a")).messages;
+      expect(second.receivedAt).toBe(first.receivedAt);
+    });
+
+    it("takes a repeat of the latest copy as a duplicate, and an overwritten value coming back as new", async () => {
+      const s = await start();
+      const write = (content: string, channelId = "c") => event(channelId, content, { messageId: 1 });
+      expect(await s.send(write("on"), write("on"), write("off"), write("on"), write("on", "d"))).toMatchObject({ accepted: 4, duplicates: 1 });
+      expect(await s.send(event("c", "on"), event("c", "on"))).toMatchObject({ accepted: 2 });
+    });
+
+    it("tells apart long contents that differ only after the cut", async () => {
+      const s = await start();
+      const long = (ending: string) => event("c", "x".repeat(LIMITS.contentBytes) + ending, { messageId: 1 });
+      expect(await s.send(long("a"), long("a"), long("b"), long(""))).toMatchObject({ accepted: 3, duplicates: 1 });
+    });
+
+    it("gives concurrent posts distinct numbers without gaps", async () => {
+      const s = await start();
+      const results = await Promise.all(times(50, (i) => s.send(event(`c${i % 3}`, "x"))));
+      expect(results.map((result) => result.currentWindowSeq).sort((a, b) => a - b)).toEqual(times(50, (i) => i + 1));
+    });
+  });
+
+  describe("loss", () => {
+    it("keeps a busy channel from pushing out a quiet one, and marks only the busy one", async () => {
+      const s = await start({ channelCapacity: 2 });
+      await s.associate("busy-reader", ["busy"]);
+      await s.associate("quiet-reader", ["quiet"]);
+      await s.send(event("quiet", "kept"), ...times(5, (i) => event("busy", `m${i}`)));
+      expect(await s.read("busy-reader")).toMatchObject({ messages: [{ content: "m3" }, { content: "m4" }], lastEvictionWindowSeq: 4 });
+      expect(await s.read("quiet-reader")).toMatchObject({ messages: [{ content: "kept" }], lastEvictionWindowSeq: -1 });
+      expect(s.lost).toEqual({ capacity: 3, bytes: 0, expiry: 0 });
+    });
+
+    it("stays within its bytes under ever-new channels, and forgets those that it emptied", async () => {
+      const s = await start({ maxBytes: 50_000 });
+      await s.associate("a", ["first"]);
+      await s.send(event("first", "old"), ...times(900, (i) => event(`c${i}`, "x", { messageId: i })));
+      const { bytes, channels } = await s.window.usage();
+      expect(bytes).toBeLessThanOrEqual(50_000);
+      expect(channels).toBe(902 - s.lost.bytes);
+      expect(await s.read("a")).toMatchObject({ messages: [], lastEvictionWindowSeq: 1, lastWindowSeq: 1 });
+    });
+
+    it("expires a message at its very millisecond, however many are due", async () => {
+      const s = await start();
+      await s.associate("a", ["last"]);
+      for (const batch of [0, 1, 2]) await s.send(...times(1000, (i) => event(`c${batch}-${i % 10}`, "x")));
+      await s.send(event("last", "x"));
+      s.time.now += BOUNDS.ttlMs - 1;
+      expect((await s.read("a")).messages).toHaveLength(1);
+      s.time.now += 1;
+      expect(await s.read("a")).toMatchObject({ messages: [], lastExpiredWindowSeq: 3001, lastEvictionWindowSeq: -1 });
+      expect(await s.window.usage()).toEqual({ bytes: 0, agents: 1, channels: 1 });
+    });
+
+    it("sweeps quiet channels without being asked", async () => {
+      const s = await start();
+      await s.send(event("c", "x"));
+      s.time.now += BOUNDS.ttlMs;
+      expect(await until("the sweep", () => s.lost.expiry)).toBe(1);
+    });
+
+    it("gives no notice for expired traffic that was targeted at others", async () => {
+      const s = await start();
+      await s.associate("a", ["c"]);
+      let since = 0;
+      for (let turn = 0; turn < 6; turn++) {
+        await s.send(event("c", "private", { target: "b" }));
+        s.time.now += BOUNDS.ttlMs * 0.6;
+        const window = await s.read("a", { since });
+        expect(window.messages).toEqual([]);
+        expect(window.lastExpiredWindowSeq).toBeLessThanOrEqual(since);
+        since = window.lastWindowSeq;
+      }
+      expect(s.lost.expiry).toBe(5);
+    });
+
+    it("cuts a reply at 8 MiB, keeps the newest, and says so", async () => {
+      const s = await start();
+      await s.associate("a", ["c", "d"]);
+      for (const half of [0, 1]) await s.send(...times(70, (i) => event(half ? "d" : "c", `${i}`.padEnd(LIMITS.contentBytes))));
+      const reply = new WindowReply(await s.window.read("a", { since: 0, epoch: null, limit: 1000 }));
+      const { messages, lastEvictionWindowSeq } = reply.parse();
+      expect(reply.length).toBeLessThanOrEqual(LIMITS.replyBytes);
+      expect(messages.map((m) => m.windowSeq)).toEqual(times(127, (i) => i + 14));
+      expect(lastEvictionWindowSeq).toBe(13);
+      expect(Buffer.concat([...reply.chunks(65_536)]).equals(reply.writeTo(Buffer.alloc(reply.length)))).toBe(true);
+    });
+
+    it("finds a visible message behind many hidden ones, across many channels", async () => {
+      const s = await start();
+      await s.associate("a", times(20, (i) => `c${i}`));
+      await s.send(event("c3", "old"), ...times(999, (i) => event(`c${i % 20}`, "hidden", { target: "b" })));
+      expect(await s.read("a", { limit: 1 })).toMatchObject({ messages: [{ content: "old" }], lastEvictionWindowSeq: -1 });
+    });
+  });
+
+  describe("associations", () => {
+    it("holds tags only on the channels that they came with, and drops them with the channel", async () => {
+      const s = await start();
+      await s.associate("a", ["c"], ["role:x"]);
+      const merged = await s.associate("a", ["d", "__proto__"], ["role:y"]);
+      expect(Object.entries(merged.tagsByChannel)).toEqual([["c", ["role:x"]], ["d", ["role:y"]], ["__proto__", ["role:y"]]]);
+      await s.send(event("c", "on c", { target: "role:x" }), event("d", "on d", { target: "role:x" }));
+      expect(contents(await s.read("a"))).toEqual(["on c"]);
+      await s.window.dissociate("a", ["c"]);
+      await s.associate("a", ["c"]);
+      expect(contents(await s.read("a"))).toEqual([]);
+    });
+
+    it("removes nothing for an empty list, and everything for none", async () => {
+      const s = await start();
+      await s.associate("a", ["c", "d"]);
+      await s.window.dissociate("a", []);
+      expect((await s.window.association("a")).channelIds).toEqual(["c", "d"]);
+      await s.window.dissociate("a");
+      expect(await s.window.association("a")).toBeUndefined();
+      expect(await s.window.usage()).toEqual({ bytes: 0, agents: 0, channels: 0 });
+    });
+
+    it("refuses what would pass an agent's limits, and changes nothing", async () => {
+      const s = await start();
+      const before = await s.associate("a", times(LIMITS.channelsPerAgent, (i) => `c${i}`), times(LIMITS.tagsPerAgent, (i) => `t${i}`));
+      await expect(s.associate("a", ["c1", "one-more"])).rejects.toMatchObject({ code: "limit_exceeded", place: { field: "channelIds" } });
+      await expect(s.associate("a", ["c1"], ["one-more"])).rejects.toMatchObject({ code: "limit_exceeded", place: { field: "tags" } });
+      expect(await s.associate("a", ["c1"], ["t1"])).toEqual(before);
+      expect((await s.window.usage()).channels).toBe(LIMITS.channelsPerAgent);
+    });
+
+    it("refuses the grant after a tenant's millionth, until some are given back", async () => {
+      const s = await start();
+      const [channelIds, tags] = [times(1000, (i) => `c${i}`), times(99, (i) => `t${i}`)];
+      for (let i = 0; i < 10; i++) await s.associate(`a${i}`, channelIds, tags);
+      await expect(s.associate("late", ["c"])).rejects.toThrow(/1000000 grants/);
+      expect((await s.window.listAssociations({ limit: 100 })).next).toBe("a0");
+      await s.window.deleteChannel("c0");
+      expect((await s.associate("late", ["c"])).channelIds).toEqual(["c"]);
+    });
+
+    it("refuses the agent after a tenant's last, and deletes the channel that they all read", async () => {
+      const s = await start();
+      for (let from = 0; from < LIMITS.agentsPerTenant; from += 200) {
+        await Promise.all(times(200, (i) => s.associate(`a${from + i}`, ["all"])));
+      }
+      await expect(s.associate("late", ["all"])).rejects.toThrow(/100000 agents/);
+      await s.associate("a0", ["own"]);
+      await s.send(event("all", "erased"));
+
+      const deleting = s.window.deleteChannel("all");
+      expect((await s.read("a99999")).agentHasAssociation).toBe(false);
+      await Promise.all([deleting, s.send(event("all", "after")), s.associate("a5", ["all"])]);
+      expect(contents(await s.read("a5"))).toEqual(["after"]);
+      expect(await s.window.usage()).toMatchObject({ agents: 2, channels: 2 });
+    }, 300_000);
+  });
+
+  describe("lists", () => {
+    it("pages through every id once, in code point order", async () => {
+      const s = await start();
+      const ids = ["A", ...times(30, (i) => `a${String(i).padStart(2, "0")}`), "é", "\uffee", "😀"];
+      for (const id of ids.toReversed()) await s.associate(id, [id]);
+      for (const list of ["listAssociations", "listChannels"] as const) {
+        const found = [];
+        for (let after = ""; after !== null; ) {
+          const page = await s.window[list]({ limit: 7, after });
+          expect(page.total).toBe(ids.length);
+          found.push(...page.items.map((item) => item.agentId ?? item.channelId));
+          after = page.next;
+        }
+        expect(found).toEqual(ids);
+      }
+    });
+
+    it("searches ids and channel names in any case and script, beyond the first thousand", async () => {
+      const s = await start();
+      await s.send(...times(1000, (i) => event(`c${i}`, "x")), event("z", "x", { channelName: "Küche/Observe" }));
+      await s.associate("ÄRZTIN", ["z"]);
+      expect((await s.window.listChannels({ limit: 5, search: "KÜCHE" })).items).toEqual([
+        {
+          channelId: "z",
+          channelName: "Küche/Observe",
+          messageCount: 1,
+          capacity: 100,
+          lastActivity: "2026-12-25T12:00:00.000Z",
+          lastEvictionWindowSeq: -1,
+          lastExpiredWindowSeq: -1,
+          agentCount: 1,
+        },
+      ]);
+      expect(await s.window.listAssociations({ limit: 5, search: "ärzt" })).toMatchObject({ items: [{ agentId: "ÄRZTIN" }], next: null });
+    });
+  });
+
+  it("shares nothing between tenants, not even the counter", async () => {
+    const s = await start({ maxBytes: 20_000 });
+    const other = handle(s.store.tenant("t}{other"));
+    await other.associate("a", ["c"]);
+    await other.send(event("c", "theirs"));
+    const { epoch } = await s.associate("a", ["c"]);
+    await s.send(...times(200, () => event("c", "ours")));
+    await s.window.deleteChannel("c");
+    const window = await other.read("a");
+    expect(window).toMatchObject({ messages: [{ content: "theirs" }], currentWindowSeq: 1, lastEvictionWindowSeq: -1 });
+    expect(window.epoch).not.toBe(epoch);
+  });
+
+  it("tells watchers which channels and agents changed", async () => {
+    const s = await start();
+    const changes: Change[] = [];
+    s.window.watch((change) => changes.push(change));
+    // A remote store may say "unknown" until its subscription is up.
+    await until("exact news", async () => {
+      changes.length = 0;
+      await s.send(event("c", "x"));
+      return (await until("news", () => changes[0])).kind === "channels";
+    });
+    await s.associate("a", ["c"]);
+    await s.window.deleteChannel("d");
+    await until("both changes", () => changes.at(-1)?.channelIds?.[0] === "d");
+    expect(changes.slice(-2)).toEqual([{ kind: "agent", agentId: "a" }, { kind: "channels", channelIds: ["d"] }]);
+  });
+}
