@@ -13,8 +13,11 @@ export function sendCommand(): HTMLElement {
 }
 
 function command(...words: string[]): HTMLElement {
-  const setting = SERVICE_URL === DEFAULT_URL ? "" : `CCW_URL=${shellWord(SERVICE_URL)} `;
-  return h("code", { class: "command" }, `${setting}ccw ${words.map(shellWord).join(" ")}`);
+  const line = ["ccw", ...words.map(shellWord)];
+  if (SERVICE_URL !== DEFAULT_URL) line.unshift(`CCW_URL=${shellWord(SERVICE_URL)}`);
+  // A box for each word keeps a line from breaking at a flag's hyphens.
+  const boxes = line.map((word, index) => [index > 0 && " ", h("span", {}, word)]);
+  return h("code", { class: "command" }, boxes);
 }
 
 /** An id can come from a link that anyone wrote, and the operator pastes the result into a shell. */

@@ -37,13 +37,14 @@ export function agentLink(agentId: string): HTMLElement {
   return h("a", { href: agentHref(agentId) }, name(agentId));
 }
 
-export function tagList(tags: string[], most: number): Content {
+export function tagList(tags: string[], most = tags.length): Content {
   const rest = tags.length - most;
   return [tags.slice(0, most).map((tag) => name(tag, "tag")), rest > 0 && h("span", {}, `+${counted(rest, "tag")}`)];
 }
 
 export function channelTitle(channelId: string, channelName: string | null | undefined): HTMLElement {
-  return h("div", { class: "title" }, name(channelName || channelId, "name"), channelName && name(channelId, "id"));
+  const title = channelName || channelId;
+  return h("div", { class: "title" }, name(title, "name"), title !== channelId && name(channelId, "id"));
 }
 
 export function lastActivity(channel: ChannelSummary): HTMLElement {

@@ -58,7 +58,9 @@ export class Session {
   #fail(error: unknown, { root, roleAdvice }: Pick<Page<never>, "root" | "roleAdvice">): void {
     const denial = denialOf(error, this.#prompt.token !== undefined, roleAdvice);
     if (!denial) {
-      showTrouble(troubleOf(error));
+      const trouble = troubleOf(error);
+      if (trouble.isFinal) this.#poll?.stop();
+      showTrouble(trouble);
       return;
     }
     // Asking again with the same token would only fill the service's log.

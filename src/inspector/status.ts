@@ -10,8 +10,8 @@ export function showLocked(): void {
   show("locked", "No access");
 }
 
-export function showTrouble({ title, advice }: Trouble): void {
-  show("trouble", "Retrying", h("p", {}, h("strong", {}, title), ` ${advice}`));
+export function showTrouble({ title, advice, isFinal }: Trouble): void {
+  show("trouble", isFinal ? "Stopped" : "Retrying", h("p", {}, h("strong", {}, title), ` ${advice}`));
 }
 
 /** Stays until dismissed, since the operator may be looking elsewhere when it happens. */

@@ -1,11 +1,16 @@
 import { ConnectionError, HttpError, TimeoutError } from "../client/index.ts";
 
-export interface Trouble {
+interface Explanation {
   title: string;
   advice: string;
 }
 
-export interface Denial extends Trouble {
+export interface Trouble extends Explanation {
+  /** The same request will never succeed. */
+  isFinal?: boolean;
+}
+
+export interface Denial extends Explanation {
   /** The token opens nothing at all, so it is not worth keeping. */
   isUnknownToken?: boolean;
 }
@@ -45,6 +50,7 @@ export function troubleOf(error: unknown): Trouble {
   if (problem?.code === "store_unavailable") {
     return { title: "The service cannot reach its store.", advice: `Agents get no briefing meanwhile. ${advice}` };
   }
-  if (problem) return { title: "The service refused the request:", advice: `${problem.detail}.` };
+  if (problem)
+    return { title: "The service refused the request:", advice: `${problem.detail}.`, isFinal: problem.status === 400 };
   return { title: "Something went wrong:", advice: error instanceof Error ? error.message : String(error) };
 }

@@ -89,7 +89,7 @@ describeInChromium("the inspector's page for an agent", (open) => {
     await client.send([event("work", "four", { target: "role:buyer" }), event("work", "secret", { target: "baker" })]);
     await expectTimeline(["four", "three", "two"]);
     await seen(page, ".timeline").toMatch(/targeted at other agents are not shown.*up to #1 were dropped/s);
-    await seen(page, "#grants").toContain("Sees 1 of 2 messages");
+    await seen(page, "#grants").toContain("1 hidden from it");
     await client.deleteChannel("closed");
     await expectTimeline(["four", "three"]);
     await client.dissociate("grocer", ["revoked"]);
@@ -153,7 +153,18 @@ describeInChromium("the inspector's page for an agent", (open) => {
     const page = await open(agentUrl(url, "grocer"));
     await textsOf(page, "#unassociated .notice").toEqual(["Did you mean Grocer? It differs only in case."]);
     await page.getByRole("link", { name: "Grocer" }).click();
-    await seen(page, "#grants").toMatch(/Never had a message.*Associate its id: c-17/s);
+    await seen(page, "#grants").toMatch(/Never had a message.*Associate its id:\s+c-17/s);
+  });
+
+  it("folds away most of 1,000 channels, and still explains a silent one", async () => {
+    const { url, client } = await serve();
+    const channelIds = Array.from({ length: 1000 }, (_, n) => `channel-${999 - n}`);
+    await client.associate("grocer", channelIds);
+    await client.send(event("channel-0", "Hello"));
+    const page = await open(agentUrl(url, "grocer"));
+    await seen(page, "#grants").toMatch(
+      /^channel-999\s+Never had a message.*992 more channels, 991 with nothing to read$/s,
+    );
   });
 
   it.each([
@@ -164,10 +175,9 @@ describeInChromium("the inspector's page for an agent", (open) => {
   ])("gives a command that associates an id of %s", async (_, agentId) => {
     const { url, client } = await serve();
     await client.send(event("CHANNEL_ID", "Welcome"));
-    const page = await open(url);
-    await page.goto(agentUrl(url, agentId));
+    const page = await open(agentUrl(url, agentId));
     const command = await page.innerText("#unassociated .command");
-    execFileSync("bash", ["-c", `ccw() { "$NODE" "$CCW" "$@"; }; ${command}`], {
+    execFileSync("bash", ["--norc", "-c", `ccw() { "$NODE" "$CCW" "$@"; }; ${command}`], {
       env: { NODE: process.execPath, CCW },
     });
     await page.getByRole("link", { name: "All agents" }).click();
@@ -180,5 +190,6 @@ describeInChromium("the inspector's page for an agent", (open) => {
     const { url } = await serve();
     const page = await open(agentUrl(url, "x".repeat(257)), { mayFailToLoad: true });
     await seen(page, "#trouble").toContain("at most 256 characters");
+    await seen(page, "#pulse").toBe("Stopped");
   });
 });

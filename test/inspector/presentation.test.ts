@@ -1,5 +1,4 @@
-/// <reference lib="dom" />
-/// <reference lib="dom.iterable" />
+import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { event, launchService, type RunningService } from "../support/service.ts";
 import { agentUrl, describeInChromium, seen, textsOf } from "./browser.ts";
@@ -8,28 +7,7 @@ const MARKUP = '<img src="/planted" onerror="document.title=1"><script>document.
 const OVERRIDE = "\u2069\u202eevil";
 const HEBREW = "שלום";
 const LONG = "w".repeat(256);
-
-/** Runs in the page. Gives each visible text whose contrast is below WCAG's 4.5. */
-function faintTexts(): string[] {
-  const luminance = (colour: string) => {
-    const [r = 0, g = 0, b = 0] = (colour.match(/[\d.]+/g) ?? [])
-      .map((part) => Number(part) / 255)
-      .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4));
-    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
-  };
-  const backgroundOf = (element: Element): string => {
-    const { backgroundColor } = getComputedStyle(element);
-    const isClear = backgroundColor === "rgba(0, 0, 0, 0)";
-    return isClear && element.parentElement ? backgroundOf(element.parentElement) : backgroundColor;
-  };
-  return [...document.querySelectorAll("body *")]
-    .filter((element) => element.checkVisibility() && element.children.length === 0 && element.textContent)
-    .filter((element) => {
-      const ratio = luminance(getComputedStyle(element).color) / luminance(backgroundOf(element));
-      return Math.max(ratio, 1 / ratio) < 4.5;
-    })
-    .map((element) => element.outerHTML);
-}
+const FAINT_TEXTS = readFileSync(new URL("faint-texts.js", import.meta.url), "utf8");
 
 describeInChromium("the inspector's presentation", (open) => {
   let service: RunningService;
@@ -50,7 +28,7 @@ describeInChromium("the inspector's presentation", (open) => {
     const page = await open(service.url);
     await page.getByRole("link", { name: text }).click();
     await textsOf(page, ".prose").toEqual([text, text]);
-    await textsOf(page, "h1:visible, #grants li:first-child bdi").toEqual([text, text, text, text]);
+    await textsOf(page, "h1:visible, #grants li:first-child bdi").toEqual([text, text, text]);
     expect(await page.locator("main img, main script").count()).toBe(0);
     expect(await page.title()).toContain(text);
   });
@@ -74,9 +52,8 @@ describeInChromium("the inspector's presentation", (open) => {
   it("keeps a row's parts in order around right-to-left names", async () => {
     const page = await open(agentUrl(service.url, HEBREW));
     await textsOf(page, ".prose").toHaveLength(2);
-    const lefts = await page
-      .locator(".message:first-child .byline bdi")
-      .evaluateAll((parts) => parts.map((part) => part.getBoundingClientRect().left));
+    const parts = await page.locator(".message:first-child .byline bdi").all();
+    const lefts = await Promise.all(parts.map(async (part) => (await part.boundingBox())?.x ?? Number.NaN));
     expect(lefts).toHaveLength(3);
     expect(lefts).toEqual(lefts.toSorted((a, b) => a - b));
   });
@@ -86,8 +63,8 @@ describeInChromium("the inspector's presentation", (open) => {
     for (const url of [service.url, agentUrl(service.url, LONG), agentUrl(service.url, LONG.toUpperCase())]) {
       await page.goto(url);
       await seen(page, "#pulse").toBe("Live");
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-      expect(await page.evaluate(faintTexts)).toEqual([]);
+      expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
+      expect(await page.evaluate(FAINT_TEXTS)).toEqual([]);
     }
   });
 
@@ -109,7 +86,7 @@ describeInChromium("the inspector's presentation", (open) => {
       await page.keyboard.press("Tab");
       const focused = page.locator(":focus");
       expect(await focused.ariaSnapshot()).toContain(stop);
-      expect(await focused.evaluate((element) => getComputedStyle(element).outlineStyle)).toBe("solid");
+      expect(await page.evaluate("getComputedStyle(document.activeElement).outlineStyle")).toBe("solid");
     }
   });
 });

@@ -5,8 +5,8 @@ import { name, prose } from "../foreign-text.ts";
 import { age, badge } from "../parts.ts";
 import type { Turn } from "./briefing-panel.ts";
 
-/** Matches the opening of a message that is too long or too tall to show unasked. */
-const PREVIEW = /^(?:[^\n]*\n){5}[^\n]*/;
+/** A message that is longer or taller than these is folded. */
+const PREVIEW_LINES = /^(?:[^\n]*\n){5}[^\n]*/;
 const PREVIEW_CHARS = 500;
 
 export function messageRow(message: WindowMessage, isShown: boolean, turn: Turn): HTMLElement {
@@ -17,9 +17,7 @@ export function messageRow(message: WindowMessage, isShown: boolean, turn: Turn)
     h(
       "div",
       { class: "byline" },
-      name(senderId, "name"),
-      name(messageType, "type"),
-      target && h("span", {}, "to ", name(target)),
+      h("div", {}, name(senderId, "name"), name(messageType, "type"), target && h("span", {}, "to ", name(target))),
       mark(message, isShown, turn),
     ),
     body(message.content),
@@ -44,7 +42,7 @@ function mark(message: WindowMessage, isShown: boolean, { briefing, since }: Tur
 function body(content: string): Content {
   if (content.trim() === "") return h("p", { class: "hint" }, "No text");
   const opening = content.slice(0, PREVIEW_CHARS).replace(/[\ud800-\udbff]$/, "");
-  const preview = PREVIEW.exec(opening)?.[0] ?? opening;
+  const preview = PREVIEW_LINES.exec(opening)?.[0] ?? opening;
   if (preview.length >= content.trimEnd().length) return prose(content);
   return h(
     "div",
