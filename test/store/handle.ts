@@ -17,10 +17,12 @@ export function handle(window: TenantWindow) {
   return {
     window,
     send: (...events: QhorusEvent[]) => window.append(events.map(prepared)),
-    associate: (agentId: string, channelIds: string[], tags: string[] = []) => window.associate(agentId, channelIds, tags),
+    associate: (agentId: string, channelIds: string[], tags: string[] = []) =>
+      window.associate(agentId, channelIds, tags),
     read: async (agentId: string, query: Partial<ReadQuery> = {}) =>
       new WindowReply(await window.read(agentId, { since: 0, epoch: null, limit: 1000, ...query })).parse(),
   };
 }
 
-export const times = <T>(count: number, make: (index: number) => T) => Array.from({ length: count }, (_, index) => make(index));
+export const times = <T>(count: number, make: (index: number) => T) =>
+  Array.from({ length: count }, (_, index) => make(index));

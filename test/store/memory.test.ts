@@ -17,6 +17,8 @@ describe("the memory store", () => {
     const before = registry.agents.get("a");
     registry.grant("a", ["c", "d"], ["role:y"]);
     expect(before.grants).toEqual([{ channelId: "c", tags: ["role:x"] }]);
-    expect([before, before.grants, before.grants[0], before.grants[0].tags, before.channelIds].every(Object.isFrozen)).toBe(true);
+    expect(
+      [before, before.grants, before.grants[0], before.grants[0].tags, before.channelIds].every(Object.isFrozen),
+    ).toBe(true);
   });
 });

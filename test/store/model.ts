@@ -39,7 +39,9 @@ export class Model {
   mayRead(agentId: string, { channelId, target, senderId }: Held) {
     const tags = this.grants.get(agentId)?.get(channelId);
     if (!tags) return false;
-    return !target || senderId === agentId || [agentId, `instance:${agentId}`, ...tags].includes(target) || tags.has("*");
+    return (
+      !target || senderId === agentId || [agentId, `instance:${agentId}`, ...tags].includes(target) || tags.has("*")
+    );
   }
 
   advance(ms: number) {
@@ -55,7 +57,13 @@ export class Model {
     const size = Buffer.byteLength(pieceText(message, ++this.seq, new Date(this.now).toISOString()));
     const held = { ...event, seq: this.seq, at: this.now, cost: messageCost(message, size) };
     this.messages.push(held);
-    this.marks.set(event.channelId, { evicted: -1, expired: -1, ...this.marks.get(event.channelId), last: this.seq, at: this.now });
+    this.marks.set(event.channelId, {
+      evicted: -1,
+      expired: -1,
+      ...this.marks.get(event.channelId),
+      last: this.seq,
+      at: this.now,
+    });
     for (const m of this.on(event.channelId).slice(0, -this.bounds.channelCapacity)) this.lose(m, "evicted");
     while (this.bytes > this.bounds.maxBytes) this.lose(this.messages[0], "evicted");
     return held;
@@ -90,7 +98,11 @@ export class Model {
     const at = Math.max(0, ...marks.map((m) => m.at));
     return {
       messages: visible.slice(-limit).map((m) => [m.seq, m.channelId, m.content, new Date(m.at).toISOString()]),
-      lastEvictionWindowSeq: Math.max(-1, ...marks.map((m) => m.evicted), ...visible.slice(0, -limit).map((m) => m.seq)),
+      lastEvictionWindowSeq: Math.max(
+        -1,
+        ...marks.map((m) => m.evicted),
+        ...visible.slice(0, -limit).map((m) => m.seq),
+      ),
       lastExpiredWindowSeq: Math.max(-1, ...marks.map((m) => m.expired)),
       lastWindowSeq: Math.max(since, ...marks.map((m) => m.last)),
       currentWindowSeq: isAssociated ? this.seq : 0,
@@ -101,7 +113,9 @@ export class Model {
   }
 
   channelIds() {
-    return [...new Set([...this.marks.keys(), ...[...this.grants.values()].flatMap((channels) => [...channels.keys()])])].sort();
+    return [
+      ...new Set([...this.marks.keys(), ...[...this.grants.values()].flatMap((channels) => [...channels.keys()])]),
+    ].sort();
   }
 
   lose(message: Held, how: "evicted" | "expired") {

@@ -12,7 +12,12 @@ export function storeSuite(open: OpenStore) {
   async function start(options: Partial<StoreOptions> = {}) {
     const time = { now: NOON };
     const lost = { capacity: 0, bytes: 0, expiry: 0 };
-    const store = await open({ ...BOUNDS, clock: () => time.now, onLoss: (cause, count) => (lost[cause] += count), ...options });
+    const store = await open({
+      ...BOUNDS,
+      clock: () => time.now,
+      onLoss: (cause, count) => (lost[cause] += count),
+      ...options,
+    });
     onTestFinished(() => store.close());
     return { ...handle(store.tenant("t")), store, time, lost };
   }
@@ -20,10 +25,25 @@ export function storeSuite(open: OpenStore) {
   describe("messages", () => {
     it("serves every field as it was sent, also from before the agent was associated", async () => {
       const s = await start();
-      const fields = { channelName: "n", correlationId: "k", messageId: "7", target: "a", topic: "t", actorType: "HUMAN" };
-      await s.send(event("c", 'Grüße "🧾"\n\0', { ...fields, occurredAt: "2026-12-25T10:00:00.000Z" }), event("c", null));
+      const fields = {
+        channelName: "n",
+        correlationId: "k",
+        messageId: "7",
+        target: "a",
+        topic: "t",
+        actorType: "HUMAN",
+      };
+      await s.send(
+        event("c", 'Grüße "🧾"\n\0', { ...fields, occurredAt: "2026-12-25T10:00:00.000Z" }),
+        event("c", null),
+      );
       await s.associate("a", ["c"]);
-      const common = { channelId: "c", senderId: "finance-agent", messageType: "STATUS", receivedAt: "2026-12-25T12:00:00.000Z" };
+      const common = {
+        channelId: "c",
+        senderId: "finance-agent",
+        messageType: "STATUS",
+        receivedAt: "2026-12-25T12:00:00.000Z",
+      };
       expect((await s.read("a")).messages).toEqual([
         { ...common, ...fields, windowSeq: 1, content: 'Grüße "🧾"\n\0', occurredAt: "2026-12-25T10:00:00.000Z" },
         { ...common, windowSeq: 2, content: "", channelName: null, correlationId: null },
@@ -54,7 +74,10 @@ export function storeSuite(open: OpenStore) {
     it("takes a repeat of the latest copy as a duplicate, and an overwritten value coming back as new", async () => {
       const s = await start();
       const write = (content: string, channelId = "c") => event(channelId, content, { messageId: 1 });
-      expect(await s.send(write("on"), write("on"), write("off"), write("on"), write("on", "d"))).toMatchObject({ accepted: 4, duplicates: 1 });
+      expect(await s.send(write("on"), write("on"), write("off"), write("on"), write("on", "d"))).toMatchObject({
+        accepted: 4,
+        duplicates: 1,
+      });
       expect(await s.send(event("c", "on"), event("c", "on"))).toMatchObject({ accepted: 2 });
     });
 
@@ -77,8 +100,14 @@ export function storeSuite(open: OpenStore) {
       await s.associate("busy-reader", ["busy"]);
       await s.associate("quiet-reader", ["quiet"]);
       await s.send(event("quiet", "kept"), ...times(5, (i) => event("busy", `m${i}`)));
-      expect(await s.read("busy-reader")).toMatchObject({ messages: [{ content: "m3" }, { content: "m4" }], lastEvictionWindowSeq: 4 });
-      expect(await s.read("quiet-reader")).toMatchObject({ messages: [{ content: "kept" }], lastEvictionWindowSeq: -1 });
+      expect(await s.read("busy-reader")).toMatchObject({
+        messages: [{ content: "m3" }, { content: "m4" }],
+        lastEvictionWindowSeq: 4,
+      });
+      expect(await s.read("quiet-reader")).toMatchObject({
+        messages: [{ content: "kept" }],
+        lastEvictionWindowSeq: -1,
+      });
       expect(s.lost).toEqual({ capacity: 3, bytes: 0, expiry: 0 });
     });
 
@@ -129,7 +158,8 @@ export function storeSuite(open: OpenStore) {
     it("cuts a reply at 8 MiB, keeps the newest, and says so", async () => {
       const s = await start();
       await s.associate("a", ["c", "d"]);
-      for (const half of [0, 1]) await s.send(...times(70, (i) => event(half ? "d" : "c", `${i}`.padEnd(LIMITS.contentBytes))));
+      for (const half of [0, 1])
+        await s.send(...times(70, (i) => event(half ? "d" : "c", `${i}`.padEnd(LIMITS.contentBytes))));
       const reply = new WindowReply(await s.window.read("a", { since: 0, epoch: null, limit: 1000 }));
       const { messages, lastEvictionWindowSeq } = reply.parse();
       expect(reply.length).toBeLessThanOrEqual(LIMITS.replyBytes);
@@ -140,9 +170,15 @@ export function storeSuite(open: OpenStore) {
 
     it("finds a visible message behind many hidden ones, across many channels", async () => {
       const s = await start();
-      await s.associate("a", times(20, (i) => `c${i}`));
+      await s.associate(
+        "a",
+        times(20, (i) => `c${i}`),
+      );
       await s.send(event("c3", "old"), ...times(999, (i) => event(`c${i % 20}`, "hidden", { target: "b" })));
-      expect(await s.read("a", { limit: 1 })).toMatchObject({ messages: [{ content: "old" }], lastEvictionWindowSeq: -1 });
+      expect(await s.read("a", { limit: 1 })).toMatchObject({
+        messages: [{ content: "old" }],
+        lastEvictionWindowSeq: -1,
+      });
     });
   });
 
@@ -151,7 +187,11 @@ export function storeSuite(open: OpenStore) {
       const s = await start();
       await s.associate("a", ["c"], ["role:x"]);
       const merged = await s.associate("a", ["d", "__proto__"], ["role:y"]);
-      expect(Object.entries(merged.tagsByChannel)).toEqual([["c", ["role:x"]], ["d", ["role:y"]], ["__proto__", ["role:y"]]]);
+      expect(Object.entries(merged.tagsByChannel)).toEqual([
+        ["c", ["role:x"]],
+        ["d", ["role:y"]],
+        ["__proto__", ["role:y"]],
+      ]);
       await s.send(event("c", "on c", { target: "role:x" }), event("d", "on d", { target: "role:x" }));
       expect(contents(await s.read("a"))).toEqual(["on c"]);
       await s.window.dissociate("a", ["c"]);
@@ -171,9 +211,19 @@ export function storeSuite(open: OpenStore) {
 
     it("refuses what would pass an agent's limits, and changes nothing", async () => {
       const s = await start();
-      const before = await s.associate("a", times(LIMITS.channelsPerAgent, (i) => `c${i}`), times(LIMITS.tagsPerAgent, (i) => `t${i}`));
-      await expect(s.associate("a", ["c1", "one-more"])).rejects.toMatchObject({ code: "limit_exceeded", place: { field: "channelIds" } });
-      await expect(s.associate("a", ["c1"], ["one-more"])).rejects.toMatchObject({ code: "limit_exceeded", place: { field: "tags" } });
+      const before = await s.associate(
+        "a",
+        times(LIMITS.channelsPerAgent, (i) => `c${i}`),
+        times(LIMITS.tagsPerAgent, (i) => `t${i}`),
+      );
+      await expect(s.associate("a", ["c1", "one-more"])).rejects.toMatchObject({
+        code: "limit_exceeded",
+        place: { field: "channelIds" },
+      });
+      await expect(s.associate("a", ["c1"], ["one-more"])).rejects.toMatchObject({
+        code: "limit_exceeded",
+        place: { field: "tags" },
+      });
       expect(await s.associate("a", ["c1"], ["t1"])).toEqual(before);
       expect((await s.window.usage()).channels).toBe(LIMITS.channelsPerAgent);
     });
@@ -238,7 +288,10 @@ export function storeSuite(open: OpenStore) {
           agentCount: 1,
         },
       ]);
-      expect(await s.window.listAssociations({ limit: 5, search: "ärzt" })).toMatchObject({ items: [{ agentId: "ÄRZTIN" }], next: null });
+      expect(await s.window.listAssociations({ limit: 5, search: "ärzt" })).toMatchObject({
+        items: [{ agentId: "ÄRZTIN" }],
+        next: null,
+      });
     });
   });
 
@@ -268,6 +321,9 @@ export function storeSuite(open: OpenStore) {
     await s.associate("a", ["c"]);
     await s.window.deleteChannel("d");
     await until("both changes", () => changes.at(-1)?.channelIds?.[0] === "d");
-    expect(changes.slice(-2)).toEqual([{ kind: "agent", agentId: "a" }, { kind: "channels", channelIds: ["d"] }]);
+    expect(changes.slice(-2)).toEqual([
+      { kind: "agent", agentId: "a" },
+      { kind: "channels", channelIds: ["d"] },
+    ]);
   });
 }

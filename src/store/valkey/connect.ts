@@ -54,17 +54,20 @@ export function connect(address: StoreAddress): Connection {
     reconnectOnError: (error: Error) => error.message.includes("READONLY"),
   } satisfies RedisOptions;
   if (topology === "standalone") return new Redis({ ...single, ...nodes[0] });
-  return new Redis({
+  const redis = new Redis({
     ...single,
     sentinels: nodes,
     name: address.masterName,
-    // A Sentinel that has no password takes no offence at being sent one.
-    sentinelPassword: address.sentinelPassword ?? password,
+    sentinelPassword: address.sentinelPassword,
     sentinelTLS: tls,
     enableTLSForSentinelMode: address.tls,
     sentinelCommandTimeout: COMMAND_TIMEOUT_MS,
     sentinelRetryStrategy: retryDelay,
     sentinelReconnectStrategy: () => 1000,
     failoverDetector: true,
+  });
+  // Sentinels often have no password, and ioredis prints a warning when it sends one that was not asked for.
+  return redis.on("error", (error) => {
+    if (error.message.includes("NOAUTH")) redis.options.sentinelPassword ??= password;
   });
 }

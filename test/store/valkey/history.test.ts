@@ -37,7 +37,9 @@ describeWithValkey("a Valkey store whose history goes back", (program) => {
     const [primary, standby] = [await startValkey(program), await startValkey(program)];
     const follow = async (replica, leader) => {
       await replica.call("REPLICAOF", "127.0.0.1", leader.port);
-      await until("the sync", async () => (await replica.call("INFO", "replication")).includes("master_link_status:up"));
+      await until("the sync", async () =>
+        (await replica.call("INFO", "replication")).includes("master_link_status:up"),
+      );
     };
     await follow(standby, primary);
     const writer = await openReplica(primary);
@@ -88,7 +90,11 @@ describeWithValkey("a Valkey store whose history goes back", (program) => {
     const sizes = async () => Object.values(await dump(server)).map(({ items }) => items.length);
     const empty = await sizes();
     await s.associate("a", ["deleted", "expired"], ["role:x"]);
-    await s.send(...times(200, (i) => event(["deleted", "expired", `evicted${i}`][i % 3], `${i}`, { messageId: i % 5, target: "b" })));
+    await s.send(
+      ...times(200, (i) =>
+        event(["deleted", "expired", `evicted${i}`][i % 3], `${i}`, { messageId: i % 5, target: "b" }),
+      ),
+    );
     await s.window.deleteChannel("deleted");
     time.now += 60_000;
     await s.window.dissociate("a");
@@ -112,10 +118,15 @@ describeWithValkey("a Valkey store whose history goes back", (program) => {
     const server = await startValkey(program);
     await load(server, fixture.keys);
     const s = await openReplica(server, { ...fixture.bounds, clock: () => fixture.now });
-    for (const [agentId, window] of Object.entries(fixture.windows)) expect(await s.read(agentId)).toMatchObject(window);
+    for (const [agentId, window] of Object.entries(fixture.windows))
+      expect(await s.read(agentId)).toMatchObject(window);
     expect((await s.window.listAssociations({ limit: 100 })).items).toEqual(fixture.associations);
     expect((await s.window.listChannels({ limit: 100 })).items).toEqual(fixture.channels);
-    expect(await s.send(fixture.lastEvent, event("new", "x"))).toEqual({ accepted: 1, duplicates: 1, currentWindowSeq: fixture.seq + 1 });
+    expect(await s.send(fixture.lastEvent, event("new", "x"))).toEqual({
+      accepted: 1,
+      duplicates: 1,
+      currentWindowSeq: fixture.seq + 1,
+    });
     for (const { channelId } of [...fixture.channels, { channelId: "new" }]) await s.window.deleteChannel(channelId);
     expect(await s.window.usage()).toEqual({ bytes: 0, agents: 0, channels: 0 });
   });
