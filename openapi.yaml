@@ -332,6 +332,10 @@ components:
           default: true
           description: Also show messages up to the cursor
           type: boolean
+      examples:
+        - since: 6
+          epoch: 9f3c1a7e5b2d4c60
+          prompt: Order the groceries
     Briefing:
       additionalProperties: false
       title: Briefing
@@ -399,6 +403,12 @@ components:
               items:
                 type: string
             - type: "null"
+      examples:
+        - agentId: grocery-agent
+          channelIds:
+            - 6f1c2d9e-8a41-4b7e-9c55-0d2f3a7b1e10
+          tags:
+            - role:buyer
     Association:
       additionalProperties: false
       title: Association

@@ -4,9 +4,12 @@ import { pino } from "pino";
 import { stringify } from "yaml";
 import { buildApp } from "../src/http/app.ts";
 import { Metrics } from "../src/http/metrics.ts";
+import * as protocol from "../src/protocol/schemas.ts";
 import { MemoryStore } from "../src/store/memory/memory-store.ts";
 
 const { version, description } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
+
+const EXAMPLES = new Map(Object.values(protocol).map((schema) => [schema.title, schema.examples]));
 
 const addAccess: SwaggerTransform = ({ schema, url, route }) => {
   const role = route.config?.role ?? "admin";
@@ -64,6 +67,7 @@ function withReferences(node: unknown, named: Record<string, unknown>): unknown 
   if (typeof node !== "object" || node === null) return node;
   const copy = Object.fromEntries(Object.entries(node).map(([key, value]) => [key, withReferences(value, named)]));
   if (copy.type !== "object" || typeof copy.title !== "string") return copy;
-  named[copy.title] = { ...(named[copy.title] as object), ...copy };
+  // The plugin moves a request body's examples out of its schema.
+  named[copy.title] = { ...copy, examples: EXAMPLES.get(copy.title) };
   return { $ref: `#/components/schemas/${copy.title}` };
 }

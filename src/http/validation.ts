@@ -1,5 +1,5 @@
 import type { TSchema } from "@sinclair/typebox";
-import { TypeCompiler, type ValueError, ValueErrorType } from "@sinclair/typebox/compiler";
+import { TypeCompiler, type ValueError, type ValueErrorIterator, ValueErrorType } from "@sinclair/typebox/compiler";
 import type { FastifySchemaCompiler } from "fastify";
 import { invalidField, type Refusal } from "../protocol/problem.ts";
 import { printableKey } from "../window/body/json-object.ts";
@@ -14,9 +14,17 @@ export const compileValidator: FastifySchemaCompiler<TSchema> = ({ schema, httpP
   return (value: Record<string, unknown>) => {
     convert?.(value);
     if (checker.Check(value)) return true;
-    return { error: refusalFor(checker.Errors(value).First() as ValueError, httpPart === "body") };
+    return { error: refusalFor(mostTelling(checker.Errors(value)), httpPart === "body") };
   };
 };
+
+/** A misspelt key also makes its right spelling missing, and naming the misspelling helps more. */
+function mostTelling(errors: ValueErrorIterator): ValueError {
+  let error = errors.First() as ValueError;
+  const first = error;
+  while (error?.type === ValueErrorType.ObjectRequiredProperty) error = errors.First() as ValueError;
+  return error?.type === ValueErrorType.ObjectAdditionalProperties ? error : first;
+}
 
 function queryConverter(schema: TSchema): (query: Record<string, unknown>) => void {
   const keysOfType = (type: string) =>

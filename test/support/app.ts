@@ -31,9 +31,19 @@ export async function startApp(options: Options = {}) {
 
   async function call(method: string, path: string, body?: unknown, headers: Record<string, string> = {}) {
     const isRaw = body === undefined || typeof body === "string" || Buffer.isBuffer(body);
-    const reply = await app.inject({ method: method as "GET", url: path, headers, payload: isRaw ? body : JSON.stringify(body) });
+    const reply = await app.inject({
+      method: method as "GET",
+      url: path,
+      headers,
+      payload: isRaw ? body : JSON.stringify(body),
+    });
     const isJson = /json/.test(String(reply.headers["content-type"])) && reply.body !== "";
-    return { status: reply.statusCode, headers: reply.headers, text: reply.body, json: isJson ? reply.json() : undefined };
+    return {
+      status: reply.statusCode,
+      headers: reply.headers,
+      text: reply.body,
+      json: isJson ? reply.json() : undefined,
+    };
   }
   const metric = async (name: string) => {
     const line = (await call("GET", "/metrics")).text.split("\n").find((text) => text.startsWith(`${name} `));
@@ -46,9 +56,11 @@ export async function startApp(options: Options = {}) {
     call,
     metric,
     log: () => logLines.join(""),
-    associate: (agentId: string, channelIds: string[], tags?: string[]) => call("POST", "/associations", { agentId, channelIds, tags }),
+    associate: (agentId: string, channelIds: string[], tags?: string[]) =>
+      call("POST", "/associations", { agentId, channelIds, tags }),
     send: (body: unknown, headers?: Record<string, string>) => call("POST", "/messages", body, headers),
-    read: async (agentId: string, query = "") => (await call("GET", `/channel-context/${encodeURIComponent(agentId)}?${query}`)).json,
+    read: async (agentId: string, query = "") =>
+      (await call("GET", `/channel-context/${encodeURIComponent(agentId)}?${query}`)).json,
     /** A bare TCP connection, for peers that no HTTP library would imitate. */
     socket() {
       const socket = connect(Number(new URL(url).port), "127.0.0.1").on("error", () => {});
@@ -58,4 +70,5 @@ export async function startApp(options: Options = {}) {
   };
 }
 
-export const contents = (window: { messages: { content: string }[] }) => window.messages.map((message) => message.content);
+export const contents = (window: { messages: { content: string }[] }) =>
+  window.messages.map((message) => message.content);

@@ -24,7 +24,10 @@ export class ValkeyServer {
     const file = join(this.#folder.path, "valkey.conf");
     const base = [`port ${port}`, "bind 127.0.0.1", `dir "${this.#folder.path}"`];
     const isSentinel = config.some((line) => line.startsWith("sentinel "));
-    writeFileSync(file, [...base, ...(isSentinel ? [] : ['save ""', "repl-diskless-sync-delay 0"]), ...config].join("\n"));
+    writeFileSync(
+      file,
+      [...base, ...(isSentinel ? [] : ['save ""', "repl-diskless-sync-delay 0"]), ...config].join("\n"),
+    );
     this.port = port;
     this.#command = [program, isSentinel ? [file, "--sentinel"] : [file]];
     this.#login = login;
@@ -46,7 +49,13 @@ export class ValkeyServer {
   }
 
   async session<Result>(use: (redis: Redis) => Promise<Result>): Promise<Result> {
-    const options = { host: "127.0.0.1", port: this.port, protocol: 2, lazyConnect: true, enableReadyCheck: false } as const;
+    const options = {
+      host: "127.0.0.1",
+      port: this.port,
+      protocol: 2,
+      lazyConnect: true,
+      enableReadyCheck: false,
+    } as const;
     const redis = new Redis({ ...options, retryStrategy: () => null, ...this.#login }).on("error", () => {});
     try {
       await redis.connect();

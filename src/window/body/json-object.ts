@@ -6,6 +6,8 @@ const [QUOTE, BACKSLASH, COLON, COMMA] = [code('"'), code("\\"), code(":"), code
 const [OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST] = [code("{"), code("}"), code("["), code("]")];
 const [LINE_FEED, CARRIAGE_RETURN] = [code("\n"), code("\r")];
 
+export const NUL_HINT = "a NUL byte (UTF-16 needs a byte-order mark; better, use UTF-8)";
+
 export interface Extent {
   /** Just past the closing brace. */
   end: number;
@@ -51,7 +53,9 @@ export function parseObject(source: string, { keyCount }: Extent): Record<string
   try {
     object = JSON.parse(source);
   } catch (error) {
-    throw new Refusal("invalid_json", `the object that starts here is not valid JSON${syntaxHint(error)}`);
+    // UTF-16 without a mark is valid UTF-8 with a NUL after each character.
+    const hint = source.includes("\0") ? `: it holds ${NUL_HINT}` : syntaxHint(error);
+    throw new Refusal("invalid_json", `the object that starts here is not valid JSON${hint}`);
   }
   if (Object.keys(object).length !== keyCount) throw repeatedKey(source);
   return object;

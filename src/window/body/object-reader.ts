@@ -1,6 +1,6 @@
 import { LIMITS, MiB } from "../../protocol/limits.ts";
 import { Refusal } from "../../protocol/problem.ts";
-import { isLineBreak, measureObject, parseObject } from "./json-object.ts";
+import { isLineBreak, measureObject, NUL_HINT, parseObject } from "./json-object.ts";
 
 export interface Place {
   /** Among the objects of the text, from 0. */
@@ -77,7 +77,8 @@ export class ObjectReader {
   /** Refuses a text that was empty, or stopped in the middle. */
   end(): void {
     if (this.#rest.startsWith("{")) {
-      throw this.#placed(new Refusal("invalid_json", "the JSON object that starts here is never closed"));
+      const fault = this.#rest.includes("\0") ? `holds ${NUL_HINT}` : "is never closed";
+      throw this.#placed(new Refusal("invalid_json", `the JSON object that starts here ${fault}`));
     }
     if (this.#state !== "top") throw this.#unexpected("the end");
     if (this.#isBlank) throw new Refusal("invalid_json", `the text is empty; expected ${EXPECTED.top}`);
@@ -110,7 +111,7 @@ export function describePlace({ index, line }: Place): string {
 }
 
 function describe(char: string): string {
-  if (char === "\0") return "a NUL byte (UTF-16 needs a byte-order mark; better, use UTF-8)";
+  if (char === "\0") return NUL_HINT;
   if (char === '"') return "a string (was the JSON encoded twice?)";
   if (char === "/" || char === "#") return "a comment";
   if (/[\p{L}\p{N}]/u.test(char)) return "plain text";

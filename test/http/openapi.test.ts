@@ -1,0 +1,77 @@
+import { readFileSync } from "node:fs";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import addFormats from "ajv-formats";
+import { expect, it } from "vitest";
+import { parse } from "yaml";
+import { describeApi } from "../../scripts/openapi.ts";
+import { startApp } from "../support/app.ts";
+import { event } from "../support/service.ts";
+
+const text = readFileSync("openapi.yaml", "utf8");
+const spec = parse(text);
+const ajv = addFormats(new Ajv2020({ strict: false }));
+const faultsOf = (schema: object, value: unknown) =>
+  ajv.validate({ ...schema, components: spec.components }, value) ? [] : ajv.errors;
+
+it("is current (run `npm run openapi` if not), and is served", async () => {
+  expect(text).toBe(await describeApi());
+  expect(spec.openapi).toMatch(/^3\.1/);
+  expect((await (await startApp()).call("GET", "/openapi.yaml")).text).toBe(text);
+});
+
+it("has examples that fit their schemas", () => {
+  const examples = Object.values(spec.components.schemas).flatMap((schema) =>
+    (schema.examples ?? []).map((example) => [schema, example]),
+  );
+  expect(examples.length).toBeGreaterThan(8);
+  for (const [schema, example] of examples) expect(faultsOf(schema, example)).toEqual([]);
+});
+
+it("describes the real reply of every operation", async () => {
+  const s = await startApp();
+  const example = (name: string) => spec.components.schemas[name].examples[0];
+  const channelId = example("QhorusEvent").channelId;
+  const everyField = {
+    target: "role:buyer",
+    topic: "t",
+    actorType: "AGENT",
+    occurredAt: 1.8e9,
+    correlationId: "k",
+    messageId: 1,
+  };
+  const calls = [
+    ["POST", "/associations", example("AssociateRequest")],
+    ["POST", "/associations", { agentId: "other", channelIds: ["silent"] }],
+    ["POST", "/associations", {}],
+    ["POST", "/messages", example("QhorusEvent")],
+    ["POST", "/messages", [event(channelId, "x".repeat(70_000), everyField), event(channelId, null, { topic: 7 })]],
+    ["POST", "/messages", [{}]],
+    ["POST", "/channel-context/{agentId}/briefing", example("BriefingRequest")],
+    ...Object.keys(spec.paths).flatMap((path) => (spec.paths[path].get ? [["GET", path]] : [])),
+    ["DELETE", "/associations/{agentId}"],
+    ["DELETE", "/channels/{channelId}"],
+    ["GET", "/associations/{agentId}"],
+    ["GET", "/channel-context/{agentId}"],
+    ["POST", "/channel-context/{agentId}/briefing"],
+  ];
+  const unchecked = new Set(
+    Object.values(spec.paths).flatMap((methods) => Object.values(methods).map((op) => op.operationId)),
+  );
+  for (const [method, path, body] of calls) {
+    const reply = await s.call(
+      method,
+      path.replace("{agentId}", "grocery-agent").replace("{channelId}", channelId),
+      body,
+    );
+    const { operationId, responses } = spec.paths[path][method.toLowerCase()];
+    const described = responses[reply.status] ?? responses[`${String(reply.status)[0]}XX`];
+    if (reply.status < 300) unchecked.delete(operationId);
+    if (reply.status === 204) expect([described.content, reply.text]).toEqual([undefined, ""]);
+    else
+      expect(
+        faultsOf(described.content[reply.headers["content-type"].split(";")[0]].schema, reply.json ?? reply.text),
+        path,
+      ).toEqual([]);
+  }
+  expect([...unchecked]).toEqual([]);
+});
