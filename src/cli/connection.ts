@@ -9,16 +9,18 @@ const LONGEST_TIMEOUT_MS = 3_600_000;
 
 export interface ConnectionOptions {
   url: string;
-  timeout: number;
+  timeout?: number;
+}
+
+export function urlOption(): Option {
+  return new Option("--url <url>", "the service; its token is read from CCW_TOKEN").env("CCW_URL").default(DEFAULT_URL);
 }
 
 /** Adds a command that talks to the service. */
 export function clientCommand(parent: Command, name: string, timeoutSeconds = 5): Command {
   return parent
     .command(name)
-    .addOption(
-      new Option("--url <url>", "the service; its token is read from CCW_TOKEN").env("CCW_URL").default(DEFAULT_URL),
-    )
+    .addOption(urlOption())
     .addOption(
       new Option("--timeout <duration>", "the longest wait for one reply")
         .argParser(parseTimeout)

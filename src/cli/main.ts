@@ -4,6 +4,8 @@ import { Command, CommanderError } from "commander";
 import { addAssociate } from "./commands/associate.ts";
 import { addBrief } from "./commands/brief.ts";
 import { addDissociate } from "./commands/dissociate.ts";
+import { addDoctor } from "./commands/doctor.ts";
+import { addOpenClawSetup } from "./commands/openclaw-setup.ts";
 import { addSend } from "./commands/send.ts";
 import { addServe } from "./commands/serve.ts";
 import { addTail } from "./commands/tail.ts";
@@ -21,7 +23,9 @@ const program = new Command("ccw")
   .configureOutput({ outputError: (text) => say(usageFault(text)) })
   .addHelpText("after", examples("ccw serve --demo", "ccw brief grocery-agent", "ccw help send"))
   .addHelpText("afterAll", `\n${EXIT_HELP}`);
-for (const add of [addServe, addAssociate, addDissociate, addSend, addBrief, addTail]) add(program);
+for (const add of [addServe, addAssociate, addDissociate, addSend, addBrief, addTail, addDoctor, addOpenClawSetup]) {
+  add(program);
+}
 
 /** Commander repeats an unknown option whole, and the value in `--token=…` would be a secret. */
 function usageFault(text: string): string {

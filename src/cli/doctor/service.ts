@@ -1,0 +1,77 @@
+import type { ChannelClient } from "../../client/client.ts";
+import { ChannelClientError, ConnectionError, HttpError, TimeoutError } from "../../client/errors.ts";
+import { givenToken } from "../connection.ts";
+import { withinRateLimit } from "../rate-limit.ts";
+import { checkAgent, checkAgentByWindow, checkAllAgents } from "./associations.ts";
+import { type Finding, fault, ok, skipped } from "./finding.ts";
+
+/** Reading an unknown agent is allowed and stores nothing, so any id serves to try a token. */
+const ANY_AGENT = "ccw-doctor";
+
+/** Stops at the first link that the later ones depend on. */
+export async function* checkService(client: ChannelClient, agentId: string | undefined): AsyncGenerator<Finding> {
+  try {
+    await client.ready();
+    yield ok("service", `${client.baseUrl} is ready`);
+
+    const window = await orDenial(() => client.getContext(agentId ?? ANY_AGENT, { limit: 1 }));
+    if (window instanceof HttpError && window.status === 401) {
+      const detail = givenToken()
+        ? "the service refused the token in CCW_TOKEN"
+        : "the service needs a token, and CCW_TOKEN is not set";
+      return yield fault(
+        "token",
+        detail,
+        "set CCW_TOKEN to the service's CCW_ADMIN_TOKEN, or to a token in its CCW_TOKENS_FILE",
+      );
+    }
+    yield checkToken(window instanceof HttpError ? window : undefined, agentId);
+
+    const agents = await orDenial(() => client.listAssociations({ limit: 1 }));
+    if (!(agents instanceof HttpError)) {
+      yield* agentId === undefined ? checkAllAgents(client, agents.total) : checkAgent(client, agentId);
+      return;
+    }
+    if (agentId !== undefined && !(window instanceof HttpError)) yield* checkAgentByWindow(agentId, window);
+    yield skipped("ids", "looking for mistaken agent and channel ids needs an admin or provisioner token");
+  } catch (error) {
+    if (!(error instanceof ChannelClientError)) throw error;
+    yield fault("service", error.message, remedyFor(error));
+  }
+}
+
+/** Whether a caller without a token is turned away. */
+export async function needsToken(anonymous: ChannelClient): Promise<boolean> {
+  const window = await orDenial(() => anonymous.getContext(ANY_AGENT, { limit: 1 })).catch(() => undefined);
+  return window instanceof HttpError && window.status === 401;
+}
+
+async function orDenial<T>(request: () => Promise<T>): Promise<T | HttpError> {
+  try {
+    return await withinRateLimit(request);
+  } catch (error) {
+    const isDenial =
+      error instanceof HttpError && (error.status === 401 || /^wrong_(role|agent)$/.test(error.code ?? ""));
+    if (isDenial) return error;
+    throw error;
+  }
+}
+
+function checkToken(denial: HttpError | undefined, agentId: string | undefined): Finding {
+  if (!denial) return ok("token", givenToken() ? "the token is accepted" : "the service needs none");
+  if (denial.code === "wrong_role") {
+    const detail = `the token is known, but has the wrong role to read windows (${denial.problem?.detail})`;
+    return fault("token", detail, "use a reader token for the plugin, and a reader or admin token here");
+  }
+  if (agentId === undefined) return ok("token", "the token is accepted, for some agents only");
+  const fix = `add ${agentId} to the token's "agents" in the service's CCW_TOKENS_FILE, and restart the service`;
+  return fault("token", `the token is known, but is confined to other agents than ${agentId}`, fix);
+}
+
+function remedyFor(error: ChannelClientError): string {
+  if (error instanceof ConnectionError) return 'start it with "ccw serve", or set --url or CCW_URL';
+  if (error instanceof TimeoutError) return "check the address and the service's load, or raise --timeout";
+  if (error instanceof HttpError && error.code === "store_unavailable") return "start the store that CCW_STORE names";
+  if (error instanceof HttpError && error.problem && error.status !== 404) return "see the service's settings and log";
+  return "check that --url or CCW_URL is this service's address, and not another program's";
+}
