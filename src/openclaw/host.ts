@@ -13,6 +13,8 @@ export interface TurnContext {
   sessionKey?: string;
   sessionId?: string;
   runId?: string;
+  /** `assertActive` throws once the host has stopped waiting for this call. */
+  hookInvocation?: { assertActive(): void };
 }
 
 export type Injection = { prependContext: string } | { appendSystemContext: string };

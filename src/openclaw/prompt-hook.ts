@@ -42,6 +42,8 @@ export function createPromptHook({ client, settings, logger, clock = Date.now }:
     const prompt = [event.currentUserMessage, event.prompt].find((text) => typeof text === "string");
     const options = { agentId, cursor, prompt, recap, maxChars: settings.maxChars, restarted: owesRestartNotice };
     const { text, since, epoch } = brief(window, { ...options, now: clock() });
+    // A busy gateway can give up before our own deadline fires, and the cursor must not pass what nobody saw.
+    context.hookInvocation?.assertActive();
     attempt.advance({ cursor: { since, epoch }, owesRestartNotice: false });
     return text;
   }

@@ -1,0 +1,99 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { describe, expect, it } from "vitest";
+import { serve } from "../support/serve.ts";
+import { event } from "../support/service.ts";
+import { ccw, scratchFile, standIn, startCcw } from "./ccw.ts";
+
+const AS_NEW = /^New:\n.*\n> Budget spent\./m;
+
+async function serveCase(env = {}) {
+  const service = await serve(env);
+  for (const agentId of ["grocer", "planner"]) await service.client.associate(agentId, ["work"]);
+  await service.client.send(event("work", "Budget spent."));
+  return { ...service, brief: (...args) => ccw(["brief", ...args], { CCW_URL: service.url }) };
+}
+
+describe("ccw brief", () => {
+  it("prints the same briefing each time when it keeps no cursor", async () => {
+    const { brief } = await serveCase();
+    expect((await brief("grocer")).stdout).toMatch(AS_NEW);
+    expect(JSON.parse((await brief("grocer", "--json")).stdout)).toMatchObject({ since: 1, shown: [1], omitted: 0 });
+  });
+
+  it("keeps within --max-chars, and prefers what --prompt is about", async () => {
+    const { brief, client } = await serveCase();
+    await client.send(event("work", "The boiler leaks."));
+    await client.send(Array.from({ length: 60 }, (_, n) => event("work", `Parcel ${n} left depot ${n * 7} today.`)));
+    const { stdout } = await brief("grocer", "--max-chars", "600", "--prompt", "Is the boiler fixed?");
+    expect(stdout.trimEnd().length).toBeLessThanOrEqual(600);
+    expect(stdout).toContain("The boiler leaks.");
+  });
+
+  it("prints nothing for an unassociated agent, and says why on standard error", async () => {
+    const { brief } = await serveCase();
+    expect(await brief("stranger")).toEqual({ status: 0, stdout: "", stderr: expect.stringContaining("no channels") });
+  });
+});
+
+describe("ccw brief --cursor-file", () => {
+  it("keeps a cursor for each agent, starting from a missing file and folder", async () => {
+    const { brief } = await serveCase();
+    const file = scratchFile("state/cursors.json");
+    expect(await brief("grocer", "--cursor-file", file)).toMatchObject({
+      stdout: expect.stringMatching(AS_NEW),
+      stderr: "",
+    });
+    expect((await brief("planner", "--cursor-file", file)).stdout).toMatch(AS_NEW);
+    expect((await brief("grocer", "--cursor-file", file)).stdout).toMatch(/^Earlier:\n.*\n> Budget spent/m);
+    expect((await brief("grocer", "--cursor-file", file, "--no-recap")).stdout).not.toContain("Budget spent");
+    expect(readdirSync(dirname(file))).toEqual(["cursors.json"]);
+  });
+
+  it("notices a restart, even when the new counter has passed the cursor", async () => {
+    const first = await serveCase();
+    const file = scratchFile("cursors.json");
+    await first.brief("grocer", "--cursor-file", file);
+    await first.stop();
+    const { brief } = await serveCase();
+    expect((await brief("grocer", "--cursor-file", file)).stdout).toMatch(/^\[restart\].*^New:.*Budget spent/ms);
+  });
+
+  it.each(['{"grocer":{"sin', "null", "7", '{"grocer":{"since":-1,"epoch":null}}', "my notes"])(
+    "starts over from a file that holds %s, and keeps a copy",
+    async (content) => {
+      const { brief } = await serveCase();
+      const file = scratchFile("cursors.json", content);
+      const { status, stdout, stderr } = await brief("grocer", "--cursor-file", file);
+      expect(stdout).toMatch(AS_NEW);
+      expect(stderr).toContain("no readable cursors");
+      expect(status).toBe(0);
+      expect(JSON.parse(readFileSync(file, "utf8")).grocer.since).toBe(1);
+      expect(readFileSync(`${file}.bak`, "utf8")).toBe(content);
+    },
+  );
+
+  it("refuses a folder", async () => {
+    const { status, stderr } = await ccw(["brief", "grocer", "--cursor-file", dirname(scratchFile("any"))]);
+    expect(stderr).toContain("not a regular file");
+    expect(status).toBe(1);
+  });
+
+  it("keeps the cursor when the service does not answer", async () => {
+    const saved = '{"grocer":{"since":4,"epoch":"e"}}';
+    const file = scratchFile("cursors.json", saved);
+    const url = await standIn(() => {});
+    const result = await ccw(["brief", "grocer", "--cursor-file", file, "--timeout", "100ms"], { CCW_URL: url });
+    expect(result).toMatchObject({ status: 3, stdout: "" });
+    expect(readFileSync(file, "utf8")).toBe(saved);
+  });
+
+  it("ends quietly, without moving the cursor, when nobody reads the text", async () => {
+    const { url } = await serveCase();
+    const file = scratchFile("cursors.json");
+    const { child, ended } = startCcw(["brief", "grocer", "--cursor-file", file], { CCW_URL: url });
+    child.stdout.destroy();
+    expect(await ended).toMatchObject({ status: 0, stderr: "" });
+    expect(existsSync(file)).toBe(false);
+  });
+});

@@ -1,0 +1,29 @@
+import { describe, expect, it } from "vitest";
+import { ChannelClient } from "../../src/client/index.ts";
+import { until } from "../support/processes.ts";
+import { serve } from "../support/serve.ts";
+import { ccw, scratchFile } from "./ccw.ts";
+
+const TOKEN = "a-token-for-the-demo-test";
+
+describe("ccw serve", () => {
+  it("names the secret variables in its help", async () => {
+    expect((await ccw(["serve", "--help"])).stdout).toMatch(/CCW_ADMIN_TOKEN.*CCW_WEBHOOK_SECRET/s);
+  });
+
+  it.each([
+    ["no tokens", () => ({})],
+    ["an admin token", () => ({ CCW_ADMIN_TOKEN: TOKEN })],
+    ["only a webhook secret", () => ({ CCW_WEBHOOK_SECRET: TOKEN })],
+    ["only a reader token", () => ({ CCW_TOKENS_FILE: scratchFile("t", `[{"token":"${TOKEN}","role":"reader"}]`) })],
+  ])("plays the demo with %s, stays up and says what to try", async (_, env) => {
+    const { url, output } = await serve(env(), ["--demo"]);
+    await until("the demo", () => output().includes("ccw tail"));
+    expect(output()).toContain(`inspector at ${url}/`);
+    expect(output()).not.toContain(TOKEN);
+    const client = new ChannelClient({ baseUrl: url, token: TOKEN });
+    const { text } = await client.briefing("grocery-agent");
+    expect(text).toContain("Order this week's groceries");
+    expect(text).not.toContain("savings account");
+  });
+});

@@ -1,0 +1,142 @@
+import { describe, expect, it } from "vitest";
+import { freePort } from "../support/processes.ts";
+import { serve } from "../support/serve.ts";
+import { event } from "../support/service.ts";
+import { ccw, scratchFile, standIn } from "./ccw.ts";
+import { fakeOpenClaw, WORKING_ENTRY } from "./fake-openclaw.ts";
+
+const CHANNEL = "6f1c2d9e-8a41-4b7e-9c55-0d2f3a7b1e10";
+const TOKENS = [
+  { token: "reader-token", role: "reader" },
+  { token: "confined-token", role: "reader", agents: ["planner"] },
+  { token: "ingest-token", role: "ingest" },
+];
+
+async function doctor(args, env) {
+  const { status, stdout } = await ccw(["doctor", ...args, "--json"], env);
+  const { findings } = JSON.parse(stdout);
+  const having = (wanted) => findings.filter((finding) => finding.status === wanted);
+  return { status, faults: having("fault"), warnings: having("warning"), skipped: having("skipped") };
+}
+
+const only = (check, detail, fix = /./) => [
+  expect.objectContaining({ check, detail: expect.stringMatching(detail), fix: expect.stringMatching(fix) }),
+];
+
+async function serveCase(env = {}) {
+  const service = await serve(env);
+  await service.client.associate("grocer", [CHANNEL]);
+  await service.client.send(event(CHANNEL, "hello", { channelName: "household/work" }));
+  return { ...service, env: { CCW_URL: service.url } };
+}
+
+const serveWithTokens = () =>
+  serveCase({ CCW_ADMIN_TOKEN: "admin-token", CCW_TOKENS_FILE: scratchFile("tokens", JSON.stringify(TOKENS)) });
+
+describe("ccw doctor", () => {
+  it("passes a working set-up, and changes nothing", async () => {
+    const { env, client } = await serveCase();
+    const state = () => Promise.all([client.listAssociations(), client.listChannels(), client.getContext("grocer")]);
+    const before = await state();
+    expect(await doctor(["grocer"], env)).toMatchObject({ status: 0, faults: [], warnings: [] });
+    expect(await doctor([], env)).toMatchObject({ status: 0, faults: [], warnings: [] });
+    expect(await state()).toEqual(before);
+  });
+
+  it("tells an address where nothing listens from one where another program does", async () => {
+    const closed = `http://127.0.0.1:${await freePort()}`;
+    expect(await doctor([], { CCW_URL: closed })).toMatchObject({
+      status: 1,
+      faults: only("service", closed, /ccw serve/),
+    });
+    const other = await standIn((_, response) => response.end("<html>"));
+    expect((await doctor([], { CCW_URL: other })).faults).toEqual(only("service", /not JSON/, /another program/));
+  });
+
+  it.each([
+    ["", /CCW_TOKEN is not set/],
+    ["unknown-token", /refused/],
+    ["ingest-token", /wrong role.*ingest/],
+    ["confined-token", /other agents than grocer/],
+  ])("says what is wrong with the token %j", async (token, cause) => {
+    const { env } = await serveWithTokens();
+    expect(await doctor(["grocer"], { ...env, CCW_TOKEN: token })).toMatchObject({
+      status: 1,
+      faults: only("token", cause),
+    });
+  });
+
+  it("checks what it can with a reader's token, and says what it cannot", async () => {
+    const { env, client } = await serveWithTokens();
+    await client.associate("planner", ["unused"]);
+    const asReader = (agentId) => doctor([agentId], { ...env, CCW_TOKEN: "reader-token" });
+    expect(await asReader("grocer")).toMatchObject({ status: 0, skipped: [{ check: "ids" }, { check: "plugin" }] });
+    expect((await asReader("stranger")).faults).toEqual(only("agent", /not associated/));
+    expect((await asReader("planner")).faults).toEqual(only("channels", /never had a message/));
+    expect((await doctor([], { ...env, CCW_TOKEN: "confined-token" })).status).toBe(0);
+  });
+
+  it("names an associated agent whose id differs only in case", async () => {
+    const { env, client } = await serveCase();
+    await client.associate("Chief-Planner", [CHANNEL]);
+    await client.associate("Planner", [CHANNEL]);
+    expect((await doctor(["planner"], env)).faults).toEqual(only("agent", /but Planner is/));
+  });
+
+  it("names the channel whose name was given for its id, past the first page, with commands that mend it", async () => {
+    const { env, client } = await serveCase();
+    await client.send(Array.from({ length: 1000 }, (_, n) => event(`0-${n}`, "filler")));
+    await client.associate("grocer", ["household/work"], { tags: ["*"] });
+    const { faults } = await doctor(["grocer"], env);
+    expect(faults).toEqual(only("channels", `name, not the id, of the channel ${CHANNEL}`));
+    expect(faults[0].fix).toBe(`ccw associate grocer ${CHANNEL} --tag '*' && ccw dissociate grocer household/work`);
+    expect((await doctor([], env)).faults).toEqual(only("channels", CHANNEL));
+  });
+
+  it("warns of one unused channel, and fails when all are unused or one differs in case", async () => {
+    const { env, client } = await serveCase();
+    for (const agentId of ["grocer", "planner"]) await client.associate(agentId, ["oversight"]);
+    expect(await doctor(["grocer"], env)).toMatchObject({ status: 0, warnings: only("channels", /oversight/) });
+    expect(await doctor(["planner"], env)).toMatchObject({ status: 1, faults: only("channels", /oversight/) });
+    await client.send(event("Oversight", "hello"));
+    expect((await doctor(["grocer"], env)).faults).toEqual(only("channels", /only in case from the channel Oversight/));
+  });
+});
+
+describe("ccw doctor with openclaw on PATH", () => {
+  const withEntry = (url, entry, rest = {}) =>
+    fakeOpenClaw({ entries: { "channel-context": { ...WORKING_ENTRY, config: { baseUrl: url }, ...entry } }, ...rest });
+
+  it.each([
+    ["allowConversationAccess", {}],
+    ["allowPromptInjection", { allowConversationAccess: true, allowPromptInjection: false }],
+  ])("gives the command that sets %s", async (key, hooks) => {
+    const { env, url } = await serveCase();
+    const { faults } = await doctor(["grocer"], { ...env, ...withEntry(url, { hooks }).env });
+    expect(faults).toMatchObject([
+      { check: "permission", fix: `openclaw config set plugins.entries.channel-context.hooks.${key} true` },
+      { check: "hook" },
+    ]);
+  });
+
+  it("finds a plugin that asks another service, and takes localhost for the same one", async () => {
+    const { env, port } = await serveCase();
+    const asking = (url) => doctor([], { ...env, ...withEntry(url, {}).env });
+    expect((await asking("http://127.0.0.1:1")).faults).toEqual(only("baseUrl", /asks http:\/\/127.0.0.1:1,/));
+    expect((await asking(`http://localhost:${port}/`)).faults).toEqual([]);
+  });
+
+  it("finds a plugin without the token that the service needs", async () => {
+    const { env, url } = await serveWithTokens();
+    const { faults } = await doctor([], { ...env, ...withEntry(url, {}).env, CCW_TOKEN: "admin-token" });
+    expect(faults).toEqual(only("token", /plugin has none/));
+  });
+
+  it("finds an associated id that no OpenClaw agent can have, unless told to leave OpenClaw out", async () => {
+    const { env, url, client } = await serveCase();
+    await client.associate("Grocer", [CHANNEL]);
+    const both = { ...env, ...withEntry(url, {}).env };
+    expect((await doctor(["Grocer"], both)).faults).toEqual(only("agent", /lower-case/));
+    expect((await doctor(["Grocer", "--no-openclaw"], both)).faults).toEqual([]);
+  });
+});
