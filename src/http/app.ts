@@ -1,5 +1,11 @@
 import type { TypeBoxTypeProvider } from "@fastify/type-provider-typebox";
-import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from "fastify";
+import Fastify, {
+  type FastifyBaseLogger,
+  type FastifyInstance,
+  LogController,
+  type onRequestHookHandler,
+  type onResponseHookHandler,
+} from "fastify";
 import { LIMITS } from "../protocol/limits.ts";
 import { Refusal } from "../protocol/problem.ts";
 import type { WindowStore } from "../window/store.ts";
@@ -42,18 +48,17 @@ export async function buildApp({ store, access, metrics, logger, beforeRoutes }:
 
   app.decorateRequest("caller", null as unknown as Caller);
   app.addHook("onRequest", (request, _reply, done) => {
-    const { url, config } = request.routeOptions;
-    if (url === undefined) throw new Refusal("not_found", `no such route for ${request.method}; see /openapi.yaml`);
-    gate.admit(request, config.role);
+    if (request.is404) throw new Refusal("not_found", `no such route for ${request.method}; see /openapi.yaml`);
     done();
   });
-  app.addHook("onResponse", (request, reply, done) => {
-    const { url = "(unknown)" } = request.routeOptions;
-    const route = `${request.method} ${url}`;
-    const hasWaited = Boolean((request.query as { waitMs?: number } | null)?.waitMs);
-    if (!hasWaited) metrics.observeLatency(route, reply.elapsedTime);
-    request.log.debug({ route, status: reply.statusCode, ms: Math.round(reply.elapsedTime) }, "answered");
-    done();
+  // Each route gets hooks of its own, because looking up a request's route costs more than the hooks' work.
+  app.addHook("onRoute", (route) => {
+    const admit: onRequestHookHandler = (request, _reply, done) => {
+      gate.admit(request, route.config?.role);
+      done();
+    };
+    route.onRequest = [admit, route.onRequest ?? []].flat();
+    route.onResponse = [observer(`${route.method} ${route.url}`, metrics, logger), route.onResponse ?? []].flat();
   });
   app.addHook("preClose", async () => waitingRoom.close());
   if (access.rateLimit !== undefined) await limitRate(app, access.rateLimit);
@@ -71,6 +76,16 @@ export async function buildApp({ store, access, metrics, logger, beforeRoutes }:
   );
   inspectorRoutes(app);
   return app;
+}
+
+function observer(route: string, metrics: Metrics, logger: FastifyBaseLogger): onResponseHookHandler {
+  const latency = metrics.latencyOf(route);
+  return (request, reply, done) => {
+    const ms = reply.elapsedTime;
+    if (!(request.query as { waitMs?: number }).waitMs) latency.observe(ms);
+    logger.debug({ route, status: reply.statusCode, ms: Math.round(ms) }, "answered");
+    done();
+  };
 }
 
 function createFastify(logger: FastifyBaseLogger, metrics: Metrics): FastifyInstance {

@@ -1,8 +1,7 @@
-import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { Counter, collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import { PROBLEM_STATUS, type ProblemCode } from "../protocol/problem.ts";
 import type { LossCause, Usage, WindowRead } from "../window/store.ts";
-
-const LATENCY_BUCKETS = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 5];
+import { latencyHistogram, RouteLatency } from "./latency.ts";
 
 /** No label ever holds an id: ids are private, and have no bound. */
 export class Metrics {
@@ -36,13 +35,11 @@ export class Metrics {
   readonly #agents = this.#gauge("ccw_agents", "Associated agents, over all tenants");
   readonly #channels = this.#gauge("ccw_channels", "Channels with messages or agents, over all tenants");
   readonly #waiting = this.#gauge("ccw_waiting_readers", "Reads that this process is holding");
-  readonly #latency = new Histogram({
-    name: "ccw_request_duration_seconds",
-    help: "Time to answer, by route. Reads that asked to wait are left out",
-    labelNames: ["route"],
-    buckets: LATENCY_BUCKETS,
-    registers: [this.#registry],
-  });
+  readonly #latencies = new Map<string, RouteLatency>();
+
+  constructor() {
+    this.#registry.registerMetric(latencyHistogram(this.#latencies));
+  }
 
   get contentType(): string {
     return this.#registry.contentType;
@@ -78,8 +75,10 @@ export class Metrics {
     this.#refusals[code]++;
   }
 
-  observeLatency(route: string, ms: number): void {
-    this.#latency.observe({ route }, ms / 1000);
+  latencyOf(route: string): RouteLatency {
+    const latency = this.#latencies.get(route) ?? new RouteLatency();
+    this.#latencies.set(route, latency);
+    return latency;
   }
 
   /** `usages` is undefined while the store is down; its gauges then keep their last values. */

@@ -14,6 +14,11 @@ const NO_BODY = Buffer.alloc(0);
 /** Makes every body arrive as raw bytes, whatever its content type: signatures need them, and curl sends odd types. */
 export function receiveRawBodies(app: FastifyInstance): void {
   const budget = new TransferBudget();
+  app.addHook("onRequest", ({ headers }, _reply, done) => {
+    // Some clients can only blank the header, which Fastify would refuse as malformed.
+    if (headers["content-type"] === "") headers["content-type"] = undefined;
+    done();
+  });
   app.removeAllContentTypeParsers();
   const parser = (request: FastifyRequest, stream: Readable, done: Done) => {
     const refusal = refusalByHeaders(request);

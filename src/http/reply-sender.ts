@@ -18,6 +18,11 @@ export class ReplySender {
 
   window(reply: FastifyReply, read: WindowRead): void {
     const body = new WindowReply(read);
+    if (read.pieces.length === 0) {
+      // Node sends a string in one piece with the headers.
+      this.text(reply, JSON_TYPE, body.toString());
+      return;
+    }
     reply.header("content-type", JSON_TYPE);
     if (body.length > SCRATCH_BYTES) {
       const transfer = this.#hold(reply, body.length);

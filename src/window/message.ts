@@ -24,6 +24,9 @@ export interface PreparedMessage {
   overhead: number;
 }
 
+/** A quote, a backslash or a control character. */
+const NEEDS_ESCAPE = /[^ !#-[\]-\uffff]/;
+
 const encoder = new TextEncoder();
 const contentRoom = new Uint8Array(LIMITS.contentBytes);
 
@@ -32,20 +35,15 @@ export function prepare(message: IncomingMessage): PreparedMessage {
   const kept =
     content.length * 3 <= LIMITS.contentBytes ? content.length : encoder.encodeInto(content, contentRoom).read;
   const isCut = kept < content.length;
-  const json = JSON.stringify({
-    channelId,
-    channelName,
-    messageType: message.messageType,
-    senderId,
-    correlationId: message.correlationId,
-    messageId,
-    target,
-    topic: message.topic,
-    actorType: message.actorType,
-    occurredAt: message.occurredAt,
-    content: isCut ? content.slice(0, kept) : content,
-    truncated: isCut || undefined,
-  }).slice(1);
+  const json =
+    `"channelId":${quoted(channelId)},"channelName":${quoted(channelName)},"messageType":${quoted(message.messageType)}` +
+    `,"senderId":${quoted(senderId)},"correlationId":${quoted(message.correlationId)}` +
+    optional(',"messageId":', messageId) +
+    optional(',"target":', target) +
+    optional(',"topic":', message.topic) +
+    optional(',"actorType":', message.actorType) +
+    optional(',"occurredAt":', message.occurredAt) +
+    (isCut ? `,"content":${quoted(content.slice(0, kept))},"truncated":true}` : `,"content":${quoted(content)}}`);
   // These are also held as strings, at up to two bytes a unit.
   const heldChars =
     channelId.length +
@@ -63,6 +61,15 @@ export function prepare(message: IncomingMessage): PreparedMessage {
     cutDigest,
     overhead: MESSAGE_OVERHEAD + 2 * heldChars,
   };
+}
+
+/** As JSON.stringify for well-formed text, and faster where nothing needs escaping. */
+function quoted(text: string | null): string {
+  return text === null || NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
+}
+
+function optional(key: string, text: string | undefined): string {
+  return text === undefined ? "" : key + quoted(text);
 }
 
 /** The stored form of a message. The trailing comma lets a reply be the plain concatenation of its pieces. */

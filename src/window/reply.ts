@@ -1,11 +1,13 @@
 import { LIMITS } from "../protocol/limits.ts";
 import type { ContextWindow } from "../protocol/types.ts";
+import { isoTime } from "./iso-time.ts";
 import type { WindowRead } from "./store.ts";
 
 /** The room for messages in a reply; the rest is for the fields around them. */
 export const REPLY_PIECE_BYTES = LIMITS.replyBytes - 512;
 
-const OPENING = Buffer.from('{"messages":[');
+const OPENING_TEXT = '{"messages":[';
+const OPENING = Buffer.from(OPENING_TEXT);
 const NO_ACTIVITY = "1970-01-01T00:00:00Z";
 
 /** A window's JSON, assembled from the stored pieces without parsing or serialising a message. */
@@ -19,7 +21,7 @@ export class WindowReply {
     this.#closing =
       `],"lastEvictionWindowSeq":${read.lastEvictionWindowSeq},"lastWindowSeq":${read.lastWindowSeq}` +
       `,"currentWindowSeq":${read.currentWindowSeq},"agentHasAssociation":${read.agentHasAssociation}` +
-      `,"lastChannelActivity":"${read.lastActivityMs === 0 ? NO_ACTIVITY : new Date(read.lastActivityMs).toISOString()}"` +
+      `,"lastChannelActivity":"${read.lastActivityMs === 0 ? NO_ACTIVITY : isoTime(read.lastActivityMs)}"` +
       `,"lastExpiredWindowSeq":${read.lastExpiredWindowSeq},"epoch":"${read.epoch}","cursorReset":${read.cursorReset}}`;
     let length = OPENING.length + this.#closing.length;
     for (const piece of read.pieces) length += piece.length;
@@ -54,7 +56,12 @@ export class WindowReply {
     yield Buffer.concat([...group, Buffer.from(this.#closing)]);
   }
 
+  toString(): string {
+    if (this.#pieces.length === 0) return OPENING_TEXT + this.#closing;
+    return this.writeTo(Buffer.allocUnsafe(this.length)).toString();
+  }
+
   parse(): ContextWindow {
-    return JSON.parse(this.writeTo(Buffer.allocUnsafe(this.length)).toString());
+    return JSON.parse(this.toString());
   }
 }

@@ -37,8 +37,9 @@ describe("bodies that read the same as a clean one", () => {
     ],
     ["curl's default content type", ARRAY, "application/x-www-form-urlencoded"],
     ["no content type", ARRAY, undefined],
+    ["a blank content type", ARRAY, ""],
   ])("%s", async (_form, body, type) => {
-    const { messages } = await stored(body, type ? { "content-type": type } : {});
+    const { messages } = await stored(body, type === undefined ? {} : { "content-type": type });
     expect(messages.map((m) => m.content)).toEqual(EVENTS.map((item) => item.content));
     expect(messages).toEqual((await stored(ARRAY)).messages);
   });

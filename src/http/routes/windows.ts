@@ -33,11 +33,13 @@ export function windowRoutes(app: App, waitingRoom: WaitingRoom, send: ReplySend
       const reading = waitMs
         ? waitingRoom.read(window, agentId, query, waitMs, request.raw)
         : window.read(agentId, query);
-      return reading.then((read) => {
-        metrics.countRead(read, since, read.cursorReset, read.pieces.length > 0);
-        send.window(reply, read);
-        return reply;
-      });
+      // Not returned: Fastify would then watch the socket for the reply's end, which costs more than the read.
+      reading
+        .then((read) => {
+          metrics.countRead(read, since, read.cursorReset, read.pieces.length > 0);
+          send.window(reply, read);
+        })
+        .catch((error) => reply.send(error));
     },
   );
 

@@ -1,6 +1,7 @@
 import { isStale } from "../../protocol/cursor.ts";
 import type { AgentGrants, Association, ChannelSummary } from "../../protocol/types.ts";
 import { describeGrants } from "../../window/grants.ts";
+import { isoTime } from "../../window/iso-time.ts";
 import type { PreparedMessage } from "../../window/message.ts";
 import { pageOfAssociations, pageOfChannels, searchFor } from "../../window/paging.ts";
 import {
@@ -48,7 +49,7 @@ export class MemoryWindow implements TenantWindow {
 
   async append(messages: readonly PreparedMessage[]): Promise<Appended> {
     const now = this.expire();
-    const nowText = new Date(now).toISOString();
+    const nowText = isoTime(now);
     this.#lastReceivedAt = now;
     const channelIds: string[] = [];
     for (const message of messages) if (this.#ring.append(message, now, nowText)) channelIds.push(message.channelId);
