@@ -2,7 +2,7 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { CHECKOUT, canReachRegistry, INSTALL_LIMIT_MS, run, startServing } from "../client/clean-room.ts";
+import { CHECKOUT, canReachRegistry, INSTALL_LIMIT_MS, run, startServing } from "../support/clean-room.ts";
 import { end, freePort, scratchFolder } from "../support/processes.ts";
 import { describeNeeding } from "../support/programs.ts";
 import { event } from "../support/service.ts";

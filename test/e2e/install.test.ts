@@ -2,7 +2,14 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSyn
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { CHECKOUT, canReachRegistry, INSTALL_LIMIT_MS, run, startServing } from "../client/clean-room.ts";
+import {
+  CHECKOUT,
+  canReachRegistry,
+  cloneWorkingTree,
+  INSTALL_LIMIT_MS,
+  run,
+  startServing,
+} from "../support/clean-room.ts";
 import { freePort, scratchFolder } from "../support/processes.ts";
 import { describeNeeding, findProgram } from "../support/programs.ts";
 
@@ -34,13 +41,7 @@ describeNeeding(findProgram("git") && canReachRegistry(), "git and npm's registr
   // Packing rebuilds dist/, which other tests are using. So it happens in a repository made from the working tree.
   beforeAll(async () => {
     scratch = scratchFolder();
-    const git = (...args: string[]) =>
-      run(scratch.path, ["git", ...args], { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" });
-    await git("init", "--bare", "origin.git");
-    const workingTree = ["--git-dir=origin.git", `--work-tree=${CHECKOUT}`];
-    await git(...workingTree, "add", "--all");
-    await git(...workingTree, "-c", "user.name=test", "-c", "user.email=", "commit", "--quiet", "-m", "Working tree");
-    await git("clone", "origin.git", "clone");
+    await cloneWorkingTree(scratch.path);
     symlinkSync(join(CHECKOUT, "node_modules"), inScratch("clone/node_modules"));
     const packed = await run(inScratch("clone"), ["npm", "pack", "--silent"]);
     tarball = inScratch("clone", packed.trim().split("\n").at(-1) ?? "");

@@ -5,8 +5,8 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
 import { ChannelClient } from "../../src/client/index.ts";
-import { end, scratchFolder, until } from "../support/processes.ts";
-import { findProgram, succeeds } from "../support/programs.ts";
+import { end, scratchFolder, until } from "./processes.ts";
+import { findProgram, succeeds } from "./programs.ts";
 
 export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
 export const INSTALL_LIMIT_MS = 600_000;
@@ -15,7 +15,7 @@ type Env = Record<string, string>;
 
 const LEAKS = /^(CCW_|GIT_|NODE_(ENV|PATH)$|npm_(package|lifecycle)_|npm_config_local_prefix$)/;
 
-const CLEAN_ENV = {
+export const CLEAN_ENV = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !LEAKS.test(name))),
   // `npm test` puts the checkout's tools on PATH, where they would hide a missing dependency.
   PATH: process.env.PATH?.split(delimiter)
@@ -45,6 +45,17 @@ export async function startServing(
   const client = new ChannelClient({ baseUrl, token: env.CCW_ADMIN_TOKEN, timeoutMs: 20_000 });
   await until("the service", () => client.health().then(() => true));
   return { child, client };
+}
+
+/** Commits the working tree to `origin.git` in `folder`, and clones that to `clone` beside it. */
+export async function cloneWorkingTree(folder: string): Promise<void> {
+  const git = (...args: string[]) =>
+    run(folder, ["git", ...args], { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" });
+  await git("init", "--bare", "origin.git");
+  const workingTree = ["--git-dir=origin.git", `--work-tree=${CHECKOUT}`];
+  await git(...workingTree, "add", "--all");
+  await git(...workingTree, "-c", "user.name=test", "-c", "user.email=", "commit", "--quiet", "-m", "Working tree");
+  await git("clone", "origin.git", "clone");
 }
 
 export function canReachRegistry(): boolean {
