@@ -93,6 +93,13 @@ describe("ccw doctor", () => {
     expect((await doctor([], env)).faults).toEqual(only("channels", CHANNEL));
   });
 
+  it("does not choose between channels that share the name", async () => {
+    const { env, client } = await serveCase();
+    await client.send(event("another-case", "hello", { channelName: "household/work" }));
+    await client.associate("grocer", ["household/work"]);
+    expect((await doctor(["grocer"], env)).faults).toEqual(only("channels", `${CHANNEL}, another-case`, /right one/));
+  });
+
   it("warns of one unused channel, and fails when all are unused or one differs in case", async () => {
     const { env, client } = await serveCase();
     for (const agentId of ["grocer", "planner"]) await client.associate(agentId, ["oversight"]);

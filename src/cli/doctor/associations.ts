@@ -1,10 +1,11 @@
 import type { ChannelClient } from "../../client/client.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import type { ChannelSummary, ContextWindow } from "../../protocol/types.ts";
+import type { ContextWindow } from "../../protocol/types.ts";
 import { withinRateLimit } from "../rate-limit.ts";
 import { counted, shellWord } from "../terminal.ts";
 import { type Finding, fault, ok, warning } from "./finding.ts";
 
+const CANDIDATES_SHOWN = 5;
 const CHECK_WEBHOOK = "check that the id is the channel's, and that Qhorus's webhook posts to /messages in this tenant";
 
 export async function* checkAgent(client: ChannelClient, agentId: string): AsyncGenerator<Finding> {
@@ -58,16 +59,23 @@ function unassociated(agentId: string, similar?: string): Finding {
   return fault("agent", detail, `use the spelling that OpenClaw has; if that is this one: ${associate}`);
 }
 
-function mistakenChannel(given: string, meant: ChannelSummary, agentId: string, tags?: string[]): Finding {
-  const isOtherCase = meant.channelId.toLowerCase() === given.toLowerCase();
+function mistakenChannel(given: string, candidates: string[], agentId: string, tags?: string[]): Finding {
+  const [meant = "", ...others] = candidates;
+  if (others.length > 0) {
+    // A ready command could open another case's channel to the agent.
+    const some = candidates.slice(0, CANDIDATES_SHOWN).join(", ");
+    const detail = `${given} has never had a message: it could mean ${candidates.length} channels, such as ${some}`;
+    return fault("channels", detail, "associate the right one by its id, and dissociate this one");
+  }
+  const isOtherCase = meant.toLowerCase() === given.toLowerCase();
   const relation = isOtherCase ? "differs only in case from" : "is the name, not the id, of";
   const tagFlags = (Array.isArray(tags) ? tags : []).flatMap((tag) => ["--tag", tag]);
   const commands = [
-    ["associate", agentId, meant.channelId, ...tagFlags],
+    ["associate", agentId, meant, ...tagFlags],
     ["dissociate", agentId, given],
   ];
   const fix = commands.map((words) => `ccw ${words.map(shellWord).join(" ")}`).join(" && ");
-  return fault("channels", `${given} has never had a message: it ${relation} the channel ${meant.channelId}`, fix);
+  return fault("channels", `${given} has never had a message: it ${relation} the channel ${meant}`, fix);
 }
 
 async function nearMiss(client: ChannelClient, agentId: string): Promise<string | undefined> {
@@ -81,12 +89,18 @@ async function nearMiss(client: ChannelClient, agentId: string): Promise<string 
 /** One pass over the list, where a search for each of an agent's channels would make the service do up to 1,000. */
 async function surveyChannels(client: ChannelClient) {
   const silent = new Set<string>();
-  const activeBySpelling = new Map<string, ChannelSummary>();
+  const activeBySpelling = new Map<string, string[]>();
   for await (const page of pages((query) => client.listChannels(query))) {
-    for (const channel of page.channels) {
-      const { channelId, channelName, lastActivity } = channel;
-      if (lastActivity === null) silent.add(channelId);
-      else for (const name of [channelId, channelName ?? channelId]) activeBySpelling.set(folded(name), channel);
+    for (const { channelId, channelName, lastActivity } of page.channels) {
+      if (lastActivity === null) {
+        silent.add(channelId);
+        continue;
+      }
+      for (const spelling of new Set([channelId, channelName ?? channelId].map(folded))) {
+        const ids = activeBySpelling.get(spelling) ?? [];
+        ids.push(channelId);
+        activeBySpelling.set(spelling, ids);
+      }
     }
   }
   return { silent, meantBy: (id: string) => activeBySpelling.get(folded(id)) };
