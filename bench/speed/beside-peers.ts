@@ -4,7 +4,7 @@ import { printTable, whole } from "../table.ts";
 import { type Call, type Comparison, compare, Load, sample } from "./load.ts";
 import { metricOf, startOurs } from "./machine.ts";
 import { startBare, startNchan } from "./peers.ts";
-import { mixed, populate, posts, qhorusEvent, range } from "./traffic.ts";
+import { mixed, populate, posts, qhorusEvent, range, shortEvent } from "./traffic.ts";
 
 const HEADER = ["Work", "Ours, a second", "× bare Fastify", "× Nchan"];
 
@@ -56,24 +56,25 @@ export async function readsBesidePeers(): Promise<void> {
 export async function postsBesidePeers(): Promise<void> {
   const [ours, nchan] = [await startOurs(), await startNchan()];
   await populate(ours, 3, 100);
-  const singles = posts(30_000, 3);
-  const nchanLoad = new Load(
-    nchan,
-    singles.map(({ body }, n) => ({ path: `/pub/${n % 3}`, body })),
-  );
   const rows = [];
-  for (const [work, calls, size] of [
-    ["Post one", singles, 1],
-    ["Post batches of 100, in messages", posts(300, 3, 100), 100],
+  for (const [fields, event] of [
+    ["12 fields", qhorusEvent],
+    ["4 fields", shortEvent],
   ] as const) {
-    const bare = await startBare(ours.url, windowAfter(0), calls[0]);
-    rows.push(
-      row(
-        work,
-        await compare({ ours: new Load(ours.url, calls), bare: new Load(bare, calls), nchan: nchanLoad }),
-        size,
-      ),
+    const singles = posts(30_000, 3, 1, event);
+    const nchanLoad = new Load(
+      nchan,
+      singles.map(({ body }, n) => ({ path: `/pub/${n % 3}`, body })),
     );
+    for (const [work, size] of [
+      ["Post one", 1],
+      ["Post batches of 100, in messages", 100],
+    ] as const) {
+      const calls = size === 1 ? singles : posts(300, 3, size, event);
+      const bare = await startBare(ours.url, windowAfter(0), calls[0]);
+      const result = await compare({ ours: new Load(ours.url, calls), bare: new Load(bare, calls), nchan: nchanLoad });
+      rows.push(row(`${work}: ${fields}`, result, size));
+    }
   }
   await assertPostsWereStored(ours);
   assert.equal(await countIn(nchan, { path: "/sub" }), 300);

@@ -48,9 +48,15 @@ export async function populate({ client }: RunningService, count: number, perCha
   }
 }
 
+/** Only the required fields and the content, as a script might send. */
+export function shortEvent(id: number, channel: number): QhorusEvent {
+  const { channelId, senderId, messageType, content } = qhorusEvent(id, channel);
+  return { channelId, senderId, messageType, content };
+}
+
 /** So many different posts that each has left its channel before the cycle comes round to it. */
-export function posts(count: number, channels: number, batchSize = 1): Call[] {
-  const eventOf = (n: number) => qhorusEvent(10_000_000 + n, scattered(n, channels));
+export function posts(count: number, channels: number, batchSize = 1, event = qhorusEvent): Call[] {
+  const eventOf = (n: number) => event(10_000_000 + n, scattered(n, channels));
   return range(count).map((n) => ({
     path: "/messages",
     body: JSON.stringify(batchSize === 1 ? eventOf(n) : range(batchSize, n * batchSize).map(eventOf)),

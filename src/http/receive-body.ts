@@ -4,6 +4,7 @@ import { KiB, LIMITS, MiB } from "../protocol/limits.ts";
 import { Refusal } from "../protocol/problem.ts";
 import { readObject } from "../window/body/read-body.ts";
 import { type Transfer, TransferBudget } from "./transfer-budget.ts";
+import { UploadTurns } from "./upload-turns.ts";
 
 /** Qhorus never retries, so a post of ordinary size is taken even when large uploads have used up the budget. */
 const ALWAYS_TAKEN_BYTES = 256 * KiB;
@@ -14,6 +15,7 @@ const NO_BODY = Buffer.alloc(0);
 /** Makes every body arrive as raw bytes, whatever its content type: signatures need them, and curl sends odd types. */
 export function receiveRawBodies(app: FastifyInstance): void {
   const budget = new TransferBudget();
+  const turns = new UploadTurns();
   app.addHook("onRequest", ({ headers }, _reply, done) => {
     // Some clients can only blank the header, which Fastify would refuse as malformed.
     if (headers["content-type"] === "") headers["content-type"] = undefined;
@@ -23,7 +25,7 @@ export function receiveRawBodies(app: FastifyInstance): void {
   const parser = (request: FastifyRequest, stream: Readable, done: Done) => {
     const refusal = refusalByHeaders(request);
     if (refusal) done(refusal);
-    else receive(request, stream, budget, done);
+    else receive(request, stream, budget, turns, done);
   };
   // Fastify caches its choice of parser only for named types.
   app.addContentTypeParser("application/json", parser);
@@ -49,16 +51,24 @@ function refusalByHeaders({ headers }: FastifyRequest): Refusal | undefined {
   return new Refusal("unsupported_encoding", "Content-Encoding is not supported; send the body uncompressed");
 }
 
-function receive(request: FastifyRequest, stream: Readable, budget: TransferBudget, done: Done): void {
+function receive(
+  request: FastifyRequest,
+  stream: Readable,
+  budget: TransferBudget,
+  turns: UploadTurns,
+  done: Done,
+): void {
   const declared = Number(request.headers["content-length"]);
   let chunks: Buffer[] | undefined = [];
   let length = 0;
   let transfer: Transfer | undefined;
+  let endTurn: (() => void) | undefined;
   const finish = (refusal: Refusal | null) => {
     const received = chunks;
     if (!received) return;
     chunks = undefined;
     transfer?.end();
+    endTurn?.();
     if (refusal) done(refusal);
     else done(null, received.length === 1 ? received[0] : Buffer.concat(received));
   };
@@ -70,6 +80,7 @@ function receive(request: FastifyRequest, stream: Readable, budget: TransferBudg
     if (length === declared) return;
     transfer ??= budget.begin(0, () => finish(new Refusal("request_timeout", "the body arrived too slowly")));
     transfer.advance(chunk.length + CHUNK_OVERHEAD);
+    if (length > ALWAYS_TAKEN_BYTES) endTurn ??= turns.take(stream);
     if (!budget.isExceeded || length + chunks.length * CHUNK_OVERHEAD <= ALWAYS_TAKEN_BYTES) return;
     budget.cutOffStalled();
     if (budget.isExceeded) finish(new Refusal("too_busy", "too many large uploads are in progress; try again"));

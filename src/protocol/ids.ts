@@ -2,11 +2,15 @@ import { LIMITS } from "./limits.ts";
 import { invalidField } from "./problem.ts";
 
 const UUID = /^[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}$/i;
+/** Visible ASCII without capitals, as most ids are. */
+const ALREADY_CANONICAL = /^[!-@[-~]*$/;
 const VISIBLE_ASCII = /^[!-~]*$/;
+const HOPELESS_CHARS = 8 * LIMITS.idChars;
 const INSTANCE = "instance:";
 
 /** The one spelling of an id: trimmed, NFC, well formed, and lower-cased if it is a UUID. */
 export function canonicalId(raw: string): string {
+  if (ALREADY_CANONICAL.test(raw)) return raw;
   const id = VISIBLE_ASCII.test(raw) ? raw : detached(raw.trim().toWellFormed().normalize("NFC"));
   return id.length === 36 && UUID.test(id) ? id.toLowerCase() : id;
 }
@@ -30,7 +34,7 @@ export function isOverlong(text: string): boolean {
 
 export function parseId(raw: string, field: string, canonical = canonicalId): string {
   // Normalising takes quadratic time on a long run of combining marks, and shrinks no text this much.
-  const id = raw.trim().length > 8 * LIMITS.idChars ? raw : canonical(raw);
+  const id = raw.length > HOPELESS_CHARS && raw.trim().length > HOPELESS_CHARS ? raw : canonical(raw);
   if (id === "") throw invalidField(field, "must not be blank");
   if (isOverlong(id)) throw invalidField(field, `must be at most ${LIMITS.idChars} characters`);
   return id;

@@ -5,8 +5,9 @@ import type { Settings } from "./settings.ts";
 
 /** Runs the service as this process's one job, until SIGTERM or SIGINT. */
 export async function runService(settings: Settings): Promise<Service> {
-  // By default V8 lets the heap grow to four times what is live, which would make CCW_MAX_BYTES a poor guide.
-  setFlagsFromString("--heap-growing-percent=40");
+  // Left alone, V8 lets the heap grow to four times what is live, and on Node 24 its nursery past 100 MiB.
+  // That would make CCW_MAX_BYTES a poor guide to the memory that the process needs.
+  setFlagsFromString("--heap-growing-percent=40 --semi-space-growth-factor=1");
   const logger = await createLogger(settings.logLevel);
   const service = await startService(settings, logger);
   let stopping: Promise<void> | undefined;

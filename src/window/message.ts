@@ -30,20 +30,24 @@ const NEEDS_ESCAPE = /[^ !#-[\]-\uffff]/;
 const encoder = new TextEncoder();
 const contentRoom = new Uint8Array(LIMITS.contentBytes);
 
-export function prepare(message: IncomingMessage): PreparedMessage {
+/** A message read from JSON without a backslash has nothing to escape, and `hasEscapes` false saves the search. */
+export function prepare(message: IncomingMessage, hasEscapes = true): PreparedMessage {
   const { channelId, channelName, senderId, target, messageId, content } = message;
   const kept =
     content.length * 3 <= LIMITS.contentBytes ? content.length : encoder.encodeInto(content, contentRoom).read;
   const isCut = kept < content.length;
-  const json =
-    `"channelId":${quoted(channelId)},"channelName":${quoted(channelName)},"messageType":${quoted(message.messageType)}` +
-    `,"senderId":${quoted(senderId)},"correlationId":${quoted(message.correlationId)}` +
-    optional(',"messageId":', messageId) +
-    optional(',"target":', target) +
-    optional(',"topic":', message.topic) +
-    optional(',"actorType":', message.actorType) +
-    optional(',"occurredAt":', message.occurredAt) +
-    (isCut ? `,"content":${quoted(content.slice(0, kept))},"truncated":true}` : `,"content":${quoted(content)}}`);
+  const text = hasEscapes ? escaped : asIs;
+  const { correlationId, topic, actorType, occurredAt } = message;
+  // By hand, because JSON.stringify was the costliest step of a post.
+  let json = `"channelId":"${text(channelId)}","messageType":"${text(message.messageType)}","senderId":"${text(senderId)}`;
+  if (messageId !== undefined) json += `","messageId":"${text(messageId)}`;
+  if (target !== undefined) json += `","target":"${text(target)}`;
+  if (topic !== undefined) json += `","topic":"${text(topic)}`;
+  if (actorType !== undefined) json += `","actorType":"${text(actorType)}`;
+  if (occurredAt !== undefined) json += `","occurredAt":"${occurredAt}`;
+  json += channelName === null ? '","channelName":null' : `","channelName":"${text(channelName)}"`;
+  json += correlationId === null ? ',"correlationId":null' : `,"correlationId":"${text(correlationId)}"`;
+  json += isCut ? `,"content":"${text(content.slice(0, kept))}","truncated":true}` : `,"content":"${text(content)}"}`;
   // These are also held as strings, at up to two bytes a unit.
   const heldChars =
     channelId.length +
@@ -63,14 +67,8 @@ export function prepare(message: IncomingMessage): PreparedMessage {
   };
 }
 
-/** As JSON.stringify for well-formed text, and faster where nothing needs escaping. */
-function quoted(text: string | null): string {
-  return text === null || NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
-}
-
-function optional(key: string, text: string | undefined): string {
-  return text === undefined ? "" : key + quoted(text);
-}
+const asIs = (text: string) => text;
+const escaped = (text: string) => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text).slice(1, -1) : text);
 
 /** The stored form of a message. The trailing comma lets a reply be the plain concatenation of its pieces. */
 export function pieceText(message: PreparedMessage, windowSeq: number, receivedAt: string): string {

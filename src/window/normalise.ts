@@ -69,7 +69,7 @@ function displayText(value: unknown, field: string, warn: Warn): string | undefi
     warn(`${field} was dropped: it must be a string, not ${kindOf(value)}`);
     return undefined;
   }
-  if (!isOverlong(value.trim())) return trimmed(value) || undefined;
+  if (!isOverlong(value) || !isOverlong(value.trim())) return trimmed(value) || undefined;
   warn(`${field} was cut to ${LIMITS.idChars} characters`);
   return [...value.trim().slice(0, 2 * LIMITS.idChars)].slice(0, LIMITS.idChars).join("").toWellFormed();
 }

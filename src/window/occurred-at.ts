@@ -1,5 +1,8 @@
 const DATE_TIME =
   /^(\d{4})-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])[Tt ]([01]\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:[.,](\d{1,12}))?)? ?(?:([Zz]|UTC)|([+-](?:[01]\d|2[0-3]))(?::?([0-5]\d))?)?$/;
+/** What Qhorus writes, on a day that every year has. It needs no taking apart. */
+const PLAIN_UTC =
+  /^\d{4}-(?!02-(?:29|3)|(?:0[469]|11)-31)(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3,9}Z$/;
 const EPOCH_TEXT = /^\d{9,13}(\.\d{1,9})?$/;
 /** As seconds this is 1973. Smaller numbers are something else, such as 20261225 or a spreadsheet's day count. */
 const FIRST_EPOCH_SECONDS = 1e8;
@@ -9,6 +12,7 @@ const END_OF_YEAR_9999_MS = 253_402_300_800_000;
 
 /** Gives the time in UTC to the millisecond, however the sender's JSON library wrote it. */
 export function readOccurredAt(value: unknown, warn: (warning: string) => void): string | undefined {
+  if (typeof value === "string" && PLAIN_UTC.test(value)) return `${value.slice(0, 23)}Z`;
   const given = typeof value === "string" ? value.trim() : value;
   if (given === undefined || given === null || given === "") return undefined;
   let time: string | undefined;

@@ -27,7 +27,7 @@ it("finds the same objects on the same lines wherever the text is split", () => 
         const text = (isArray ? `[${texts.join(",\n")}]` : texts.join("\n")).replaceAll("\n", eol);
         const lineOf = (index: number) =>
           1 + texts.slice(0, index).reduce((lines, before) => lines + before.split("\n").length, 0);
-        expect(readInParts(text, partLength)).toEqual(
+        expect(readInParts(text, partLength).map(({ value, index, line }) => ({ value, index, line }))).toEqual(
           texts.map((source, index) => ({ value: JSON.parse(source), index, line: lineOf(index) })),
         );
       },

@@ -2,8 +2,11 @@ import { IngestBody, IngestResult } from "../../protocol/schemas.ts";
 import { readBatch } from "../../window/body/read-body.ts";
 import type { Gate } from "../access/gate.ts";
 import type { Metrics } from "../metrics.ts";
+import { nextRound } from "../next-round.ts";
 import { rawBodyOf } from "../receive-body.ts";
 import { type App, json, REFUSALS } from "./describe.ts";
+
+const SMALL_BODY_BYTES = 4096;
 
 export function messageRoutes(app: App, gate: Gate, metrics: Metrics): void {
   app.post(
@@ -25,7 +28,10 @@ export function messageRoutes(app: App, gate: Gate, metrics: Metrics): void {
       },
     },
     async (request) => {
-      const { messages, ignored, warnings } = readBatch(rawBodyOf(request), request.headers["content-type"]);
+      const body = rawBodyOf(request);
+      // A batch repeats each step anyway, and holding many at once would only burden the collector.
+      if (body.length < SMALL_BODY_BYTES) await nextRound();
+      const { messages, ignored, warnings } = readBatch(body, request.headers["content-type"]);
       const { accepted, duplicates, currentWindowSeq } = await request.caller.window.append(messages);
       metrics.countMessages(accepted, duplicates, ignored);
       return { accepted, duplicates, ignored, currentWindowSeq, warnings: warnings.length > 0 ? warnings : undefined };

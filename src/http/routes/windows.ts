@@ -6,6 +6,7 @@ import { AgentPath, Briefing, BriefingRequest, ContextWindow, WindowQuery } from
 import { WindowReply } from "../../window/reply.ts";
 import { agentIdOf } from "../access/gate.ts";
 import type { Metrics } from "../metrics.ts";
+import { nextRound } from "../next-round.ts";
 import { parseJsonBody } from "../receive-body.ts";
 import type { ReplySender } from "../reply-sender.ts";
 import type { WaitingRoom } from "../waiting-room.ts";
@@ -30,11 +31,11 @@ export function windowRoutes(app: App, waitingRoom: WaitingRoom, send: ReplySend
       const { window } = request.caller;
       const { since = 0, epoch, limit = LIMITS.replyMessages.default, waitMs } = request.query;
       const query = { since, epoch: epoch || null, limit };
-      const reading = waitMs
-        ? waitingRoom.read(window, agentId, query, waitMs, request.raw)
-        : window.read(agentId, query);
       // Not returned: Fastify would then watch the socket for the reply's end, which costs more than the read.
-      reading
+      nextRound()
+        .then(() =>
+          waitMs ? waitingRoom.read(window, agentId, query, waitMs, request.raw) : window.read(agentId, query),
+        )
         .then((read) => {
           metrics.countRead(read, since, read.cursorReset, read.pieces.length > 0);
           send.window(reply, read);

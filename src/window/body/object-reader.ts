@@ -11,6 +11,7 @@ export interface Place {
 
 export interface PlacedObject extends Place {
   value: Record<string, unknown>;
+  hasEscapes: boolean;
 }
 
 const EXPECTED = {
@@ -55,7 +56,13 @@ export class ObjectReader {
         }
         const extent = measureObject(text, at);
         if (!extent) break;
-        take({ value: parseObject(text.slice(at, extent.end), extent), index: this.#index, line: this.#line });
+        const source = text.slice(at, extent.end);
+        take({
+          value: parseObject(source, extent),
+          hasEscapes: source.includes("\\"),
+          index: this.#index,
+          line: this.#line,
+        });
         at = extent.end;
         this.#line += extent.lineBreaks;
         this.#index++;

@@ -25,7 +25,7 @@ export function readBatch(bytes: Buffer, contentType?: string): Batch {
       if (++warningCount <= LIMITS.warnings) batch.warnings.push(`${describePlace(event)}: ${warning}`);
     });
     if (message.messageType === "EVENT") batch.ignored++;
-    else batch.messages.push(prepare(message));
+    else batch.messages.push(prepare(message, event.hasEscapes));
   });
   reader.end();
   if (warningCount > LIMITS.warnings) batch.warnings.push(`and ${warningCount - LIMITS.warnings} more warnings`);
