@@ -1,13 +1,11 @@
-import { setFlagsFromString } from "node:v8";
+import { tuneHeap } from "./heap.ts";
 import { createLogger } from "./logger.ts";
 import { type Service, startService } from "./service.ts";
 import type { Settings } from "./settings.ts";
 
 /** Runs the service as this process's one job, until SIGTERM or SIGINT. */
 export async function runService(settings: Settings): Promise<Service> {
-  // Left alone, V8 lets the heap grow to four times what is live, and on Node 24 its nursery past 100 MiB.
-  // That would make CCW_MAX_BYTES a poor guide to the memory that the process needs.
-  setFlagsFromString("--heap-growing-percent=40 --semi-space-growth-factor=1");
+  tuneHeap();
   const logger = await createLogger(settings.logLevel);
   const service = await startService(settings, logger);
   let stopping: Promise<void> | undefined;

@@ -7,6 +7,7 @@ import { Metrics } from "../http/metrics.ts";
 import { MemoryStore } from "../store/memory/memory-store.ts";
 import type { StoreOptions, WindowStore } from "../window/store.ts";
 import { loadAccessPolicy } from "./access-policy.ts";
+import { createBufferCollector } from "./heap.ts";
 import type { Settings } from "./settings.ts";
 import { SettingError } from "./values.ts";
 
@@ -24,11 +25,15 @@ export interface Service {
 export async function startService(settings: Settings, logger: Logger): Promise<Service> {
   const access = loadAccessPolicy(settings);
   const metrics = new Metrics().includeProcess();
+  const collectBuffers = settings.store === "memory" ? createBufferCollector() : undefined;
   const store = await openStore(settings, logger, {
     channelCapacity: settings.channelCapacity,
     maxBytes: settings.maxBytes,
     ttlMs: settings.ttl,
-    onLoss: (cause, count) => metrics.countLoss(cause, count),
+    onLoss(cause, count) {
+      metrics.countLoss(cause, count);
+      if (cause === "bytes") collectBuffers?.();
+    },
   });
   const app = await buildApp({ store, access, metrics, logger });
   try {

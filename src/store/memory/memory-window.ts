@@ -1,7 +1,6 @@
 import { isStale } from "../../protocol/cursor.ts";
 import type { AgentGrants, Association, ChannelSummary } from "../../protocol/types.ts";
 import { describeGrants } from "../../window/grants.ts";
-import { isoTime } from "../../window/iso-time.ts";
 import type { PreparedMessage } from "../../window/message.ts";
 import { pageOfAssociations, pageOfChannels, searchFor } from "../../window/paging.ts";
 import {
@@ -17,10 +16,11 @@ import {
   unassociatedRead,
   type WindowRead,
 } from "../../window/store.ts";
+import type { Channel } from "./channel.ts";
 import { firstById } from "./first-by-id.ts";
 import { type Head, mergeNewest } from "./merge.ts";
 import { Registry } from "./registry.ts";
-import { type Channel, Ring } from "./ring.ts";
+import { Ring } from "./ring.ts";
 
 /** Operations are atomic because none of them waits for anything before its work is done. */
 export class MemoryWindow implements TenantWindow {
@@ -48,12 +48,10 @@ export class MemoryWindow implements TenantWindow {
   }
 
   async append(messages: readonly PreparedMessage[]): Promise<Appended> {
-    const now = this.expire();
-    const nowText = isoTime(now);
-    this.#lastReceivedAt = now;
-    const channelIds: string[] = [];
-    for (const message of messages) if (this.#ring.append(message, now, nowText)) channelIds.push(message.channelId);
-    const accepted = channelIds.length;
+    this.#lastReceivedAt = this.expire();
+    const seqBefore = this.#ring.currentSeq;
+    const channelIds = this.#ring.append(messages, this.#lastReceivedAt);
+    const accepted = this.#ring.currentSeq - seqBefore;
     if (accepted > 0) this.#announce({ kind: "channels", channelIds });
     return { accepted, duplicates: messages.length - accepted, currentWindowSeq: this.#ring.currentSeq };
   }

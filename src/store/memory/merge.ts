@@ -1,6 +1,6 @@
 import { REPLY_PIECE_BYTES } from "../../window/reply.ts";
 import { isVisible } from "../../window/visibility.ts";
-import type { Entry } from "./ring.ts";
+import type { Entry } from "./channel.ts";
 
 /** The newest message not yet taken from one of the agent's channels, with the agent's tags there. */
 export interface Head {
@@ -9,20 +9,20 @@ export interface Head {
 }
 
 export interface Merged {
-  pieces: Buffer[];
+  pieces: Uint8Array[];
   /** The highest number that did not fit, else -1. */
   lastCut: number;
 }
 
 /** Merges channels from the newest message back, so the work stops at the cursor or when the reply is full. */
 export function mergeNewest(heads: Head[], agentId: string, since: number, limit: number): Merged {
-  const pieces: Buffer[] = [];
+  const pieces: Uint8Array[] = [];
   let room = REPLY_PIECE_BYTES;
   for (let at = (heads.length >> 1) - 1; at >= 0; at--) siftDown(heads, at);
   for (let head = heads[0]; head; head = heads[0]) {
-    const { seq, piece, audience, olderInChannel } = head.entry;
+    const { seq, piece, size, audience, olderInChannel } = head.entry;
     if (!audience || isVisible(audience.target, audience.senderId, agentId, head.tags)) {
-      room -= piece.length;
+      room -= size;
       if (pieces.length === limit || room < 0) return { pieces: pieces.reverse(), lastCut: seq };
       pieces.push(piece);
     }

@@ -1,40 +1,8 @@
+import { isoTime } from "../../window/iso-time.ts";
 import { CHANNEL_COST, contentEnding, messageCost, type PreparedMessage, pieceText } from "../../window/message.ts";
 import type { LossCause, StoreOptions } from "../../window/store.ts";
-
-/** A held message. It is in two lists, the ring's and its channel's, and only ever leaves as its channel's oldest. */
-export interface Entry {
-  readonly seq: number;
-  readonly receivedAt: number;
-  readonly piece: Buffer;
-  readonly cost: number;
-  readonly channel: Channel;
-  readonly messageId: string | undefined;
-  readonly cutDigest: string;
-  readonly audience: { readonly target: string; readonly senderId: string } | undefined;
-  older: Entry | undefined;
-  newer: Entry | undefined;
-  olderInChannel: Entry | undefined;
-  newerInChannel: Entry | undefined;
-}
-
-export class Channel {
-  readonly id: string;
-  name: string | null = null;
-  count = 0;
-  oldest: Entry | undefined;
-  newest: Entry | undefined;
-  latestById: Map<string, Entry> | undefined;
-  lastSeq = 0;
-  lastActivityMs = 0;
-  lastEvicted = -1;
-  lastExpired = -1;
-  /** Some agent reads it, so its marks must outlive its messages. */
-  isRetained = false;
-
-  constructor(id: string) {
-    this.id = id;
-  }
-}
+import { Channel, type Entry } from "./channel.ts";
+import { NO_PIECE, packPieces, pieceEndsWith, slabBytesFor } from "./pieces.ts";
 
 /** The messages of one tenant, bounded in bytes overall and in number on each channel. It has no clock or timer. */
 export class Ring {
@@ -49,35 +17,19 @@ export class Ring {
     this.#options = options;
   }
 
-  /** Stores the message and gives true, unless it is a duplicate. `receivedAt` never goes back. */
-  append(message: PreparedMessage, receivedAt: number, receivedAtText: string): boolean {
-    const channel = this.#channel(message.channelId);
-    if (isDuplicate(message, channel)) return false;
-
-    const seq = ++this.currentSeq;
-    const piece = ownBuffer(pieceText(message, seq, receivedAtText));
-    const { messageId, target, senderId } = message;
-    this.#link({
-      seq,
-      receivedAt,
-      piece,
-      cost: messageCost(message, piece.length),
-      channel,
-      messageId,
-      cutDigest: message.cutDigest,
-      audience: target === undefined ? undefined : { target, senderId },
-      older: this.#newest,
-      newer: undefined,
-      olderInChannel: channel.newest,
-      newerInChannel: undefined,
-    });
-    if (message.channelName !== null && message.channelName !== channel.name) channel.name = message.channelName;
-    channel.lastSeq = seq;
-    channel.lastActivityMs = receivedAt;
-
-    if (channel.oldest && channel.count > this.#options.channelCapacity) this.#lose(channel.oldest, "capacity");
-    while (this.#oldest && this.bytes > this.#options.maxBytes) this.#lose(this.#oldest, "bytes");
-    return true;
+  /** Stores all but the duplicates, and gives the channels that got any. `receivedAt` never goes back. */
+  append(messages: readonly PreparedMessage[], receivedAt: number): string[] {
+    const seqBefore = this.currentSeq;
+    const receivedAtText = isoTime(receivedAt);
+    const posted: Channel[] = [];
+    for (const message of messages) {
+      const channel = this.#channel(message.channelId);
+      if (isDuplicate(message, channel)) continue;
+      if (channel.lastSeq <= seqBefore) posted.push(channel);
+      this.#store(message, channel, receivedAt, receivedAtText);
+    }
+    for (const channel of posted) packPieces(channel, slabBytesFor(this.#options.channelCapacity));
+    return posted.map((channel) => channel.id);
   }
 
   expire(now: number): void {
@@ -99,6 +51,35 @@ export class Ring {
     const channel = this.channels.get(channelId);
     while (channel?.oldest) this.#unlink(channel.oldest);
     this.channels.delete(channelId);
+  }
+
+  #store(message: PreparedMessage, channel: Channel, receivedAt: number, receivedAtText: string): void {
+    const seq = ++this.currentSeq;
+    const text = pieceText(message, seq, receivedAtText);
+    const size = Buffer.byteLength(text);
+    const { messageId, target, senderId } = message;
+    this.#link({
+      seq,
+      receivedAt,
+      text,
+      piece: NO_PIECE,
+      size,
+      cost: messageCost(message, size),
+      channel,
+      messageId,
+      cutDigest: message.cutDigest,
+      audience: target === undefined ? undefined : { target, senderId },
+      older: this.#newest,
+      newer: undefined,
+      olderInChannel: channel.newest,
+      newerInChannel: undefined,
+    });
+    if (message.channelName !== null && message.channelName !== channel.name) channel.name = message.channelName;
+    channel.lastSeq = seq;
+    channel.lastActivityMs = receivedAt;
+
+    if (channel.oldest && channel.count > this.#options.channelCapacity) this.#lose(channel.oldest, "capacity");
+    while (this.#oldest && this.bytes > this.#options.maxBytes) this.#lose(this.#oldest, "bytes");
   }
 
   #channel(id: string): Channel {
@@ -147,8 +128,10 @@ export class Ring {
     if (newerInChannel) newerInChannel.olderInChannel = undefined;
     else channel.newest = channel.latestById = undefined;
     if (messageId !== undefined && channel.latestById?.get(messageId) === entry) channel.latestById.delete(messageId);
-    // A dead entry in the old generation would otherwise keep all its young successors from being collected early.
-    entry.newer = entry.newerInChannel = undefined;
+    // Dead objects in the old generation, such as a Map's former tables, may still refer to the entry.
+    // What it refers to would then wait for a full collection.
+    entry.older = entry.newer = entry.newerInChannel = undefined;
+    entry.piece = NO_PIECE;
     this.bytes -= entry.cost + (--channel.count === 0 ? CHANNEL_COST : 0);
   }
 }
@@ -156,14 +139,5 @@ export class Ring {
 // Qhorus overwrites a last-write channel under the same messageId, so the content decides.
 function isDuplicate(message: PreparedMessage, channel: Channel): boolean {
   const held = message.messageId === undefined ? undefined : channel.latestById?.get(message.messageId);
-  if (!held || held.cutDigest !== message.cutDigest) return false;
-  const ending = Buffer.from(contentEnding(message));
-  return held.piece.subarray(-ending.length).equals(ending);
-}
-
-/** Not from Node's pool, where one long-lived message would keep a whole slab of dead ones alive. */
-function ownBuffer(text: string): Buffer {
-  const buffer = Buffer.allocUnsafeSlow(Buffer.byteLength(text));
-  buffer.write(text);
-  return buffer;
+  return held !== undefined && held.cutDigest === message.cutDigest && pieceEndsWith(held, contentEnding(message));
 }
