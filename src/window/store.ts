@@ -65,7 +65,7 @@ export interface ReadQuery extends Cursor {
 }
 
 export interface WindowRead {
-  /** Joined, these are each message's JSON and a comma, oldest first. The bytes are shared: never write to them. */
+  /** Each message's JSON and a comma, oldest first. The bytes are shared: never write to them. */
   pieces: readonly Uint8Array[];
   channelIds: readonly string[];
   agentHasAssociation: boolean;

@@ -24,7 +24,7 @@ const SEARCH_STEP = 1000;
 // The header of each script describes its result.
 type AgentRow = [agentId: Buffer, channelIds: Buffer[], tags: Buffer[], held: Buffer[]];
 type ChannelRow = [Buffer, Buffer, number, number, number, number, number, number];
-type ReadRow = [Buffer[], Buffer[], number, number, number, number, number, number];
+type ReadRow = [Buffer[][], Buffer[], number, number, number, number, number, number];
 type Totals = Pick<Page<unknown>, "total" | "epoch">;
 
 export class ValkeyWindow implements TenantWindow {
@@ -59,10 +59,10 @@ export class ValkeyWindow implements TenantWindow {
     const args = [agentId, query.since, query.epoch ?? "", query.limit, REPLY_PIECE_BYTES, query.withChannels ? 1 : 0];
     const { epoch, result } = await this.#scripts.run<ReadRow | 0>("read", args);
     if (result === 0) return unassociatedRead(epoch);
-    const [pieces, channelIds, reset, lastEvicted, lastExpired, lastWindowSeq, currentWindowSeq, lastActivityMs] =
+    const [pages, channelIds, reset, lastEvicted, lastExpired, lastWindowSeq, currentWindowSeq, lastActivityMs] =
       result;
     return {
-      pieces,
+      pieces: pages.flat().reverse(),
       channelIds: channelIds.map(String),
       agentHasAssociation: true,
       cursorReset: reset === 1,

@@ -1,35 +1,46 @@
 -- Reads an agent's window.
 --   ARGV    agent id, since, the cursor's epoch or "", limit, room in bytes, "1" to also get the channel ids
 --   result  0 for an unassociated agent, else
---           {pieces, channel ids, 1 if the cursor was reset, last evicted, last expired, last seq, current seq,
---            last activity}
+--           {pages of pieces, newest first; channel ids; 1 if the cursor was reset; last evicted; last expired;
+--            last seq; current seq; last activity}
 
 local agentId, since, epoch, limit, room, withChannels = unpack(ARGV, FIRST_ARG, FIRST_ARG + 5)
 since, limit, room = tonumber(since), tonumber(limit), tonumber(room)
 
-local PIECE_BYTES = 65536
+-- Lua can pass only so many arguments to one call.
+local PAGE = 1000
+local instanceTarget = 'instance:' .. agentId
+local tagPlaces = {}
 
-local function isVisible(head, tagPlaces)
-  local target = head.target
-  if target == '' or head.senderId == agentId or target == agentId or target == 'instance:' .. agentId then return true end
+local function isVisible(target, senderId, held)
+  if target == '' or senderId == agentId or target == agentId or target == instanceTarget then return true end
   local place, wildcard = tagPlaces[target], tagPlaces['*']
-  return (place and string.find(head.held, place, 1, true)) or (wildcard and string.find(head.held, wildcard, 1, true))
+  return (place and string.find(held, place, 1, true)) or (wildcard and string.find(held, wildcard, 1, true))
 end
 
--- Moves a channel's head to its next older message after the cursor, fetching headers a page at a time.
-local function advance(head, pageSize)
-  head.at = head.at + 1
-  if head.at > #head.page then
+-- Pages start small, since most channels give few messages to a full reply, and double.
+local function fetchPage(head)
+  local below = head.page[#head.page] or (head.prefix .. RANGE_END)
+  local from = head.prefix .. struct.pack('>d', since + 1)
+  head.page = call('ZREVRANGEBYLEX', MESSAGE_INDEX, '(' .. below, '[' .. from, 'LIMIT', 0, head.pageSize)
+  head.at, head.isLastPage, head.pageSize = 0, #head.page < head.pageSize, math.min(2 * head.pageSize, PAGE)
+end
+
+-- Moves a channel's head to its next older message that is after the cursor and visible.
+local function advance(head)
+  local decode, headerAt = struct.unpack, #head.prefix + 1
+  while true do
+    local page = head.page
+    for at = head.at + 1, #page do
+      local seq, size, target, senderId = decode(HEADER_FOR_READERS, page[at], headerAt)
+      if isVisible(target, senderId, head.held) then
+        head.at, head.seq, head.size = at, seq, size
+        return true
+      end
+    end
     if head.isLastPage then return false end
-    local below = head.page[#head.page] or (head.prefix .. RANGE_END)
-    local from = head.prefix .. struct.pack('>d', since + 1)
-    head.page, head.at = call('ZREVRANGEBYLEX', MESSAGE_INDEX, '(' .. below, '[' .. from, 'LIMIT', 0, pageSize), 1
-    head.isLastPage = #head.page < pageSize
-    if #head.page == 0 then return false end
+    fetchPage(head)
   end
-  local _
-  head.seq, _, head.size, _, head.target, head.senderId = struct.unpack(HEADER, head.page[head.at], #head.prefix + 1)
-  return true
 end
 
 -- Restores a heap that has the highest seq on top.
@@ -44,44 +55,37 @@ local function siftDown(heap, at)
   heap[at] = sinking
 end
 
--- Gives the fields and sizes of the messages that fit, newest first, and the highest seq that did not.
-local function mergeNewest(candidates, tags)
-  local tagPlaces, heap, fields, sizes, count = {}, {}, {}, {}, 0
-  for place, tag in ipairs(tags) do tagPlaces[tag] = string.char(place) end
-  local pageSize = math.min(1000, math.floor(limit / math.max(#candidates, 1)) + 8)
+-- Gives the fields of the messages that fit, newest first, and the highest seq that did not.
+local function mergeNewest(candidates)
+  local heap, fields, count = {}, {}, 0
   for _, head in ipairs(candidates) do
-    if advance(head, pageSize) then heap[#heap + 1] = head end
+    head.pageSize = math.min(PAGE, math.floor(limit / #candidates) + 4)
+    if advance(head) then heap[#heap + 1] = head end
   end
   for at = math.floor(#heap / 2), 1, -1 do siftDown(heap, at) end
 
   while heap[1] do
     local head = heap[1]
-    if isVisible(head, tagPlaces) then
-      room = room - head.size
-      if count == limit or room < 0 then return fields, sizes, head.seq end
-      count = count + 1
-      fields[count], sizes[count] = struct.pack('>c1d', 'm', head.seq), head.size
-    end
-    if not advance(head, pageSize) then
+    room = room - head.size
+    if count == limit or room < 0 then return fields, head.seq end
+    count = count + 1
+    fields[count] = struct.pack('>c1d', 'm', head.seq)
+    if not advance(head) then
       local last = table.remove(heap)
       if last ~= head then heap[1] = last end
     end
     siftDown(heap, 1)
   end
-  return fields, sizes, -1
+  return fields, -1
 end
 
--- Joined into a few large strings, which the client decodes far faster than many small ones.
-local function fetchPieces(fields, sizes)
-  local pieces, group, bytes = {}, {}, 0
-  for i = #fields, 1, -1 do
-    group[#group + 1], bytes = fields[i], bytes + sizes[i]
-    if bytes >= PIECE_BYTES or i == 1 then
-      pieces[#pieces + 1] = table.concat(call('HMGET', MESSAGES, unpack(group)))
-      group, bytes = {}, 0
-    end
+-- Not joined here: Lua hashes every string that it makes, and the replicas have more time than the shard.
+local function fetchPieces(fields)
+  local pages = {}
+  for first = 1, #fields, PAGE do
+    pages[#pages + 1] = call('HMGET', MESSAGES, unpack(fields, first, math.min(first + PAGE - 1, #fields)))
   end
-  return pieces
+  return pages
 end
 
 return run(function()
@@ -104,9 +108,10 @@ return run(function()
   end
   if #channelIds == 0 then return 'ok' end
 
-  local fields, sizes, lastCut = mergeNewest(candidates, agent.tags)
+  for place, tag in ipairs(agent.tags) do tagPlaces[tag] = string.char(place) end
+  local fields, lastCut = mergeNewest(candidates)
   return 'ok', {
-    fetchPieces(fields, sizes), withChannels == '1' and channelIds or {}, isReset and 1 or 0,
+    fetchPieces(fields), withChannels == '1' and channelIds or {}, isReset and 1 or 0,
     math.max(lastEvicted, lastCut), lastExpired, lastSeq, state.seq, lastActivity,
   }
 end)

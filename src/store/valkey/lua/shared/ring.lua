@@ -4,6 +4,8 @@ local CHANNEL_RECORD = '>ddddd'
 -- seq, received at, size, cost, then target, sender and messageId, each after its length.
 -- Big-endian doubles from 0 up sort as their bytes do, so an index of these is in seq order.
 local HEADER = '>ddI4I4I2c0I2c0I2c0'
+-- The same, skipping all but seq, size, target and sender.
+local HEADER_FOR_READERS = '>dxxxxxxxxI4xxxxI2c0I2c0'
 
 local channels, changedChannels = {}, {}
 local lost = { capacity = 0, bytes = 0, expiry = 0 }
