@@ -18,6 +18,7 @@ export interface PreparedMessage {
   messageId: string | undefined;
   /** The JSON of the message without its opening brace, number and time. The content comes last. */
   json: string;
+  jsonBytes: number;
   /** Tells apart two contents that differ only after the cut. Empty where nothing was cut. */
   cutDigest: string;
   /** What the message costs beyond its stored bytes. */
@@ -30,13 +31,15 @@ const NEEDS_ESCAPE = /[^ !#-[\]-\uffff]/;
 const encoder = new TextEncoder();
 const contentRoom = new Uint8Array(LIMITS.contentBytes);
 
-/** A message read from JSON without a backslash has nothing to escape, and `hasEscapes` false saves the search. */
-export function prepare(message: IncomingMessage, hasEscapes = true): PreparedMessage {
+/** What the JSON that a message came from proves about it. Without a backslash, nothing in it needs escaping. */
+export type SourceText = "unescaped ASCII" | "unescaped" | "any";
+
+export function prepare(message: IncomingMessage, source: SourceText = "any"): PreparedMessage {
   const { channelId, channelName, senderId, target, messageId, content } = message;
   const kept =
     content.length * 3 <= LIMITS.contentBytes ? content.length : encoder.encodeInto(content, contentRoom).read;
   const isCut = kept < content.length;
-  const text = hasEscapes ? escaped : asIs;
+  const text = source === "any" ? escaped : asIs;
   const { correlationId, topic, actorType, occurredAt } = message;
   // By hand, because JSON.stringify was the costliest step of a post.
   let json = `"channelId":"${text(channelId)}","messageType":"${text(message.messageType)}","senderId":"${text(senderId)}`;
@@ -62,6 +65,7 @@ export function prepare(message: IncomingMessage, hasEscapes = true): PreparedMe
     target,
     messageId,
     json,
+    jsonBytes: source === "unescaped ASCII" ? json.length : Buffer.byteLength(json),
     cutDigest,
     overhead: MESSAGE_OVERHEAD + 2 * heldChars,
   };

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { LIMITS } from "../../src/protocol/limits.ts";
 import { contents, startApp } from "../support/app.ts";
@@ -71,6 +72,35 @@ describe("bodies that read the same as a clean one", () => {
 });
 
 describe("fields", () => {
+  it("serves any text back as it was sent, with or without escapes, in UTF-8 or Latin-1", async () => {
+    const s = await startApp();
+    await s.associate("a", ["c"]);
+    const text = fc.oneof(fc.string(), fc.stringMatching(/^[a-zé]*$/), fc.string({ unit: "binary" }));
+    const encodings = {
+      plain: (json: string) => s.send(json),
+      escaped: (json: string) =>
+        s.send(json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)),
+      latin1: (json: string) => s.send(Buffer.from(json, "latin1"), { "content-type": "text/plain; charset=latin1" }),
+    };
+    await fc.assert(
+      fc.asyncProperty(
+        fc.array(text, { minLength: 1, maxLength: 4 }),
+        fc.constantFrom(...Object.keys(encodings)),
+        async (texts, encoding) => {
+          fc.pre(encoding !== "latin1" || /^[ -~é]*$/.test(texts.join("")));
+          await encodings[encoding](
+            JSON.stringify(texts.map((content) => event("c", content, { topic: `<${content}>` }))),
+          );
+          const { messages } = await s.read("a", `limit=${texts.length}`);
+          expect(messages.map(({ content, topic }) => [content, topic])).toEqual(
+            texts.map((content) => [content, `<${content}>`]),
+          );
+        },
+      ),
+      { seed: 7, numRuns: 300 },
+    );
+  });
+
   it("gives ids one spelling, drops unknown keys, and keeps unknown types", async () => {
     const s = await startApp();
     const uuid = "0b9d4c1e-55aa-4f00-8e21-7c3d9a6b1f42";

@@ -56,7 +56,7 @@ export class Ring {
   #store(message: PreparedMessage, channel: Channel, receivedAt: number, receivedAtText: string): void {
     const seq = ++this.currentSeq;
     const text = pieceText(message, seq, receivedAtText);
-    const size = Buffer.byteLength(text);
+    const size = text.length - message.json.length + message.jsonBytes;
     const { messageId, target, senderId } = message;
     this.#link({
       seq,

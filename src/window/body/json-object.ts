@@ -47,18 +47,23 @@ export function measureObject(text: string, start: number, keys?: string[]): Ext
   return undefined;
 }
 
-/** Parses a measured object. */
-export function parseObject(source: string, { keyCount }: Extent): Record<string, unknown> {
-  let object: Record<string, unknown>;
+export function parseObject(source: string): Record<string, unknown> {
   try {
-    object = JSON.parse(source);
+    return JSON.parse(source);
   } catch (error) {
     // UTF-16 without a mark is valid UTF-8 with a NUL after each character.
     const hint = source.includes("\0") ? `: it holds ${NUL_HINT}` : syntaxHint(error);
     throw new Refusal("invalid_json", `the object that starts here is not valid JSON${hint}`);
   }
-  if (Object.keys(object).length !== keyCount) throw repeatedKey(source);
-  return object;
+}
+
+/** JSON.parse is faster on a list of like objects than on each alone. Gives undefined where that does not work. */
+export function parseTogether(sources: string[]): Record<string, unknown>[] | undefined {
+  try {
+    return sources.length > 1 ? JSON.parse(`[${sources.join(",")}]`) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** CRLF counts once. */
@@ -87,12 +92,13 @@ function syntaxHint(error: unknown): string {
 }
 
 // JSON.parse keeps the last of two equal keys, which would lose the other without a word.
-function repeatedKey(source: string): Refusal {
+export function refuseRepeatedKey(object: object, source: string, keyCount: number): void {
+  if (Object.keys(object).length === keyCount) return;
   const keys: string[] = [];
   measureObject(source, 0, keys);
   const seen = new Set<string>();
   const repeated = keys.find((key) => seen.size === seen.add(key).size) ?? "";
-  return invalidField(printableKey(repeated), "is given twice");
+  throw invalidField(printableKey(repeated), "is given twice");
 }
 
 /** A caller's key, made safe to name in an error or a log. */

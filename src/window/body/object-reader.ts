@@ -1,6 +1,6 @@
 import { LIMITS, MiB } from "../../protocol/limits.ts";
 import { Refusal } from "../../protocol/problem.ts";
-import { isLineBreak, measureObject, NUL_HINT, parseObject } from "./json-object.ts";
+import { isLineBreak, measureObject, NUL_HINT, parseObject, parseTogether, refuseRepeatedKey } from "./json-object.ts";
 
 export interface Place {
   /** Among the objects of the text, from 0. */
@@ -13,6 +13,17 @@ export interface PlacedObject extends Place {
   value: Record<string, unknown>;
   hasEscapes: boolean;
 }
+
+type Take = (object: PlacedObject) => void;
+
+/** Measured, and not yet parsed. */
+interface Found extends Place {
+  source: string;
+  keyCount: number;
+}
+
+/** How much text is parsed in one go. */
+const GROUP_CHARS = 32_768;
 
 const EXPECTED = {
   top: "a JSON object, an array of objects, or one object on each line",
@@ -42,11 +53,13 @@ export class ObjectReader {
   #isBlank = true;
 
   /** Hands over each object that `part` completes. A `Refusal`, also one from `take`, is told its place. */
-  push(part: string, take: (object: PlacedObject) => void): void {
+  push(part: string, take: Take): void {
     const text = this.#rest + part;
     // A last CR may be half of a CRLF.
     const end = text.endsWith("\r") ? text.length - 1 : text.length;
     let at = 0;
+    let groupStart = 0;
+    const group: Found[] = [];
     try {
       while (at < end) {
         const char = text.charAt(at);
@@ -56,18 +69,19 @@ export class ObjectReader {
         }
         const extent = measureObject(text, at);
         if (!extent) break;
-        const source = text.slice(at, extent.end);
-        take({
-          value: parseObject(source, extent),
-          hasEscapes: source.includes("\\"),
-          index: this.#index,
+        group.push({
+          source: text.slice(at, extent.end),
+          keyCount: extent.keyCount,
+          index: this.#index++,
           line: this.#line,
         });
         at = extent.end;
         this.#line += extent.lineBreaks;
-        this.#index++;
         this.#isBlank = false;
         if (this.#state !== "top") this.#state = "afterItem";
+        if (at - groupStart < GROUP_CHARS) continue;
+        handOver(group.splice(0), take);
+        groupStart = at;
       }
       this.#rest = text.slice(at);
       if (this.#rest.length > LIMITS.bodyBytes) {
@@ -77,15 +91,20 @@ export class ObjectReader {
         );
       }
     } catch (error) {
-      throw error instanceof Refusal ? this.#placed(error) : error;
+      handOver(group, take);
+      throw placed(error, { index: this.#index, line: this.#line });
     }
+    handOver(group, take);
   }
 
   /** Refuses a text that was empty, or stopped in the middle. */
   end(): void {
     if (this.#rest.startsWith("{")) {
       const fault = this.#rest.includes("\0") ? `holds ${NUL_HINT}` : "is never closed";
-      throw this.#placed(new Refusal("invalid_json", `the JSON object that starts here ${fault}`));
+      throw placed(new Refusal("invalid_json", `the JSON object that starts here ${fault}`), {
+        index: this.#index,
+        line: this.#line,
+      });
     }
     if (this.#state !== "top") throw this.#unexpected("the end");
     if (this.#isBlank) throw new Refusal("invalid_json", `the text is empty; expected ${EXPECTED.top}`);
@@ -105,12 +124,24 @@ export class ObjectReader {
     const detail = `line ${this.#line}: invalid JSON: expected ${EXPECTED[this.#state]}, but found ${found}`;
     return new Refusal("invalid_json", detail, { index: this.#index, line: this.#line });
   }
+}
 
-  #placed(refusal: Refusal): Refusal {
-    if (refusal.place.line !== undefined) return refusal;
-    const place = { index: this.#index, line: this.#line };
-    return new Refusal(refusal.code, `${describePlace(place)}: ${refusal.message}`, { ...refusal.place, ...place });
-  }
+function handOver(group: Found[], take: Take): void {
+  const values = parseTogether(group.map((found) => found.source));
+  group.forEach(({ source, keyCount, index, line }, at) => {
+    try {
+      const value = values?.[at] ?? parseObject(source);
+      refuseRepeatedKey(value, source, keyCount);
+      take({ value, hasEscapes: source.includes("\\"), index, line });
+    } catch (error) {
+      throw placed(error, { index, line });
+    }
+  });
+}
+
+function placed(error: unknown, place: Place): unknown {
+  if (!(error instanceof Refusal) || error.place.line !== undefined) return error;
+  return new Refusal(error.code, `${describePlace(place)}: ${error.message}`, { ...error.place, ...place });
 }
 
 export function describePlace({ index, line }: Place): string {

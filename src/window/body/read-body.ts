@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { LIMITS } from "../../protocol/limits.ts";
 import { Refusal } from "../../protocol/problem.ts";
 import { type PreparedMessage, prepare } from "../message.ts";
@@ -14,6 +15,7 @@ export interface Batch {
 /** Reads the body of a post to the ingest route: all of it, or a `Refusal`. */
 export function readBatch(bytes: Buffer, contentType?: string): Batch {
   const text = decodeBody(bytes, contentType);
+  const unescaped = text.length === bytes.length && isAscii(bytes) ? "unescaped ASCII" : "unescaped";
   const batch: Batch = { messages: [], ignored: 0, warnings: [] };
   let warningCount = 0;
   const reader = new ObjectReader();
@@ -25,7 +27,7 @@ export function readBatch(bytes: Buffer, contentType?: string): Batch {
       if (++warningCount <= LIMITS.warnings) batch.warnings.push(`${describePlace(event)}: ${warning}`);
     });
     if (message.messageType === "EVENT") batch.ignored++;
-    else batch.messages.push(prepare(message, event.hasEscapes));
+    else batch.messages.push(prepare(message, event.hasEscapes ? "any" : unescaped));
   });
   reader.end();
   if (warningCount > LIMITS.warnings) batch.warnings.push(`and ${warningCount - LIMITS.warnings} more warnings`);
