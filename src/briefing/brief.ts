@@ -19,6 +19,8 @@ export interface BriefingOptions {
   recap?: boolean;
   /** The caller already reset the cursor in an earlier turn, and still owes the agent the notice. */
   restarted?: boolean;
+  /** The channels that had messages when the cursor was set, if known. Any other was gained since, and never shown. */
+  seenChannelIds?: ReadonlySet<string>;
 }
 
 const OPENING = [
@@ -33,7 +35,9 @@ export function brief(window: ContextWindow, options: BriefingOptions): Briefing
   const progress = progressOf(window, options.cursor);
   if (!window.agentHasAssociation) return { text: "", ...progress.next, shown: [], omitted: 0 };
 
-  const candidates = window.messages.map((message) => candidateOf(message, progress.since, now));
+  const candidates = window.messages.map((message) =>
+    candidateOf(message, progress.since, now, options.seenChannelIds),
+  );
   markObligations(candidates, agentId, Math.max(window.lastEvictionWindowSeq, window.lastExpiredWindowSeq));
   const ranked = rank(recap ? candidates : candidates.filter(({ isNew }) => isNew), agentId, options.prompt ?? "");
   const fresh = ranked.filter(({ isNew }) => isNew);

@@ -4,6 +4,8 @@ import type { WindowMessage } from "../protocol/types.ts";
 export interface Candidate {
   readonly message: WindowMessage;
   readonly isNew: boolean;
+  /** An earlier briefing could have shown it. */
+  readonly wasOffered: boolean;
   /** Milliseconds since its receipt. */
   readonly age: number;
 
@@ -28,10 +30,16 @@ export interface Candidate {
   score: number;
 }
 
-export function candidateOf(message: WindowMessage, since: number, now: number): Candidate {
+export function candidateOf(
+  message: WindowMessage,
+  since: number,
+  now: number,
+  seenChannelIds?: ReadonlySet<string>,
+): Candidate {
   return {
     message,
     isNew: message.windowSeq > since,
+    wasOffered: message.windowSeq <= since && (seenChannelIds?.has(message.channelId) ?? true),
     age: now - Date.parse(message.receivedAt),
     owed: null,
     answersReader: false,

@@ -103,7 +103,7 @@ function createFastify(logger: FastifyBaseLogger, metrics: Metrics): FastifyInst
     // A post that arrives on an open connection during shutdown is still stored.
     return503OnClosing: false,
     frameworkErrors: handleError,
-    clientErrorHandler: createClientErrorHandler(metrics),
+    clientErrorHandler: createClientErrorHandler(metrics, logger),
   });
   app.server.maxConnections = LIMITS.connections;
   app.setErrorHandler(handleError);

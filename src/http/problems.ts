@@ -1,6 +1,6 @@
 import { type IncomingMessage, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
-import type { FastifyReply, FastifyRequest } from "fastify";
+import type { FastifyBaseLogger, FastifyReply, FastifyRequest } from "fastify";
 import { KiB, LIMITS } from "../protocol/limits.ts";
 import { PROBLEM_STATUS, Refusal } from "../protocol/problem.ts";
 import type { Problem } from "../protocol/types.ts";
@@ -19,7 +19,10 @@ export function createErrorHandler(metrics: Metrics) {
     if (status === 500) request.log.error({ route, err: error }, "request failed");
     // Qhorus drops a refused post, so this line may be its only trace.
     else
-      request.log[status === 404 ? "debug" : "warn"]({ route, code: refusal.code, detail: refusal.message }, "refused");
+      request.log[refusal.code === "not_associated" ? "debug" : "warn"](
+        { route, code: refusal.code, detail: refusal.message },
+        "refused",
+      );
 
     const body = JSON.stringify(problemOf(refusal));
     reply.code(status).header("content-type", PROBLEM_TYPE).header("content-length", Buffer.byteLength(body));
@@ -31,13 +34,14 @@ export function createErrorHandler(metrics: Metrics) {
 }
 
 /** Answers what Node's HTTP parser refused, where there is only a socket. */
-export function createClientErrorHandler(metrics: Metrics) {
+export function createClientErrorHandler(metrics: Metrics, logger: FastifyBaseLogger) {
   return (error: { code?: string }, socket: Duplex): void => {
     if (error.code !== "ECONNRESET" && socket.writable) {
       const refusal = parserRefusal(error.code);
       const problem = problemOf(refusal);
       const body = JSON.stringify(problem);
       metrics.countRefusal(refusal.code);
+      logger.warn({ code: refusal.code, detail: refusal.message }, "refused");
       const headers = `Content-Type: ${PROBLEM_TYPE}\r\nContent-Length: ${body.length}\r\nConnection: close`;
       socket.write(`HTTP/1.1 ${problem.status} ${problem.title}\r\n${headers}\r\n\r\n${body}`);
     }

@@ -42,6 +42,12 @@ export const parseJsonBody: preValidationHookHandler = (request, _reply, done) =
   done();
 };
 
+/** For removals: a caller who narrows one in a body would otherwise remove everything. */
+export const refuseBody: preValidationHookHandler = (request, _reply, done) => {
+  if (Object.keys(readObject(rawBodyOf(request))).length === 0) return done();
+  done(new Refusal("invalid_request", "this route takes no body; name what to remove in its path and query"));
+};
+
 type Done = (error: Error | null, body?: Buffer) => void;
 
 function refusalByHeaders({ headers }: FastifyRequest): Refusal | undefined {

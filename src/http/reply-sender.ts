@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import type { FastifyReply } from "fastify";
 import { KiB } from "../protocol/limits.ts";
+import { Refusal } from "../protocol/problem.ts";
 import { WindowReply } from "../window/reply.ts";
 import type { WindowRead } from "../window/store.ts";
 import { type Transfer, TransferBudget } from "./transfer-budget.ts";
@@ -23,11 +24,17 @@ export class ReplySender {
       this.text(reply, JSON_TYPE, body.toString());
       return;
     }
+    this.#refusePileUp(reply);
     reply.header("content-type", JSON_TYPE);
     if (body.length > SCRATCH_BYTES) {
       const transfer = this.#hold(reply, body.length);
       const chunks = reporting(body.chunks(CHUNK_BYTES), transfer);
       reply.header("content-length", body.length).send(Readable.from(chunks, { objectMode: false }));
+      return;
+    }
+    if (isQueued(reply)) {
+      reply.send(body.writeTo(Buffer.allocUnsafe(body.length)));
+      this.#hold(reply, body.length);
       return;
     }
     reply.send(body.writeTo(this.#scratch));
@@ -42,8 +49,15 @@ export class ReplySender {
   }
 
   text(reply: FastifyReply, contentType: string, body: string): void {
+    this.#refusePileUp(reply);
     reply.header("content-type", contentType).send(body);
     if (!reply.raw.writableFinished) this.#hold(reply, 2 * body.length);
+  }
+
+  /** One connection can ask for thousands of replies in the second before it counts as stalled. */
+  #refusePileUp(reply: FastifyReply): void {
+    if (!isQueued(reply) || !this.#budget.isExceeded) return;
+    throw new Refusal("too_busy", "too many replies are unsent; read the earlier ones on this connection first");
   }
 
   #hold(reply: FastifyReply, bytes: number): Transfer {
@@ -53,6 +67,11 @@ export class ReplySender {
     if (socket.destroyed) transfer.end();
     return transfer;
   }
+}
+
+/** The request was pipelined, and an earlier reply still has the socket. */
+function isQueued(reply: FastifyReply): boolean {
+  return !reply.raw.socket;
 }
 
 function* reporting(chunks: Iterable<Buffer>, transfer: Transfer): Generator<Buffer> {

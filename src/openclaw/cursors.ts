@@ -9,6 +9,7 @@ export interface Position {
   cursor: Cursor;
   /** The cursor was reset in a turn that said nothing. */
   owesRestartNotice: boolean;
+  seenChannelIds?: ReadonlySet<string>;
 }
 
 export interface Attempt {

@@ -24,7 +24,7 @@ export function createPromptHook({ client, settings, logger, clock = Date.now }:
 
   async function briefingText(agentId: string, event: PromptEvent, context: TurnContext): Promise<string | undefined> {
     const attempt = cursors.begin(agentId, context, event.messages?.length === 0);
-    const { cursor, owesRestartNotice } = attempt.from;
+    const { cursor, owesRestartNotice, seenChannelIds } = attempt.from;
     // The whole window in both modes: a request's closing message may lie before the cursor.
     const window = await client.getContext(agentId, { limit: LIMITS.replyMessages.max });
 
@@ -41,10 +41,11 @@ export function createPromptHook({ client, settings, logger, clock = Date.now }:
     }
     const prompt = [event.currentUserMessage, event.prompt].find((text) => typeof text === "string");
     const options = { agentId, cursor, prompt, recap, maxChars: settings.maxChars, restarted: owesRestartNotice };
-    const { text, since, epoch } = brief(window, { ...options, now: clock() });
+    const { text, since, epoch } = brief(window, { ...options, seenChannelIds, now: clock() });
     // A busy gateway can give up before our own deadline fires, and the cursor must not pass what nobody saw.
     context.hookInvocation?.assertActive();
-    attempt.advance({ cursor: { since, epoch }, owesRestartNotice: false });
+    const channelIds = new Set(window.messages.map((message) => message.channelId));
+    attempt.advance({ cursor: { since, epoch }, owesRestartNotice: false, seenChannelIds: channelIds });
     return text;
   }
 

@@ -235,6 +235,11 @@ describe("a refused batch names the cause and stores nothing", () => {
     expect(text).not.toContain("private");
   });
 
+  it("bytes beyond the ASCII that was declared", async () => {
+    const body = Buffer.from(JSON.stringify(event("c", "Grüße")), "latin1");
+    expect((await stored(body, { "content-type": "text/plain; charset=us-ascii" })).json.code).toBe("invalid_encoding");
+  });
+
   it("a compressed body", async () => {
     expect((await stored(fine, { "content-encoding": "gzip" })).json).toMatchObject({
       status: 415,

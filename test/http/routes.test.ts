@@ -170,6 +170,7 @@ describe("bad requests", () => {
     ["DELETE", "/associations/a?channelId=", undefined, "channelId[0]"],
     ["DELETE", "/associations/a", { channelIds: ["other"] }, undefined],
     ["DELETE", "/channels/c?agentId=a", undefined, "agentId"],
+    ["DELETE", "/channels/c", { agentId: "other" }, undefined],
     ["POST", "/associations", "[]", undefined],
     ["GET", "/channel-context/%zz", undefined, undefined],
   ])("%s %s with %j gets a 400 naming %s, and changes nothing", async (method, path, body, field) => {

@@ -82,8 +82,17 @@ describe("peers that stall", () => {
     // Each asks three times, which is more than the kernel will buffer.
     for (const socket of times(12, () => s.socket())) socket.pause().write(get("a").repeat(3));
     await until("the readers", async () => (await s.metric('ccw_reads_total{result="messages"}')) === 36);
-    await until("the cut", async () => (await connections(s)) <= 6);
+    await until("the cut", async () => (await connections(s)) * 6e6 <= LIMITS.transferBytes);
     expect((await (await fetch(`${s.url}/channel-context/a`)).json()).messages).toHaveLength(100);
+  });
+
+  it("refuses pipelined reads once the unsent ones fill the budget", async () => {
+    const s = await startApp();
+    await s.associate("a", ["c"]);
+    await s.send(times(4, () => event("c", "x".repeat(60_000))));
+    s.socket().pause().write(get("a").repeat(600));
+    await until("the reads", async () => (await s.metric('ccw_reads_total{result="messages"}')) === 600);
+    expect(await s.metric('ccw_refusals_total{code="too_busy"}')).toBeGreaterThan(250);
   });
 
   it("never lets a later reply overwrite one that is still waiting to be sent", async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { createPromptHook } from "../../src/openclaw/prompt-hook.ts";
 import { standIn } from "../cli/ccw.ts";
 import { until } from "../support/processes.ts";
 import { event } from "../support/service.ts";
@@ -121,6 +122,23 @@ describe.each(["recap", "delta"])("the cursor in %s mode", (mode) => {
       await until("its expiry", async () => (await client.getContext(AGENT)).lastExpiredWindowSeq === seq);
       expect(await parts()).toEqual({ notices: ["idle"], earlier: [], fresh: [] });
     }
+  });
+
+  it("recaps a gained channel's messages once though they are hours old, and then lets them rest", async () => {
+    const service = await serveAgent([]);
+    await service.client.send(event("gained", "never shown"));
+    await service.post("seen");
+    const settings = { maxChars: 6000, mode: "recap", placement: "prompt", skipSessions: [] };
+    const hook = createPromptHook({
+      client: service.client,
+      settings,
+      logger: console,
+      clock: () => Date.now() + 7_200_000,
+    });
+    const earlier = async () => partsOf((await hook({ prompt: "Hello" }, { agentId: AGENT })).prependContext).earlier;
+    await earlier();
+    await service.client.associate(AGENT, ["gained"]);
+    expect([await earlier(), await earlier()]).toEqual([["never shown"], []]);
   });
 
   it("leaves the older messages of a channel gained later to the recap", async () => {

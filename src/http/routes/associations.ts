@@ -9,10 +9,9 @@ import {
   DissociateQuery,
   PageQuery,
 } from "../../protocol/schemas.ts";
-import { readObject } from "../../window/body/read-body.ts";
 import { limitExceeded } from "../../window/grants.ts";
 import { agentIdOf } from "../access/gate.ts";
-import { parseJsonBody, rawBodyOf } from "../receive-body.ts";
+import { parseJsonBody, refuseBody } from "../receive-body.ts";
 import type { ReplySender } from "../reply-sender.ts";
 import { type App, json, noContent, problem, REFUSALS } from "./describe.ts";
 
@@ -33,15 +32,14 @@ export function associationRoutes(app: App, send: ReplySender): void {
       },
       preValidation: parseJsonBody,
     },
-    async (request, reply) => {
+    async (request) => {
       const agentId = parseId(request.body.agentId, "agentId");
       const channelIds = distinctIds(request.body.channelIds, "channelIds");
       const tags = distinctIds(request.body.tags ?? [], "tags", canonicalTarget);
       // The store checks these on the merged grants. Checking here keeps an oversized request from reaching it.
       if (channelIds.length > LIMITS.channelsPerAgent) throw limitExceeded("channels");
       if (tags.length > LIMITS.tagsPerAgent) throw limitExceeded("tags");
-      send.json(reply, await request.caller.window.associate(agentId, channelIds, tags));
-      return reply;
+      return request.caller.window.associate(agentId, channelIds, tags);
     },
   );
 
@@ -94,12 +92,9 @@ export function associationRoutes(app: App, send: ReplySender): void {
         querystring: DissociateQuery,
         response: { 204: noContent("Removed, or there was nothing to remove"), ...REFUSALS },
       },
+      preValidation: refuseBody,
     },
     async (request, reply) => {
-      // A caller who lists channels in a body would otherwise remove them all.
-      if (Object.keys(readObject(rawBodyOf(request))).length > 0) {
-        throw new Refusal("invalid_request", "this route takes no body; name channels as ?channelId=a&channelId=b");
-      }
       const { channelId } = request.query;
       await request.caller.window.dissociate(agentIdOf(request), channelId && distinctIds(channelId, "channelId"));
       return reply.code(204).send();

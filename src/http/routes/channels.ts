@@ -2,6 +2,7 @@ import { Type } from "@sinclair/typebox";
 import { parseId } from "../../protocol/ids.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { ChannelPage, ChannelPath, PageQuery } from "../../protocol/schemas.ts";
+import { refuseBody } from "../receive-body.ts";
 import type { ReplySender } from "../reply-sender.ts";
 import { type App, json, noContent, REFUSALS } from "./describe.ts";
 
@@ -40,6 +41,7 @@ export function channelRoutes(app: App, send: ReplySender): void {
         querystring: Type.Object({}, { additionalProperties: false }),
         response: { 204: noContent("Erased, or there was nothing to erase"), ...REFUSALS },
       },
+      preValidation: refuseBody,
     },
     async (request, reply) => {
       await request.caller.window.deleteChannel(parseId(request.params.channelId, "channelId"));

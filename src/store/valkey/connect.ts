@@ -11,7 +11,7 @@ const retryDelay = (attempt: number) => Math.min(50 * attempt, 500);
 
 /** A connection that fails fast, reconnects for ever, and never sends a command a second time. */
 export function connect(address: StoreAddress): Connection {
-  const { topology, nodes, username, password, db } = address;
+  const { topology, nodes, username, password } = address;
   const host = nodes[0]?.host ?? "";
   // Managed services route by the name in the TLS handshake, which Node sends only when told to.
   const tls = address.tls ? { ...(topology !== "sentinel" && !isIP(host) && { servername: host }) } : undefined;
@@ -46,7 +46,6 @@ export function connect(address: StoreAddress): Connection {
   }
   const single = {
     ...common,
-    db,
     enableOfflineQueue: false,
     autoResubscribe: false,
     retryStrategy: retryDelay,

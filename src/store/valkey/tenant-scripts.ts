@@ -2,7 +2,8 @@ import { Refusal } from "../../protocol/problem.ts";
 import { type GrantLimit, limitExceeded } from "../../window/grants.ts";
 import { CHANNEL_COST } from "../../window/message.ts";
 import { newEpoch, type StoreOptions } from "../../window/store.ts";
-import { keysOf } from "./keys.ts";
+import { keysOf, newsChannelOf } from "./keys.ts";
+import { type Lane, Lanes } from "./lanes.ts";
 import type { Argument, Link } from "./link.ts";
 import type { Version } from "./news.ts";
 import type { ScriptName } from "./scripts.ts";
@@ -10,6 +11,7 @@ import type { ScriptName } from "./scripts.ts";
 type Envelope = [
   status: Buffer,
   epoch: Buffer,
+  start: number,
   change: number,
   capacity: number,
   bytes: number,
@@ -27,27 +29,35 @@ export class TenantScripts {
   readonly #keys: string[];
   readonly #options: StoreOptions;
   readonly #settings: Argument[];
-  /** Scripts have no source of randomness of their own for a new epoch. */
-  readonly #salt = newEpoch();
-  #seen: Version = { epoch: "", change: 0 };
+  readonly #lanes = new Lanes();
+  /** The latest that the store has shown, which lets a script notice that it went back. */
+  #seen: Argument[] = ["", 0, 0];
 
-  constructor(link: Link, tenant: string, newsChannel: string, options: StoreOptions) {
+  constructor(link: Link, db: number, tenant: string, options: StoreOptions) {
     this.#link = link;
     this.#keys = keysOf(tenant);
     this.#options = options;
-    this.#settings = [options.channelCapacity, options.maxBytes, options.ttlMs, CHANNEL_COST, newsChannel];
+    // Scripts have no randomness of their own for a new epoch.
+    const salt = newEpoch();
+    const { channelCapacity, maxBytes, ttlMs } = options;
+    this.#settings = [salt, db, channelCapacity, maxBytes, ttlMs, CHANNEL_COST, newsChannelOf(db, tenant)];
   }
 
-  async run<Result>(script: ScriptName, args: readonly Argument[] = []): Promise<Outcome<Result>> {
+  async run<Result>(
+    script: ScriptName,
+    args: readonly Argument[] = [],
+    lane: Lane = "other",
+  ): Promise<Outcome<Result>> {
+    const send = () =>
+      this.#link.run(script, this.#keys, this.#seen, [this.#options.clock?.() ?? ""], this.#settings, args);
     for (;;) {
-      const history = [this.#salt, this.#seen.epoch, this.#seen.change, this.#options.clock?.() ?? ""];
-      const reply = (await this.#link.run(script, this.#keys, history, this.#settings, args)) as Envelope;
-      const [statusBytes, epochBytes, change, capacity, bytes, expiry, result] = reply;
+      const reply = (await this.#lanes.run(lane, send)) as Envelope;
+      const [statusBytes, epochBytes, start, change, capacity, bytes, expiry, result] = reply;
       const status = statusBytes.toString();
       if (status === "format") throw this.#unknownFormat(String(result));
 
       const epoch = epochBytes.toString();
-      this.#seen = { epoch, change };
+      this.#seen = [epoch, start, change];
       if (capacity > 0) this.#options.onLoss?.("capacity", capacity);
       if (bytes > 0) this.#options.onLoss?.("bytes", bytes);
       if (expiry > 0) this.#options.onLoss?.("expiry", expiry);

@@ -52,7 +52,7 @@ export class ValkeyStore implements WindowStore {
     const newsChannel = newsChannelOf(this.#db, name);
     const known = this.#tenants.get(newsChannel);
     if (known) return known.window;
-    const scripts = new TenantScripts(this.#link, name, newsChannel, this.#options);
+    const scripts = new TenantScripts(this.#link, this.#db, name, this.#options);
     const news = new News();
     const window = new ValkeyWindow(scripts, news, this.#options.channelCapacity);
     this.#tenants.set(newsChannel, { window, scripts, news, isSweeping: false });

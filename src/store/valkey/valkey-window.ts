@@ -51,13 +51,17 @@ export class ValkeyWindow implements TenantWindow {
         overhead,
       ],
     );
-    const [accepted, currentWindowSeq] = (await this.#scripts.run<[number, number]>("append", args)).result;
+    const [accepted, currentWindowSeq] = (await this.#scripts.run<[number, number]>("append", args, "write")).result;
     return { accepted, duplicates: messages.length - accepted, currentWindowSeq };
   }
 
   async read(agentId: string, query: ReadQuery): Promise<WindowRead> {
     const args = [agentId, query.since, query.epoch ?? "", query.limit, REPLY_PIECE_BYTES, query.withChannels ? 1 : 0];
-    const { epoch, result } = await this.#scripts.run<ReadRow | 0>("read", args);
+    const { epoch, result } = await this.#scripts.run<ReadRow | 0>(
+      "read",
+      args,
+      query.withChannels ? "waitingRead" : "read",
+    );
     if (result === 0) return unassociatedRead(epoch);
     const [pages, channelIds, reset, lastEvicted, lastExpired, lastWindowSeq, currentWindowSeq, lastActivityMs] =
       result;

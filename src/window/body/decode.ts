@@ -38,6 +38,8 @@ export function decodeBody(bytes: Buffer, contentType = ""): string {
   // HTTP libraries label UTF-8 with their default charset, while real Latin-1 is almost never valid UTF-8.
   const isWide = charset !== undefined && /^utf-?16/i.test(charset) && bytes.includes(0);
   if (!isWide && isUtf8(bytes)) return bytes.toString();
+  // TextDecoder takes ASCII for Windows-1252, in which every byte is valid.
+  if (charset && /ascii/i.test(charset)) return decodeBody(bytes);
   const decoder = new StrictDecoder(
     bytes,
     charset && /^utf-?16$/i.test(charset) && bytes[0] === 0 ? "utf-16be" : charset,

@@ -11,7 +11,7 @@ const batch = (word: string, from: number, to: number) => times(to - from + 1, (
 const words = (events: { content?: string | null }[]) => events.map((e) => e.content);
 
 describeWithValkey("a Valkey store whose history goes back", (program) => {
-  it.each(["a restart from an older snapshot", "a restore into the running server"])(
+  it.each(["a restart from an older snapshot", "a restore into the running server", "a flush and a later restore"])(
     "tells a reader at 15 of %s taken at 10, and gives it 11 to 20",
     async (way) => {
       const server = await startValkey(program);
@@ -24,7 +24,8 @@ describeWithValkey("a Valkey store whose history goes back", (program) => {
       const { epoch } = await s.read("a");
 
       if (way.includes("restart")) await server.crash().then(() => server.start());
-      else await load(server, snapshot);
+      if (way.includes("flush")) await server.call("FLUSHALL").then(() => s.window.usage());
+      if (way.includes("restore")) await load(server, snapshot);
       await until("the store", () => s.window.usage());
       await s.send(...batch("new", 11, 20));
       const window = await s.read("a", { since: 15, epoch });

@@ -93,6 +93,23 @@ describeWithValkey("the service on Valkey", (program) => {
     expect(await client.getAssociation("a")).toBeNull();
   });
 
+  it("is not ready, rather than on database 0, where the server has no such database", async () => {
+    const server = await startValkey(program);
+    const service = await serve({ CCW_STORE: `${server.url}/16` });
+    await expect(service.client.ready()).rejects.toMatchObject(UNAVAILABLE);
+    expect(await server.call("DBSIZE")).toBe(0);
+    await until("the cause", () => service.output().includes("DB index is out of range"));
+  });
+
+  it("serves a burst of large reads, and posts during it", async () => {
+    const { client } = await serve({ CCW_STORE: (await startValkey(program)).url });
+    await client.associate("a", ["c"]);
+    await client.send(times(100, () => event("c", "x".repeat(30_000))));
+    const reads = times(80, async () => (await client.getContext("a", { timeoutMs: 55_000 })).messages.length);
+    const posts = times(20, async () => (await client.send(event("other", "x"))).accepted);
+    expect(await Promise.all([...reads, ...posts])).toEqual([...times(80, () => 100), ...times(20, () => 1)]);
+  });
+
   it("warns of an eviction policy", async () => {
     const server = await startValkey(program, () => ["maxmemory-policy allkeys-lru"]);
     const service = await serve({ CCW_STORE: server.url });

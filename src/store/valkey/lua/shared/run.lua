@@ -1,6 +1,7 @@
 -- Runs one operation on an open state in which nothing is overdue.
 --
--- Every script gives {status, epoch, change, lost to capacity, lost to bytes, expired, result}, where status is:
+-- Every script gives {status, epoch, its start, change, lost to capacity, lost to bytes, expired, result}.
+-- The status is:
 --   ok      the result is the operation's
 --   again   the operation has not begun, because chores came first; call it again
 --   limit   the result names the limit that it would pass; nothing changed
@@ -8,9 +9,9 @@
 
 local function run(operation)
   local unknownFormat = openState()
-  if unknownFormat then return { 'format', '', 0, 0, 0, 0, unknownFormat } end
+  if unknownFormat then return { 'format', '', 0, 0, 0, 0, 0, unknownFormat } end
   local status, result = 'again', nil
   if expire() then status, result = operation() end
   saveRing()
-  return { status, state.epoch, state.change, lost.capacity, lost.bytes, lost.expiry, result or 0 }
+  return { status, state.epoch, state.start, state.change, lost.capacity, lost.bytes, lost.expiry, result or 0 }
 end

@@ -3,15 +3,16 @@
 --
 -- Every script takes:
 --   KEYS  meta, agents, agent index, messages, message index
---   ARGV  salt, last seen epoch, last seen change, clock or "", channel capacity, max bytes, TTL in ms,
---         cost of a channel, pub/sub channel; then its own, from FIRST_ARG
+--   ARGV  the epoch, its start and the change that the replica saw last; clock or ""; salt; database;
+--         channel capacity; max bytes; TTL in ms; cost of a channel; pub/sub channel; then its own, from FIRST_ARG
 
 local FORMAT = 1
 local META, AGENTS, AGENT_INDEX, MESSAGES, MESSAGE_INDEX = unpack(KEYS)
-local SALT, SEEN_EPOCH, SEEN_CHANGE, CLOCK = ARGV[1], ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4])
-local CAPACITY, MAX_BYTES, TTL, CHANNEL_COST = tonumber(ARGV[5]), tonumber(ARGV[6]), tonumber(ARGV[7]), tonumber(ARGV[8])
-local NEWS_CHANNEL = ARGV[9]
-local FIRST_ARG = 10
+local SEEN_EPOCH, SEEN_START, SEEN_CHANGE = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
+local CLOCK, SALT, DATABASE = tonumber(ARGV[4]), ARGV[5], ARGV[6]
+local CAPACITY, MAX_BYTES, TTL = tonumber(ARGV[7]), tonumber(ARGV[8]), tonumber(ARGV[9])
+local CHANNEL_COST, NEWS_CHANNEL = tonumber(ARGV[10]), ARGV[11]
+local FIRST_ARG = 12
 
 -- Neither byte occurs in UTF-8, so no id can imitate the end of an id or lie beyond a range's end.
 local ID_END, RANGE_END = '\254', '\255'
@@ -60,19 +61,22 @@ end
 
 -- Gives the stored format where this code cannot read it.
 local function openState()
-  local format, epoch, replid, change = unpack(call('HMGET', META, 'format', 'epoch', 'replid', 'change'))
+  -- Here and not on the connection, where a refused SELECT would leave two deployments sharing database 0.
+  if DATABASE ~= '0' then call('SELECT', DATABASE) end
+  local format, epoch, start, replid, change = unpack(call('HMGET', META, 'format', 'epoch', 'start', 'replid', 'change'))
   if format and tonumber(format) ~= FORMAT then return format end
-  local time = call('TIME')
-  local currentReplid = replicationId()
-  state.epoch, state.change = epoch, tonumber(change) or 0
+  local time, currentReplid = call('TIME'), replicationId()
+  local storeNow = time[1] * 1000 + math.floor(time[2] / 1000)
+  state.epoch, state.start, state.change = epoch, tonumber(start) or 0, tonumber(change) or 0
 
-  -- A restart or failover changes the replication id. A restore into a running server does not, but it lowers the
-  -- change number.
-  local wentBack = replid ~= currentReplid or (epoch == SEEN_EPOCH and state.change < SEEN_CHANGE)
-  if wentBack or call('EXISTS', AGENTS, AGENT_INDEX, MESSAGES, MESSAGE_INDEX) < 4 then
+  -- A restart or failover changes the replication id. A restore into a running server does not, but it brings back
+  -- a lower change number or an earlier epoch.
+  local isOlderThanSeen = state.start < SEEN_START or (epoch == SEEN_EPOCH and state.change < SEEN_CHANGE)
+  if replid ~= currentReplid or isOlderThanSeen or call('EXISTS', AGENTS, AGENT_INDEX, MESSAGES, MESSAGE_INDEX) < 4 then
     repairLostKeys()
     state.epoch = string.sub(redis.sha1hex(SALT .. time[1] .. '.' .. time[2] .. (epoch or '')), 1, 16)
-    call('HSET', META, 'format', FORMAT, 'epoch', state.epoch, 'replid', currentReplid)
+    state.start = math.max(storeNow, state.start + 1, SEEN_START + 1)
+    call('HSET', META, 'format', FORMAT, 'epoch', state.epoch, 'start', state.start, 'replid', currentReplid)
     announce('unknown')
   end
 
@@ -80,5 +84,5 @@ local function openState()
   state.seq, state.bytes, state.filled, state.clock = tonumber(seq), tonumber(bytes), tonumber(filled), tonumber(clock)
   state.mend = mend
   -- A clock that is set back, or a new primary's, must not put a message before an older one.
-  state.now = math.max(CLOCK or time[1] * 1000 + math.floor(time[2] / 1000), state.clock)
+  state.now = math.max(CLOCK or storeNow, state.clock)
 end
