@@ -1,7 +1,8 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, it } from "vitest";
-import { describeNeeding, findProgram, succeeds } from "../support/programs.ts";
+import { findProgram } from "../support/processes.ts";
+import { describeNeeding, succeeds } from "../support/programs.ts";
 
 const python = [findProgram("python3"), findProgram("python")].find((program) =>
   succeeds(program, "-c", "import sys; sys.exit(sys.version_info < (3, 10))"),

@@ -10,8 +10,8 @@ import {
   run,
   startServing,
 } from "../support/clean-room.ts";
-import { freePort, scratchFolder } from "../support/processes.ts";
-import { describeNeeding, findProgram } from "../support/programs.ts";
+import { findProgram, freePort, scratchFolder } from "../support/processes.ts";
+import { describeNeeding } from "../support/programs.ts";
 
 const TSC = [join(CHECKOUT, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "--target", "es2022"];
 

@@ -1,6 +1,7 @@
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
-import { describeNeeding, findProgram } from "../support/programs.ts";
+import { findProgram } from "../support/processes.ts";
+import { describeNeeding } from "../support/programs.ts";
 
 const PATIENCE_MS = 30_000;
 const OFFLINE_FLAGS = [

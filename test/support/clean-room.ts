@@ -5,8 +5,8 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
 import { ChannelClient } from "../../src/client/index.ts";
-import { end, scratchFolder, until } from "./processes.ts";
-import { findProgram, succeeds } from "./programs.ts";
+import { end, findProgram, scratchFolder, until } from "./processes.ts";
+import { succeeds } from "./programs.ts";
 
 export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
 export const INSTALL_LIMIT_MS = 600_000;

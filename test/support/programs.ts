@@ -1,8 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { describe, it } from "vitest";
 
-export { findProgram } from "./processes.ts";
-
 /** Whether the program exits with 0 for these arguments. */
 export function succeeds(program: string | undefined, ...args: string[]): boolean {
   return program !== undefined && spawnSync(program, args).status === 0;
