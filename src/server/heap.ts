@@ -3,7 +3,7 @@ import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { MiB } from "../protocol/limits.ts";
 
-const LOOSE_BUFFER_BYTES = 20 * MiB;
+const LOOSE_BUFFER_BYTES = 6 * MiB;
 
 export function tuneHeap(): void {
   // Otherwise the heap grows to four times what is live, and on Node 24 the nursery past 100 MiB.
@@ -14,7 +14,7 @@ export function tuneHeap(): void {
 
 /**
  * V8 lets 64 MiB of dead buffers pile up before it looks for them. Gives a function to call while the window is full,
- * which collects sooner, unless the heap is so large that the pause would be long.
+ * which collects sooner. A larger heap makes a longer pause, so it then waits for more.
  */
 export function createBufferCollector(): () => void {
   setFlagsFromString("--expose-gc");
@@ -25,7 +25,7 @@ export function createBufferCollector(): () => void {
     isDue = false;
     const { external_memory: buffers, used_heap_size: heap } = getHeapStatistics();
     lowest = Math.min(lowest, buffers);
-    if (buffers - lowest < Math.max(LOOSE_BUFFER_BYTES, heap / 2)) return;
+    if (buffers - lowest < Math.max(LOOSE_BUFFER_BYTES, heap / 6)) return;
     collect();
     lowest = getHeapStatistics().external_memory;
   };
