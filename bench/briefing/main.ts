@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
 import { LIMITS } from "../../src/protocol/limits.ts";
+import { printTable, whole } from "../table.ts";
 import { agentCase, SITUATIONS } from "./agent-traffic.ts";
 import { conversationCases } from "./conversation.ts";
 import { Random } from "./random.ts";
@@ -10,41 +11,31 @@ const MESSAGES = 300;
 const BUDGETS = [2000, LIMITS.briefingChars.default];
 const random = new Random(1);
 
-function printRow(...cells: (string | number)[]): void {
-  console.log(`| ${cells.join(" | ")} |`);
-}
-
-function printHead(...titles: string[]): void {
-  console.log();
-  printRow(...titles);
-  console.log(`${"|---".repeat(titles.length)}|`);
-}
-
-function printRecall(name: string, cases: RecallCase[]): void {
+function recallRow(name: string, cases: RecallCase[]): (string | number)[] {
   const cells = BUDGETS.map((maxChars) => {
     const ours = recallOf(cases, (each) => briefingText(each, maxChars));
     const baseline = recallOf(cases, (each) => newestFirstText(each, maxChars));
     return `${ours.toFixed(2)} (${baseline.toFixed(2)})`;
   });
-  printRow(name, cases.length, ...cells);
+  return [name, cases.length, ...cells];
 }
 
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
-console.log(`Recall in ${MESSAGES} generated messages, with newest-first in brackets`);
-printHead("Needed", "Cases", ...BUDGETS.map((chars) => `${chars.toLocaleString("en")} characters`));
-for (const [name, situation] of Object.entries(SITUATIONS)) {
+const recallRows = Object.entries(SITUATIONS).map(([name, situation]) => {
   const cases = Array.from({ length: 100 }, () => agentCase(random, situation, MESSAGES));
-  printRecall(name, cases);
-}
-printRecall(
-  "A fact in a long conversation",
-  Array.from({ length: 10 }, () => conversationCases(random, MESSAGES)).flat(),
+  return recallRow(name, cases);
+});
+const conversations = Array.from({ length: 10 }, () => conversationCases(random, MESSAGES)).flat();
+printTable(
+  `Recall in ${MESSAGES} generated messages, with newest-first in brackets`,
+  ["Needed", "Cases", ...BUDGETS.map((chars) => `${whole(chars)} characters`)],
+  [...recallRows, recallRow("A fact in a long conversation", conversations)],
 );
 
-printHead("Load", "Median ms", "Times the first");
 let first: number | undefined;
-for (const load of loads(random)) {
+const timeRows = loads(random).map((load) => {
   const ms = medianMs(load);
   first ??= ms;
-  printRow(load.name, ms.toFixed(2), (ms / first).toFixed(1));
-}
+  return [load.name, ms.toFixed(2), (ms / first).toFixed(1)];
+});
+printTable("The time of one briefing", ["Load", "Median ms", "Times the first"], timeRows);

@@ -1,4 +1,5 @@
 import { briefOf, windowOf } from "../../test/briefing/window.ts";
+import { median } from "../table.ts";
 import { routine } from "./agent-traffic.ts";
 import { conversationCases } from "./conversation.ts";
 import type { Random } from "./random.ts";
@@ -44,9 +45,8 @@ export function medianMs({ messages, prompt }: Load): number {
       briefOf(window, { prompt });
       times.push(performance.now() - start);
     }
-    return times.sort((a, b) => a - b);
+    return times;
   };
   sample();
-  const times = sample();
-  return times[times.length >> 1] ?? 0;
+  return median(sample());
 }
