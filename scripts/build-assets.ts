@@ -1,13 +1,13 @@
 // Builds the parts of dist/ that the compiler does not.
 import { chmodSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
-import { manifest, packageManifest } from "../src/openclaw/manifest.ts";
+import { manifest, packageManifest } from "../src/hosts/openclaw/plugin/manifest.ts";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };
 const writeJson = (path: string, value: object) => writeFileSync(path, `${JSON.stringify(value, null, 2)}\n`);
 
 await build({
-  entryPoints: ["src/openclaw/index.ts"],
+  entryPoints: ["src/hosts/openclaw/plugin/index.ts"],
   outfile: "dist/openclaw-plugin/index.js",
   bundle: true,
   format: "esm",

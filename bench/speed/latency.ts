@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { PluginApi, PromptHook } from "../../src/openclaw/host.ts";
+import type { PluginApi, PromptHook } from "../../src/hosts/openclaw/plugin/host.ts";
 import { percentile, printTable } from "../table.ts";
 import { Load } from "./load.ts";
 import { metricOf, startOurs } from "./machine.ts";

@@ -3,8 +3,8 @@ import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, wr
 import { dirname } from "node:path";
 import { START } from "../protocol/cursor.ts";
 import type { Cursor } from "../protocol/types.ts";
-import { Failure, isSystemError } from "./failure.ts";
-import { say } from "./terminal.ts";
+import { Failure, isSystemError } from "../terminal/failure.ts";
+import { say } from "../terminal/output.ts";
 
 /** A JSON object of cursors by agent id. A lost cursor only repeats messages, so damage never stops a briefing. */
 export class CursorFile {

@@ -1,10 +1,10 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { ChannelClient } from "../client/client.ts";
+import type { Settings } from "../config/settings.ts";
 import type { QhorusEvent } from "../protocol/types.ts";
-import type { Settings } from "../server/settings.ts";
-import { DEFAULT_URL } from "./connection.ts";
-import { withinRateLimit } from "./rate-limit.ts";
-import { print } from "./terminal.ts";
+import { DEFAULT_URL } from "../terminal/connection.ts";
+import { print } from "../terminal/output.ts";
+import { withinRateLimit } from "../terminal/rate-limit.ts";
 
 const [WORK, OBSERVE] = ["household/work", "household/observe"];
 const [PLANNER, FINANCE, GROCERY] = ["planner", "finance-agent", "grocery-agent"];

@@ -1,17 +1,17 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
+import { addOpenClawSetup } from "../hosts/openclaw/setup/command.ts";
+import { asFailure, EXIT, EXIT_HELP, exitOnClosedOutput } from "../terminal/failure.ts";
+import { examples } from "../terminal/help.ts";
+import { say } from "../terminal/output.ts";
 import { addAssociate } from "./commands/associate.ts";
 import { addBrief } from "./commands/brief.ts";
 import { addDissociate } from "./commands/dissociate.ts";
 import { addDoctor } from "./commands/doctor.ts";
-import { addOpenClawSetup } from "./commands/openclaw-setup.ts";
 import { addSend } from "./commands/send.ts";
 import { addServe } from "./commands/serve.ts";
 import { addTail } from "./commands/tail.ts";
-import { asFailure, EXIT, EXIT_HELP, exitOnClosedOutput } from "./failure.ts";
-import { examples } from "./help.ts";
-import { say } from "./terminal.ts";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 

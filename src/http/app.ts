@@ -9,12 +9,13 @@ import Fastify, {
 import { LIMITS } from "../protocol/limits.ts";
 import { Refusal } from "../protocol/problem.ts";
 import type { WindowStore } from "../window/store.ts";
+import { WaitingRoom } from "../window/waiting-room.ts";
 import { type Caller, Gate } from "./access/gate.ts";
 import { type AccessPolicy, tenantsOf } from "./access/policy.ts";
 import { limitRate } from "./access/rate-limit.ts";
+import { receiveRawBodies } from "./body/receive.ts";
 import type { Metrics } from "./metrics.ts";
 import { createClientErrorHandler, createErrorHandler } from "./problems.ts";
-import { receiveRawBodies } from "./receive-body.ts";
 import { ReplySender } from "./reply-sender.ts";
 import { associationRoutes } from "./routes/associations.ts";
 import { channelRoutes } from "./routes/channels.ts";
@@ -23,7 +24,6 @@ import { messageRoutes } from "./routes/messages.ts";
 import { operationRoutes } from "./routes/operations.ts";
 import { windowRoutes } from "./routes/windows.ts";
 import { compileValidator } from "./validation.ts";
-import { WaitingRoom } from "./waiting-room.ts";
 
 export interface AppOptions {
   store: WindowStore;

@@ -2,8 +2,8 @@ import type { TSchema } from "@sinclair/typebox";
 import { TypeCompiler, type ValueError, type ValueErrorIterator, ValueErrorType } from "@sinclair/typebox/compiler";
 import type { FastifySchemaCompiler } from "fastify";
 import { invalidField, type Refusal } from "../protocol/problem.ts";
-import { printableKey } from "../window/body/json-object.ts";
 import { kindOf } from "../window/normalise.ts";
+import { printableKey } from "./body/json-object.ts";
 
 const WHOLE_NUMBER = /^\d{1,16}$/;
 

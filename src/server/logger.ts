@@ -1,5 +1,5 @@
 import { type Logger, pino } from "pino";
-import type { Settings } from "./settings.ts";
+import type { Settings } from "../config/settings.ts";
 
 /** JSON lines for collectors; readable lines on a terminal. */
 export async function createLogger(level: Settings["logLevel"]): Promise<Logger> {

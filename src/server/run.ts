@@ -1,7 +1,7 @@
+import type { Settings } from "../config/settings.ts";
 import { tuneHeap } from "./heap.ts";
 import { createLogger } from "./logger.ts";
 import { type Service, startService } from "./service.ts";
-import type { Settings } from "./settings.ts";
 
 /** Runs the service as this process's one job, until SIGTERM or SIGINT. */
 export async function runService(settings: Settings): Promise<Service> {

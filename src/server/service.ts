@@ -1,15 +1,15 @@
 import type { AddressInfo } from "node:net";
 import type { FastifyInstance } from "fastify";
 import type { Logger } from "pino";
+import { loadAccessPolicy } from "../config/access-policy.ts";
+import type { Settings } from "../config/settings.ts";
+import { SettingError } from "../config/values.ts";
 import type { AccessPolicy } from "../http/access/policy.ts";
 import { buildApp } from "../http/app.ts";
 import { Metrics } from "../http/metrics.ts";
 import { MemoryStore } from "../store/memory/memory-store.ts";
 import type { StoreOptions, WindowStore } from "../window/store.ts";
-import { loadAccessPolicy } from "./access-policy.ts";
 import { createBufferCollector } from "./heap.ts";
-import type { Settings } from "./settings.ts";
-import { SettingError } from "./values.ts";
 
 /** How long requests in progress get to finish at shutdown. */
 const SHUTDOWN_GRACE_MS = 2500;

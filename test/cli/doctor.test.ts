@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
+import { fakeOpenClaw, WORKING_ENTRY } from "../hosts/openclaw/fake-openclaw.ts";
 import { freePort } from "../support/processes.ts";
 import { serve } from "../support/serve.ts";
 import { event } from "../support/service.ts";
 import { ccw, scratchFile, standIn } from "./ccw.ts";
-import { fakeOpenClaw, WORKING_ENTRY } from "./fake-openclaw.ts";
 
 const CHANNEL = "6f1c2d9e-8a41-4b7e-9c55-0d2f3a7b1e10";
 const TOKENS = [

@@ -1,8 +1,8 @@
 import { EventEmitter } from "node:events";
 import { expect, it } from "vitest";
-import { WaitingRoom } from "../../src/http/waiting-room.ts";
 import { LIMITS } from "../../src/protocol/limits.ts";
 import { MemoryWindow } from "../../src/store/memory/memory-window.ts";
+import { WaitingRoom } from "../../src/window/waiting-room.ts";
 import { BOUNDS, handle, times } from "../store/handle.ts";
 import { contents, startApp } from "../support/app.ts";
 import { until } from "../support/processes.ts";

@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { wholeNumber } from "../../config/values.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import { wholeNumber } from "../../server/values.ts";
-import { idArgument } from "../arguments.ts";
-import { type ConnectionOptions, clientCommand, connect } from "../connection.ts";
+import { idArgument } from "../../terminal/arguments.ts";
+import { type ConnectionOptions, clientCommand, connect } from "../../terminal/connection.ts";
+import { EXIT, Failure } from "../../terminal/failure.ts";
+import { examples } from "../../terminal/help.ts";
+import { print, printJson, say, shellWord } from "../../terminal/output.ts";
 import { CursorFile } from "../cursor-file.ts";
-import { EXIT, Failure } from "../failure.ts";
-import { examples } from "../help.ts";
-import { print, printJson, say, shellWord } from "../terminal.ts";
 
 interface BriefOptions extends ConnectionOptions {
   prompt?: string;

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { idArgument, idArguments } from "../arguments.ts";
-import { type ConnectionOptions, clientCommand, connect } from "../connection.ts";
-import { examples } from "../help.ts";
-import { withinRateLimit } from "../rate-limit.ts";
-import { counted, oneLine, print, printJson, say } from "../terminal.ts";
+import { idArgument, idArguments } from "../../terminal/arguments.ts";
+import { type ConnectionOptions, clientCommand, connect } from "../../terminal/connection.ts";
+import { examples } from "../../terminal/help.ts";
+import { counted, oneLine, print, printJson, say } from "../../terminal/output.ts";
+import { withinRateLimit } from "../../terminal/rate-limit.ts";
 
 export function addDissociate(program: Command): void {
   clientCommand(program, "dissociate")

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { idArgument } from "../arguments.ts";
-import { type ConnectionOptions, clientCommand, connect } from "../connection.ts";
-import type { Finding } from "../doctor/finding.ts";
-import { checkPlugin } from "../doctor/plugin.ts";
+import { checkPlugin } from "../../hosts/openclaw/setup/doctor.ts";
+import { idArgument } from "../../terminal/arguments.ts";
+import { type ConnectionOptions, clientCommand, connect } from "../../terminal/connection.ts";
+import { EXIT } from "../../terminal/failure.ts";
+import type { Finding } from "../../terminal/finding.ts";
+import { examples } from "../../terminal/help.ts";
+import { clearProgress, oneLine, print, printJson, showProgress } from "../../terminal/output.ts";
 import { checkService } from "../doctor/service.ts";
-import { EXIT } from "../failure.ts";
-import { examples } from "../help.ts";
-import { clearProgress, oneLine, print, printJson, showProgress } from "../terminal.ts";
 
 export function addDoctor(program: Command): void {
   clientCommand(program, "doctor")

@@ -1,10 +1,10 @@
 import { constants } from "node:os";
 import type { Command } from "commander";
-import { idArgument } from "../arguments.ts";
-import { type ConnectionOptions, clientCommand, connect } from "../connection.ts";
-import { asFailure, EXIT, Failure } from "../failure.ts";
-import { examples } from "../help.ts";
-import { clearProgress, print, printJson } from "../terminal.ts";
+import { idArgument } from "../../terminal/arguments.ts";
+import { type ConnectionOptions, clientCommand, connect } from "../../terminal/connection.ts";
+import { asFailure, EXIT, Failure } from "../../terminal/failure.ts";
+import { examples } from "../../terminal/help.ts";
+import { clearProgress, print, printJson } from "../../terminal/output.ts";
 
 interface SendOptions extends ConnectionOptions {
   from?: string;

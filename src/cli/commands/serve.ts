@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { type Declaration, type Flags, readSettings, SETTINGS } from "../../server/settings.ts";
+import { type Declaration, type Flags, readSettings, SETTINGS } from "../../config/settings.ts";
+import { examples } from "../../terminal/help.ts";
 import { playDemo, withDemoAccess } from "../demo.ts";
-import { examples } from "../help.ts";
 
 export function addServe(program: Command): void {
   const serve = program.command("serve").description("run the service");

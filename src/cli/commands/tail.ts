@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import type { FollowEvent } from "../../client/follow.ts";
 import type { WindowMessage } from "../../protocol/types.ts";
-import { idArgument } from "../arguments.ts";
-import { type ConnectionOptions, clientCommand, connect } from "../connection.ts";
-import { examples } from "../help.ts";
-import { withinRateLimit } from "../rate-limit.ts";
-import { oneLine, print, printJson, say } from "../terminal.ts";
+import { idArgument } from "../../terminal/arguments.ts";
+import { type ConnectionOptions, clientCommand, connect } from "../../terminal/connection.ts";
+import { examples } from "../../terminal/help.ts";
+import { oneLine, print, printJson, say } from "../../terminal/output.ts";
+import { withinRateLimit } from "../../terminal/rate-limit.ts";
 
 const LOSS = {
   overflow: "[overflow] Missed some messages: they were dropped to make room.",

@@ -1,9 +1,9 @@
 import type { ChannelClient } from "../../client/client.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { ContextWindow } from "../../protocol/types.ts";
-import { withinRateLimit } from "../rate-limit.ts";
-import { counted, shellWord } from "../terminal.ts";
-import { type Finding, fault, ok, warning } from "./finding.ts";
+import { type Finding, fault, ok, warning } from "../../terminal/finding.ts";
+import { counted, shellWord } from "../../terminal/output.ts";
+import { withinRateLimit } from "../../terminal/rate-limit.ts";
 
 const CANDIDATES_SHOWN = 5;
 const CHECK_WEBHOOK = "check that the id is the channel's, and that Qhorus's webhook posts to /messages in this tenant";

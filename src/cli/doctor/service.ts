@@ -1,12 +1,9 @@
 import type { ChannelClient } from "../../client/client.ts";
 import { ChannelClientError, ConnectionError, HttpError, TimeoutError } from "../../client/errors.ts";
-import { givenToken } from "../connection.ts";
-import { withinRateLimit } from "../rate-limit.ts";
+import { givenToken } from "../../terminal/connection.ts";
+import { ANY_AGENT, orDenial } from "../../terminal/denial.ts";
+import { type Finding, fault, ok, skipped } from "../../terminal/finding.ts";
 import { checkAgent, checkAgentByWindow, checkAllAgents } from "./associations.ts";
-import { type Finding, fault, ok, skipped } from "./finding.ts";
-
-/** Reading an unknown agent is allowed and stores nothing, so any id serves to try a token. */
-const ANY_AGENT = "ccw-doctor";
 
 /** Stops at the first link that the later ones depend on. */
 export async function* checkService(client: ChannelClient, agentId: string | undefined): AsyncGenerator<Finding> {
@@ -37,23 +34,6 @@ export async function* checkService(client: ChannelClient, agentId: string | und
   } catch (error) {
     if (!(error instanceof ChannelClientError)) throw error;
     yield fault("service", error.message, remedyFor(error));
-  }
-}
-
-/** Whether a caller without a token is turned away. */
-export async function needsToken(anonymous: ChannelClient): Promise<boolean> {
-  const window = await orDenial(() => anonymous.getContext(ANY_AGENT, { limit: 1 })).catch(() => undefined);
-  return window instanceof HttpError && window.status === 401;
-}
-
-async function orDenial<T>(request: () => Promise<T>): Promise<T | HttpError> {
-  try {
-    return await withinRateLimit(request);
-  } catch (error) {
-    const isDenial =
-      error instanceof HttpError && (error.status === 401 || /^wrong_(role|agent)$/.test(error.code ?? ""));
-    if (isDenial) return error;
-    throw error;
   }
 }
 

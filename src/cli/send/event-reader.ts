@@ -1,8 +1,8 @@
+import { StrictDecoder } from "../../http/body/decode.ts";
+import { ObjectReader } from "../../http/body/object-reader.ts";
 import { LIMITS, MiB } from "../../protocol/limits.ts";
 import { Refusal } from "../../protocol/problem.ts";
 import type { QhorusEvent } from "../../protocol/types.ts";
-import { StrictDecoder } from "../../window/body/decode.ts";
-import { ObjectReader } from "../../window/body/object-reader.ts";
 import { normalise } from "../../window/normalise.ts";
 
 const LINE_FEED = 0x0a;

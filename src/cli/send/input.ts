@@ -2,8 +2,8 @@ import { constants, createReadStream, openSync, statSync } from "node:fs";
 import { Socket } from "node:net";
 import { addAbortSignal, type Readable } from "node:stream";
 import { Refusal } from "../../protocol/problem.ts";
-import { Failure, isSystemError } from "../failure.ts";
-import { counted, showProgress } from "../terminal.ts";
+import { Failure, isSystemError } from "../../terminal/failure.ts";
+import { counted, showProgress } from "../../terminal/output.ts";
 import { type Outgoing, readEvents } from "./event-reader.ts";
 
 /** The messages of a file, or of standard input for "-". A regular file gives none unless all are valid. */

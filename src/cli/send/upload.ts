@@ -1,8 +1,8 @@
 import type { ChannelClient } from "../../client/client.ts";
 import { HttpError } from "../../client/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import { withinRateLimit } from "../rate-limit.ts";
-import { counted, say, showProgress } from "../terminal.ts";
+import { counted, say, showProgress } from "../../terminal/output.ts";
+import { withinRateLimit } from "../../terminal/rate-limit.ts";
 import type { Outgoing } from "./event-reader.ts";
 
 /** After Ctrl-C, a request on its way gets this long to answer, which leaves no doubt about it. */

@@ -11,7 +11,7 @@ import {
 } from "../../protocol/schemas.ts";
 import { limitExceeded } from "../../window/grants.ts";
 import { agentIdOf } from "../access/gate.ts";
-import { parseJsonBody, refuseBody } from "../receive-body.ts";
+import { parseJsonBody, refuseBody } from "../body/receive.ts";
 import type { ReplySender } from "../reply-sender.ts";
 import { type App, json, noContent, problem, REFUSALS } from "./describe.ts";
 

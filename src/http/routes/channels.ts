@@ -2,7 +2,7 @@ import { Type } from "@sinclair/typebox";
 import { parseId } from "../../protocol/ids.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { ChannelPage, ChannelPath, PageQuery } from "../../protocol/schemas.ts";
-import { refuseBody } from "../receive-body.ts";
+import { refuseBody } from "../body/receive.ts";
 import type { ReplySender } from "../reply-sender.ts";
 import { type App, json, noContent, REFUSALS } from "./describe.ts";
 

@@ -1,9 +1,9 @@
 import { IngestBody, IngestResult } from "../../protocol/schemas.ts";
-import { readBatch } from "../../window/body/read-body.ts";
 import type { Gate } from "../access/gate.ts";
+import { readBatch } from "../body/read-body.ts";
+import { rawBodyOf } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
 import { nextRound } from "../next-round.ts";
-import { rawBodyOf } from "../receive-body.ts";
 import { type App, json, REFUSALS } from "./describe.ts";
 
 const SMALL_BODY_BYTES = 4096;

@@ -2,8 +2,8 @@ import { readFile } from "node:fs/promises";
 import { Type } from "@sinclair/typebox";
 import { Health } from "../../protocol/schemas.ts";
 import type { TenantWindow, Usage } from "../../window/store.ts";
+import type { WaitingRoom } from "../../window/waiting-room.ts";
 import type { Metrics } from "../metrics.ts";
-import type { WaitingRoom } from "../waiting-room.ts";
 import { type App, answer, json, problem } from "./describe.ts";
 
 const config = { role: "public" } as const;

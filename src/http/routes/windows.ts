@@ -4,12 +4,12 @@ import { isStale, START } from "../../protocol/cursor.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { AgentPath, Briefing, BriefingRequest, ContextWindow, WindowQuery } from "../../protocol/schemas.ts";
 import { WindowReply } from "../../window/reply.ts";
+import type { WaitingRoom } from "../../window/waiting-room.ts";
 import { agentIdOf } from "../access/gate.ts";
+import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
 import { nextRound } from "../next-round.ts";
-import { parseJsonBody } from "../receive-body.ts";
 import type { ReplySender } from "../reply-sender.ts";
-import type { WaitingRoom } from "../waiting-room.ts";
 import { type App, answer, json, REFUSALS } from "./describe.ts";
 
 export function windowRoutes(app: App, waitingRoom: WaitingRoom, send: ReplySender, metrics: Metrics): void {

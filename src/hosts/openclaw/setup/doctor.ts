@@ -1,0 +1,80 @@
+import { ChannelClient } from "../../../client/client.ts";
+import { DEFAULT_URL } from "../../../terminal/connection.ts";
+import { needsToken } from "../../../terminal/denial.ts";
+import { type Finding, fault, ok, skipped, warning } from "../../../terminal/finding.ts";
+import { shellWord } from "../../../terminal/output.ts";
+import { PLUGIN } from "../plugin/manifest.ts";
+import {
+  banOn,
+  ENTRY_PATH,
+  inspectPlugin,
+  isCurrentBuild,
+  type PluginEntry,
+  readPluginsConfig,
+  whyNoHook,
+} from "./installation.ts";
+import { OpenClawMissing, OpenClawRefusal } from "./program.ts";
+
+const SETUP = "ccw openclaw setup";
+/** OpenClaw rewrites any other id, so the plugin would never ask for it. */
+const OPENCLAW_AGENT_ID = /^[a-z0-9_][a-z0-9_-]{0,63}$/;
+
+export async function* checkPlugin(serviceUrl: string, agentId: string | undefined): AsyncGenerator<Finding> {
+  try {
+    const plugins = await readPluginsConfig();
+    const inspection = await inspectPlugin();
+    const setup = serviceUrl === DEFAULT_URL ? SETUP : `${SETUP} --url ${shellWord(serviceUrl)}`;
+    if (!inspection) return yield fault("plugin", "it is not installed in OpenClaw", setup);
+    if (isCurrentBuild(inspection)) yield ok("plugin", "it is installed");
+    else yield warning("plugin", "it is installed, but is another build than this command's", SETUP);
+
+    const entry = plugins.entries?.[PLUGIN.id] ?? {};
+    const { allowConversationAccess, allowPromptInjection } = entry.hooks ?? {};
+    yield checkPermission("allowConversationAccess", allowConversationAccess === true);
+    yield checkPermission("allowPromptInjection", allowPromptInjection !== false);
+    const reason = whyNoHook(inspection);
+    if (reason === undefined) yield ok("hook", "before_prompt_build is registered");
+    else yield fault("hook", `before_prompt_build is not registered: ${reason}`, banOn(plugins)?.fix ?? SETUP);
+    yield* checkConnection(entry, serviceUrl);
+
+    if (agentId !== undefined && !OPENCLAW_AGENT_ID.test(agentId)) {
+      const detail = `no OpenClaw agent can be ${agentId}: its ids have only lower-case letters, digits, _ and -`;
+      yield fault("agent", detail, 'associate the id that "openclaw agents list" shows');
+    }
+  } catch (error) {
+    if (error instanceof OpenClawMissing) yield skipped("plugin", "openclaw is not on PATH");
+    else if (error instanceof OpenClawRefusal) yield fault("plugin", error.message, "openclaw doctor");
+    else throw error;
+  }
+}
+
+function checkPermission(key: string, isGranted: boolean): Finding {
+  if (isGranted) return ok("permission", `${key} lets the hook run`);
+  const detail = `${key} is not true, so OpenClaw silently blocks the hook`;
+  return fault("permission", detail, `openclaw config set ${ENTRY_PATH}.hooks.${key} true`);
+}
+
+async function* checkConnection({ config = {} }: PluginEntry, serviceUrl: string): AsyncGenerator<Finding> {
+  const repoint = `${SETUP} --url ${shellWord(serviceUrl)}`;
+  let plugin: ChannelClient;
+  try {
+    plugin = new ChannelClient({ baseUrl: config.baseUrl ?? DEFAULT_URL });
+  } catch (error) {
+    return yield fault("baseUrl", `the plugin's baseUrl is not valid: ${(error as Error).message}`, repoint);
+  }
+  const spelled = (url: string) => url.replace(/\/\/localhost(?=[:/]|$)/, "//127.0.0.1");
+  if (spelled(plugin.baseUrl) !== spelled(serviceUrl)) {
+    const fix = `${repoint}, or check that service with: ccw doctor --url ${shellWord(plugin.baseUrl)}`;
+    return yield fault("baseUrl", `the plugin asks ${plugin.baseUrl}, not ${serviceUrl}`, fix);
+  }
+  yield ok("baseUrl", `the plugin asks ${plugin.baseUrl}`);
+  if (config.token)
+    yield skipped("token", "OpenClaw hides the plugin's token; to try it, run this with it in CCW_TOKEN");
+  else if (await needsToken(plugin)) {
+    yield fault(
+      "token",
+      "the service needs a token, and the plugin has none",
+      `set CCW_TOKEN to a reader token, then: ${SETUP}`,
+    );
+  }
+}

@@ -1,0 +1,106 @@
+import { LIMITS } from "../protocol/limits.ts";
+import { Refusal } from "../protocol/problem.ts";
+import type { ReadQuery, TenantWindow, WindowRead } from "./store.ts";
+import { WakeIndex } from "./wake-index.ts";
+
+/** Emits "close" when the reader hangs up. */
+export interface Connection {
+  readonly destroyed: boolean;
+  once(event: "close", listener: () => void): unknown;
+  off(event: "close", listener: () => void): unknown;
+}
+
+class Waiter {
+  isOver = false;
+  #isWoken = false;
+  #resume: (() => void) | undefined;
+
+  readonly wake = (): void => {
+    this.#isWoken = true;
+    this.#resume?.();
+  };
+
+  readonly end = (): void => {
+    this.isOver = true;
+    this.wake();
+  };
+
+  /** Returns at once if a wake-up came since the last sleep. */
+  async sleep(): Promise<void> {
+    if (!this.#isWoken) await new Promise<void>((resolve) => (this.#resume = resolve));
+    this.#isWoken = false;
+  }
+}
+
+/** Holds reads that have nothing to report. A wake-up carries no data: it only causes a fresh read. */
+export class WaitingRoom {
+  readonly #waiters = new Set<Waiter>();
+  readonly #indexes = new Map<TenantWindow, WakeIndex>();
+  #isClosed = false;
+
+  get size(): number {
+    return this.#waiters.size;
+  }
+
+  async read(
+    window: TenantWindow,
+    agentId: string,
+    query: ReadQuery,
+    waitMs: number,
+    connection: Connection,
+  ): Promise<WindowRead> {
+    const index = this.#indexOf(window);
+    const waiter = new Waiter();
+    const timer = setTimeout(waiter.end, waitMs);
+    connection.once("close", waiter.end);
+    let wasAssociated = false;
+    try {
+      for (;;) {
+        const changesBefore = index.changes;
+        const isLastRead = waiter.isOver;
+        const read = await window.read(agentId, { ...query, withChannels: true });
+        const lostAccess = wasAssociated && !read.agentHasAssociation;
+        if (isLastRead || lostAccess || hasNews(read, query) || this.#isClosed || connection.destroyed) return read;
+        wasAssociated = read.agentHasAssociation;
+        this.#admit(waiter);
+        index.listen(agentId, waiter, read.channelIds, changesBefore);
+        await waiter.sleep();
+      }
+    } finally {
+      clearTimeout(timer);
+      connection.off("close", waiter.end);
+      index.leave(agentId, waiter);
+      this.#waiters.delete(waiter);
+    }
+  }
+
+  /** Answers everyone now, and holds nobody from here on. */
+  close(): void {
+    this.#isClosed = true;
+    for (const waiter of this.#waiters) waiter.end();
+  }
+
+  #admit(waiter: Waiter): void {
+    if (!this.#waiters.has(waiter) && this.#waiters.size >= LIMITS.waitingReaders) {
+      throw new Refusal(
+        "too_many_waiting",
+        `${LIMITS.waitingReaders} readers are waiting; retry, or read without waitMs`,
+      );
+    }
+    this.#waiters.add(waiter);
+  }
+
+  #indexOf(window: TenantWindow): WakeIndex {
+    const known = this.#indexes.get(window);
+    if (known) return known;
+    const index = new WakeIndex();
+    window.watch((change) => index.notify(change));
+    this.#indexes.set(window, index);
+    return index;
+  }
+}
+
+function hasNews(read: WindowRead, { since }: ReadQuery): boolean {
+  const lastLoss = Math.max(read.lastEvictionWindowSeq, read.lastExpiredWindowSeq);
+  return read.pieces.length > 0 || read.cursorReset || lastLoss > since;
+}
