@@ -83,6 +83,18 @@ components:
             - type: string
             - type: number
             - type: "null"
+        pinnedUntil:
+          description: Pins the message until this RFC 3339 time, at most 90 days ahead
+          anyOf:
+            - type: string
+            - type: "null"
+        replaces:
+          anyOf:
+            - minimum: 1
+              maximum: 9007199254740991
+              description: An earlier message by the same sender on the same channel, with the same target
+              type: integer
+            - type: "null"
     IngestResult:
       additionalProperties: false
       title: IngestResult
@@ -236,6 +248,15 @@ components:
         truncated:
           description: The content was cut at 64 KiB
           type: boolean
+        pinnedUntil:
+          format: date-time
+          description: Present while the message is pinned
+          type: string
+        replaces:
+          minimum: 1
+          maximum: 9007199254740991
+          description: The message that this one takes the place of
+          type: integer
     ContextWindow:
       additionalProperties: false
       title: ContextWindow

@@ -9,10 +9,15 @@ export type Briefing = Static<typeof schemas.Briefing>;
 export type BriefingRequest = Static<typeof schemas.BriefingRequest>;
 export type ChannelPage = Static<typeof schemas.ChannelPage>;
 export type ChannelSummary = Static<typeof schemas.ChannelSummary>;
+export type HistoryPage = Static<typeof schemas.HistoryPage>;
+export type HistoryQuery = Static<typeof schemas.HistoryQuery>;
 export type IngestResult = Static<typeof schemas.IngestResult>;
 export type PageQuery = Static<typeof schemas.PageQuery>;
+export type PastTurn = Static<typeof schemas.PastTurn>;
 export type Problem = Static<typeof schemas.Problem>;
 export type QhorusEvent = Static<typeof schemas.QhorusEvent>;
+export type Turn = Static<typeof schemas.Turn>;
+export type TurnRequest = Static<typeof schemas.TurnRequest>;
 export type WindowMessage = Static<typeof schemas.WindowMessage>;
 export type WindowQuery = Static<typeof schemas.WindowQuery>;
 
