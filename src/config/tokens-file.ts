@@ -46,7 +46,7 @@ function parseEntry(fields: Record<string, unknown>): TokenEntry {
   if (role === undefined) throw new SettingError(`role must be one of ${ROLES.join(", ")}`);
   const tenant = fields.tenant === undefined ? DEFAULT_TENANT : idIn(fields.tenant, "tenant");
   if (fields.agents === undefined) return { token, role, tenant };
-  if (role !== "reader") throw new SettingError("agents can confine only a reader");
+  if (role !== "reader" && role !== "agent") throw new SettingError("agents can confine only a reader or an agent");
   if (!Array.isArray(fields.agents) || fields.agents.length === 0) {
     throw new SettingError("agents must be a list of at least one agent id; leave it out to allow all");
   }

@@ -7,6 +7,7 @@ import { event } from "../support/service.ts";
 const tokens = [
   ...ROLES.map((role) => ({ token: `${role}-secret`, role, tenant: "default" })),
   { token: "confined-secret", role: "reader", tenant: "default", agents: ["team/a"] },
+  { token: "speaker-secret", role: "agent", tenant: "default", agents: ["a"] },
   { token: "other-secret", role: "admin", tenant: "other" },
 ];
 const as = (name: string) => ({ authorization: `Bearer ${name}-secret` });
@@ -21,6 +22,13 @@ const NEEDED_ROLE = {
   "DELETE /associations/:agentId": "provisioner",
   "GET /channels": "provisioner",
   "DELETE /channels/:channelId": "provisioner",
+};
+const ALLOWED = {
+  reader: ["reader", "agent", "admin"],
+  agent: ["agent", "admin"],
+  ingest: ["ingest", "admin"],
+  provisioner: ["provisioner", "admin"],
+  admin: ["admin"],
 };
 const PUBLIC = /^GET \/(healthz|readyz|metrics|openapi\.yaml|inspector\.(js|css)|icon\.svg)?$/;
 
@@ -41,7 +49,7 @@ describe("with tokens", () => {
       const route = `${method === "HEAD" ? "GET" : method} ${url}`;
       for (const caller of [...ROLES, "wrong", undefined]) {
         const { status } = await s.call(method, url.replace(/:\w+/, "x"), undefined, caller ? as(caller) : {});
-        const isAllowed = PUBLIC.test(route) || caller === "admin" || (caller && caller === NEEDED_ROLE[route]);
+        const isAllowed = PUBLIC.test(route) || (caller && ALLOWED[NEEDED_ROLE[route] ?? "admin"].includes(caller));
         const expected = isAllowed ? "allowed" : ROLES.includes(caller) ? 403 : 401;
         expect([401, 403].includes(status) ? status : "allowed", `${caller} on ${method} ${url}`).toBe(expected);
       }
@@ -60,6 +68,18 @@ describe("with tokens", () => {
     expect((await read("b", as("confined"))).json.code).toBe("wrong_agent");
     expect((await s.call("POST", "/channel-context/b/briefing", {}, as("confined"))).json.code).toBe("wrong_agent");
     expect((await read("%20team%2Fa", { authorization: "bearer confined-secret" })).status).toBe(200);
+  });
+
+  it("lets an agent's token read and act as its own agents only", async () => {
+    const s = await startApp({
+      tokens,
+      beforeRoutes: async (app) => void app.post("/act/:agentId", { config: { role: "agent" } }, async () => ({})),
+    });
+    expect((await s.call("POST", "/act/a", undefined, as("speaker"))).status).toBe(200);
+    expect((await s.call("GET", "/channel-context/a", undefined, as("speaker"))).status).toBe(200);
+    expect((await s.call("POST", "/act/b", undefined, as("speaker"))).json.code).toBe("wrong_agent");
+    expect((await s.call("GET", "/channel-context/b", undefined, as("speaker"))).json.code).toBe("wrong_agent");
+    expect((await s.call("POST", "/act/a", undefined, as("reader"))).json.code).toBe("wrong_role");
   });
 
   it("takes the tenant from the token and never from the payload", async () => {

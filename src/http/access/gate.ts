@@ -4,7 +4,7 @@ import { Refusal } from "../../protocol/problem.ts";
 import type { TenantWindow, WindowStore } from "../../window/store.ts";
 import { Keyring } from "./keyring.ts";
 import { refuseForeignPage } from "./origin.ts";
-import { type AccessPolicy, DEFAULT_TENANT, type Role } from "./policy.ts";
+import { type AccessPolicy, DEFAULT_TENANT, hasRole, type Role } from "./policy.ts";
 import { checkSignature, SIGNATURE_HEADER } from "./signature.ts";
 
 export interface Caller {
@@ -64,11 +64,11 @@ export class Gate {
       const ways = needsSignature ? "X-Qhorus-Signature or a token" : "a token";
       throw new Refusal("unauthorized", `this route needs ${ways} (Authorization: Bearer …)`);
     }
-    if (caller.role !== needed && caller.role !== "admin") {
+    if (!hasRole(caller, needed)) {
       throw new Refusal("wrong_role", `this route needs the role ${needed}, and the token has ${caller.role}`);
     }
     if (caller.agents && !caller.agents.has(agentIdOf(request))) {
-      throw new Refusal("wrong_agent", "the token may not read this agent", { field: "agentId" });
+      throw new Refusal("wrong_agent", "the token is not for this agent", { field: "agentId" });
     }
     request.caller = caller;
   }

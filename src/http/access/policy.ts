@@ -1,5 +1,10 @@
-export const ROLES = ["reader", "ingest", "provisioner", "admin"] as const;
+export const ROLES = ["reader", "agent", "ingest", "provisioner", "admin"] as const;
 export type Role = (typeof ROLES)[number];
+
+/** An admin may do everything, and an agent is a reader that may also post. */
+export function hasRole({ role }: { role: Role }, needed: Role): boolean {
+  return role === needed || role === "admin" || (role === "agent" && needed === "reader");
+}
 
 export const DEFAULT_TENANT = "default";
 
@@ -7,7 +12,7 @@ export interface TokenEntry {
   token: string;
   role: Role;
   tenant: string;
-  /** Confines a reader to these canonical agent ids. */
+  /** Confines a reader or an agent to these canonical agent ids. */
   agents?: readonly string[];
 }
 
