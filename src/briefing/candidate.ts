@@ -4,8 +4,6 @@ import type { WindowMessage } from "../protocol/types.ts";
 export interface Candidate {
   readonly message: WindowMessage;
   readonly isNew: boolean;
-  /** An earlier briefing could have shown it. */
-  readonly wasOffered: boolean;
   /** Milliseconds since its receipt. */
   readonly age: number;
 
@@ -30,16 +28,10 @@ export interface Candidate {
   score: number;
 }
 
-export function candidateOf(
-  message: WindowMessage,
-  since: number,
-  now: number,
-  seenChannelIds?: ReadonlySet<string>,
-): Candidate {
+export function candidateOf(message: WindowMessage, isNew: boolean, now: number): Candidate {
   return {
     message,
-    isNew: message.windowSeq > since,
-    wasOffered: message.windowSeq <= since && (seenChannelIds?.has(message.channelId) ?? true),
+    isNew,
     age: now - Date.parse(message.receivedAt),
     owed: null,
     answersReader: false,

@@ -80,6 +80,6 @@ function isImportant({ message, answersReader }: Candidate): boolean {
 }
 
 function isWanted(candidate: Candidate): boolean {
-  if (!candidate.wasOffered || candidate.owed || candidate.age <= RECAP_MS) return true;
+  if (candidate.isNew || candidate.owed || candidate.age <= RECAP_MS) return true;
   return !candidate.isRedundant && (isImportant(candidate) || candidate.isMatch || candidate.isNamed);
 }

@@ -40,7 +40,7 @@ describe("the cases", () => {
 
   test("tells an idle agent how long it has been quiet, or that it always was", () => {
     expect(briefOf([{ receivedAt: minutesAgo(200) }], { since: 1 }).text).toMatch(/^\[idle\].* 3 h ago/m);
-    expect(briefOf([]).text).toMatch(/^\[idle\] No activity/m);
+    expect(briefOf([]).text).toMatch(/^\[idle\] Nothing new.$/m);
   });
 
   test("lays out earlier and new messages as documented", () => {
@@ -130,7 +130,7 @@ describe("[omitted]", () => {
   test("gives the count, the channels and the request that fetches the rest", () => {
     const messages = ["seen", ...chatter(30, { channelId: "a" }), ...chatter(30, { channelId: "b" })];
     const { text, omitted } = briefOf(messages, { since: 1, maxChars: 1000, agentId: "team/me" });
-    expect(text).toContain(`\n[omitted] ${omitted} more in b, a: GET /channel-context/team%2Fme?since=1\n`);
+    expect(text).toContain(`\n[omitted] ${omitted} more in a, b: GET /channel-context/team%2Fme?since=1\n`);
   });
 
   test("counts the channels that it has no room to name", () => {

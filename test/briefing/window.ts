@@ -1,4 +1,4 @@
-import { type BriefingOptions, brief } from "../../src/briefing/brief.ts";
+import { brief, type CursorOptions } from "../../src/briefing/brief.ts";
 import type { Briefing, ContextWindow, WindowMessage } from "../../src/protocol/types.ts";
 
 export const NOW = Date.parse("2026-12-25T12:00:00Z");
@@ -37,7 +37,7 @@ export function windowOf(drafts: Draft[], rest: Partial<ContextWindow> = {}, fir
   };
 }
 
-export type Turn = Partial<BriefingOptions> & { since?: number };
+export type Turn = Partial<CursorOptions> & { since?: number };
 
 /** The briefing of the agent "me". */
 export function briefOf(source: Draft[] | ContextWindow, { since = 0, ...options }: Turn = {}): Briefing {
