@@ -169,6 +169,7 @@ components:
             - invalid_signature
             - wrong_role
             - wrong_agent
+            - cannot_post
             - foreign_origin
             - not_found
             - not_associated

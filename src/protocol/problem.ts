@@ -9,6 +9,7 @@ export const PROBLEM_STATUS = {
   invalid_signature: 401,
   wrong_role: 403,
   wrong_agent: 403,
+  cannot_post: 403,
   foreign_origin: 403,
   not_found: 404,
   not_associated: 404,

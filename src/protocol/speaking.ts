@@ -1,0 +1,14 @@
+/** The tag that lets an agent post on a channel. `*` does not stand for it. */
+export const CAN_POST = "can:post";
+
+const CHAT = "chat:";
+
+/** The channel that mirrors a group conversation, such as `telegram:-100500`. */
+export function chatChannel(conversationId: string): string {
+  return CHAT + conversationId;
+}
+
+/** Outsiders hear what agents read on such a channel, so nothing may get there by accident. */
+export function isChatChannel(channelId: string): boolean {
+  return channelId.startsWith(CHAT);
+}

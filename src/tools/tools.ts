@@ -1,0 +1,6 @@
+import { channelPost } from "./channel-post.ts";
+import { channelRead } from "./channel-read.ts";
+import type { Tool } from "./tool.ts";
+
+/** What every host offers its model. */
+export const TOOLS: readonly Tool[] = [channelRead, channelPost];
