@@ -27,5 +27,14 @@ await build({
   target: "es2023",
 });
 
+// TypeBox is some 250 modules. Loading them one by one would double the start-up time of ccw.
+await build({
+  entryPoints: ["src/client/replies.ts"],
+  outfile: "dist/client/replies.js",
+  bundle: true,
+  format: "esm",
+  target: "es2023",
+});
+
 cpSync("src/store/valkey/lua", "dist/store/valkey/lua", { recursive: true });
 chmodSync("dist/cli/main.js", 0o755);
