@@ -457,12 +457,13 @@ components:
           items:
             type: string
         tagsByChannel:
-          type: object
           additionalProperties:
             type: array
             items:
               type: string
           description: Only the channels that have tags
+          type: object
+          properties: {}
         epoch:
           description: Names one history of the counter; changes when numbers could be reused
           type: string
@@ -483,12 +484,13 @@ components:
           items:
             type: string
         tagsByChannel:
-          type: object
           additionalProperties:
             type: array
             items:
               type: string
           description: Only the channels that have tags
+          type: object
+          properties: {}
     AssociationPage:
       additionalProperties: false
       title: AssociationPage

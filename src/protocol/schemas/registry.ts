@@ -30,11 +30,12 @@ export const AgentGrants = Type.Object(
   {
     agentId: Type.String(),
     channelIds: Type.Array(Type.String(), { description: "In the order first granted" }),
-    tagsByChannel: Type.Unsafe<Record<string, string[]>>({
-      type: "object",
-      additionalProperties: Type.Array(Type.String()),
-      description: "Only the channels that have tags",
-    }),
+    tagsByChannel: Type.Unsafe<Record<string, string[]>>(
+      Type.Object(
+        {},
+        { additionalProperties: Type.Array(Type.String()), description: "Only the channels that have tags" },
+      ),
+    ),
   },
   { ...STRICT, title: "AgentGrants" },
 );
