@@ -2,10 +2,18 @@ import type { ContextWindow, Cursor } from "./types.ts";
 
 export const START: Cursor = Object.freeze({ since: 0, epoch: null });
 
-/** A cursor is stale when it belongs to another history of the counter, or lies beyond this one's end. */
-export function isStale(cursor: Cursor, counter: Pick<ContextWindow, "epoch" | "currentWindowSeq">): boolean {
-  const isOtherEpoch = cursor.epoch !== null && counter.epoch !== null && cursor.epoch !== counter.epoch;
-  return isOtherEpoch || cursor.since > counter.currentWindowSeq;
+/** Which history of the counter the numbers belong to. */
+export interface Lineage {
+  /** Null only for the Java original, which has none. */
+  readonly epoch: string | null;
+  /** The epochs that this one continues, each with its last number. A data folder opens a new one at each start. */
+  readonly earlierEpochs?: ReadonlyMap<string, number>;
+}
+
+/** A cursor is stale when it belongs to another history of the counter, or lies beyond its epoch's end. */
+export function isStale(cursor: Cursor, { epoch, earlierEpochs }: Lineage, currentWindowSeq: number): boolean {
+  if (cursor.epoch === null || epoch === null || cursor.epoch === epoch) return cursor.since > currentWindowSeq;
+  return cursor.since > (earlierEpochs?.get(cursor.epoch) ?? -1);
 }
 
 export interface Progress {
@@ -20,12 +28,13 @@ export interface Progress {
   next: Cursor;
 }
 
-/** What a window means to the reader that holds `cursor`. The window was read from that cursor or from before it. */
+/** What a window means to the reader that holds `cursor`. The window was read with that cursor. */
 export function progressOf(window: ContextWindow, cursor: Cursor): Progress {
   if (!window.agentHasAssociation) {
     return { reset: false, since: cursor.since, overflow: false, expired: false, next: cursor };
   }
-  const reset = window.cursorReset || isStale(cursor, window);
+  // The Java original has no cursorReset, and gives a restart away only by its counter.
+  const reset = window.cursorReset || cursor.since > window.currentWindowSeq;
   const since = reset ? 0 : cursor.since;
   const { lastWindowSeq, lastEvictionWindowSeq, lastExpiredWindowSeq, epoch } = window;
   // The Java original's lastWindowSeq can lag behind its mark, which would repeat the notice for ever.

@@ -1,7 +1,7 @@
 export const KiB = 1024;
 export const MiB = 1024 * KiB;
 
-/** Every fixed limit. The table in docs/limits.md explains them. */
+/** Every fixed limit. The table in docs/settings.md explains them. */
 export const LIMITS = {
   idChars: 256,
   contentBytes: 64 * KiB,
@@ -14,6 +14,14 @@ export const LIMITS = {
   tagsPerAgent: 100,
   agentsPerTenant: 100_000,
   grantsPerTenant: 1_000_000,
+  sessionsPerAgent: 64,
+  /** For each session. An older turn can still be confirmed, but its messages are then shown again. */
+  unconfirmedTurns: 8,
+  historyPerAgent: 1000,
+  pinsPerChannel: 20,
+  pinMs: 90 * 86_400_000,
+  /** Of a channel's newest messages, this many are searched for the original of a late copy. */
+  lateCopyDepth: 100,
   waitingReaders: 10_000,
   waitMs: 60_000,
   connections: 20_000,

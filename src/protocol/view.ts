@@ -21,12 +21,14 @@ export interface View {
   readonly currentWindowSeq: number;
 }
 
+/** No id is empty, so this can stand for the channels that a window does not name. */
+export const UNNAMED_CHANNELS = "";
+
 /** The view in a reply of the window route, read from 0. That route has no tags, and one pair of marks for all. */
 export function viewOfWindow(window: ContextWindow): View {
   const { messages, currentWindowSeq, lastEvictionWindowSeq: lastEvicted, lastExpiredWindowSeq: lastExpired } = window;
   const names = new Map(messages.map(({ channelId, channelName }) => [channelId, channelName]));
-  // No id is empty, so this one can stand for the channels that have no message left.
-  if (window.agentHasAssociation) names.set("", null);
+  if (window.agentHasAssociation) names.set(UNNAMED_CHANNELS, null);
   const channels = [...names].map(([channelId, channelName]) => ({
     channelId,
     channelName,

@@ -68,7 +68,12 @@ export function windowRoutes(app: App, waitingRoom: WaitingRoom, send: ReplySend
       const read = await request.caller.window.read(agentId, { ...START, limit: LIMITS.replyMessages.max });
       const window = new WindowReply(read).parse();
       const briefing = brief(window, { agentId, cursor, prompt, maxChars, recap, now: Date.now() });
-      metrics.countRead(read, since, isStale(cursor, read), (window.messages.at(-1)?.windowSeq ?? 0) > since);
+      metrics.countRead(
+        read,
+        since,
+        isStale(cursor, read, read.currentWindowSeq),
+        (window.messages.at(-1)?.windowSeq ?? 0) > since,
+      );
       if (prefersText(request.headers.accept)) send.text(reply, "text/plain; charset=utf-8", briefing.text);
       else send.json(reply, briefing);
       return reply;

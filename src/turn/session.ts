@@ -1,0 +1,76 @@
+import { isStale, type Lineage } from "../protocol/cursor.ts";
+import { LIMITS } from "../protocol/limits.ts";
+import type { TurnRequest } from "../protocol/types.ts";
+import { digest } from "./digest.ts";
+import type { Position } from "./position.ts";
+
+/** All that is remembered of one conversation of an agent. It is plain JSON, never changed in place, and holds no text. */
+export interface Session {
+  /** Its key and a nonce. A turn's id is this and the turn's number, so old turns need no record to be known. */
+  readonly id: string;
+  /** How many it has been given. */
+  readonly turns: number;
+  readonly position: Position;
+  /** Oldest first, each with the position that confirming it leads to. */
+  readonly unconfirmed: readonly { readonly turn: number; readonly position: Position }[];
+  /** What its last turn recalled for the prompt. */
+  readonly recalled: readonly number[];
+}
+
+const TURN_ID = /^(([0-9a-f]{16})-[0-9a-f]+)-([1-9]\d{0,14})$/;
+
+/** What a session is stored under, among its agent's. */
+export function sessionKeyOf(agentId: string, session: string): string {
+  return digest(agentId, session);
+}
+
+export function parseTurnId(turnId: string): { sessionKey: string; sessionId: string; turn: number } | undefined {
+  const [, sessionId, sessionKey, turn] = TURN_ID.exec(turnId) ?? [];
+  return sessionId && sessionKey ? { sessionKey, sessionId, turn: Number(turn) } : undefined;
+}
+
+/** The session as its next turn finds it. `newId` is used if it has to begin anew. */
+export function resume(
+  stored: Session | undefined,
+  { after, fresh }: Pick<TurnRequest, "after" | "fresh">,
+  lineage: Lineage,
+  currentWindowSeq: number,
+  newId: string,
+): Session {
+  const beginning = (owed: Position["owed"], epoch = lineage.epoch) => ({
+    position: { cursor: { since: 0, epoch }, owed, channels: {} },
+    unconfirmed: [],
+    recalled: [],
+  });
+  if (!stored) return { id: newId, turns: 0, ...beginning(after && !fresh ? "restart" : "start") };
+  const last = parseTurnId(after ?? "");
+  // The host knows of a turn that the store does not, so the store was restored from an older copy.
+  if (last?.sessionId === stored.id && last.turn > stored.turns)
+    return { id: newId, turns: 0, ...beginning("restart") };
+  const { cursor, owed = "start" } = stored.position;
+  if (isStale(cursor, lineage, currentWindowSeq)) return { ...stored, ...beginning("restart") };
+  // The old epoch stays, so that a gap is still told.
+  return fresh ? { ...stored, ...beginning(owed, cursor.epoch) } : stored;
+}
+
+export function withTurn(session: Session, position: Position, recalled: readonly number[]): Session {
+  const turn = session.turns + 1;
+  const unconfirmed = [...session.unconfirmed, { turn, position }].slice(-LIMITS.unconfirmedTurns);
+  return { ...session, turns: turn, unconfirmed, recalled };
+}
+
+export function lastTurnId({ id, turns }: Session): string {
+  return `${id}-${turns}`;
+}
+
+/**
+ * Moves the session to where the turn led. Gives the very same session if that changes nothing, and undefined if the turn
+ * is not one of its own. A position rests only on confirmed turns and its own, so taking it whole never skips a message.
+ */
+export function confirmTurn(session: Session, turnId: string): Session | undefined {
+  const given = parseTurnId(turnId);
+  if (given?.sessionId !== session.id || given.turn > session.turns) return undefined;
+  const position = session.unconfirmed.find(({ turn }) => turn === given.turn)?.position;
+  if (!position) return session;
+  return { ...session, position, unconfirmed: session.unconfirmed.filter(({ turn }) => turn > given.turn) };
+}
