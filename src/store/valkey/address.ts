@@ -12,35 +12,42 @@ export interface StoreAddress {
   masterName?: string;
   username?: string;
   password?: string;
+  sentinelUsername?: string;
   sentinelPassword?: string;
 }
 
 // A URL parser refuses a list of hosts.
 const STORE_URL =
-  /^redis(s?)(?:\+(sentinel|cluster))?:\/\/(?:([^:@/]*)(?::(.*))?@)?([^@/?#]+)(?:\/([^@?#]*))?(?:\?sentinelPassword=([^&#@]+))?$/i;
+  /^redis(s?)(?:\+(sentinel|cluster))?:\/\/(?:([^:@/]*)(?::(.*))?@)?([^@/?#]+)(?:\/([^@?#]*))?(?:\?([^#@]+))?$/i;
+const OPTION = /^(sentinelUsername|sentinelPassword)=(.+)$/i;
 const NODE = /^(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::(\d{1,5}))?$/i;
 const PATH = { standalone: /^()(\d{0,4})\/?$/, sentinel: /^([^/]+)\/?(\d{0,4})$/, cluster: /^()(0?)$/ };
 
 /** Gives undefined for anything that is not a store URL. */
 export function parseStoreAddress(text: string): StoreAddress | undefined {
-  const [, secure, kind, username, password, hosts, path = "", sentinelPassword] = STORE_URL.exec(text) ?? [];
+  const [, secure, kind, username, password, hosts, path = "", query] = STORE_URL.exec(text) ?? [];
   if (hosts === undefined || (username && password === undefined)) return undefined;
   const topology = (kind?.toLowerCase() ?? "standalone") as StoreAddress["topology"];
   const nodes = hosts.split(",").map((node) => parseNode(node.trim(), topology === "sentinel" ? 26_379 : 6379));
   const [, masterName, db] = PATH[topology].exec(path) ?? [];
   if (db === undefined || !nodes.every((node) => node !== undefined)) return undefined;
   if (topology === "standalone" && nodes.length > 1) return undefined;
-  if (topology !== "sentinel" && sentinelPassword !== undefined) return undefined;
+  const options = query?.split("&").map((option) => OPTION.exec(option)) ?? [];
+  if (options.includes(null) || (topology !== "sentinel" && options.length > 0)) return undefined;
+  const option = (name: string) => options.find((match) => match?.[1]?.toLowerCase() === name.toLowerCase())?.[2];
+  // Not URLSearchParams, which would read a password's "+" as a space.
   const decoded = (part: string | undefined) => (part ? decodeURIComponent(part) : undefined);
   try {
-    const names = { masterName: decoded(masterName), username: decoded(username), password: decoded(password) };
     return {
       topology,
       nodes,
       tls: secure !== "",
       db: Number(db),
-      ...names,
-      sentinelPassword: decoded(sentinelPassword),
+      masterName: decoded(masterName),
+      username: decoded(username),
+      password: decoded(password),
+      sentinelUsername: decoded(option("sentinelUsername")),
+      sentinelPassword: decoded(option("sentinelPassword")),
     };
   } catch {
     return undefined;

@@ -7,6 +7,8 @@ export type Connection = Redis | Cluster;
 /** Leaves time to answer 503 within two seconds. */
 export const COMMAND_TIMEOUT_MS = 1500;
 
+const SENTINELS_REFUSED = /^All sentinels .*(NOAUTH|WRONGPASS|NOPERM)/;
+
 const retryDelay = (attempt: number) => Math.min(50 * attempt, 500);
 
 /** A connection that fails fast, reconnects for ever, and never sends a command a second time. */
@@ -53,11 +55,13 @@ export function connect(address: StoreAddress): Connection {
     reconnectOnError: (error: Error) => error.message.includes("READONLY"),
   } satisfies RedisOptions;
   if (topology === "standalone") return new Redis({ ...single, ...nodes[0] });
+  const logins = sentinelLogins(address);
+  let attempt = 0;
   const redis = new Redis({
     ...single,
+    ...logins[attempt],
     sentinels: nodes,
     name: address.masterName,
-    sentinelPassword: address.sentinelPassword,
     sentinelTLS: tls,
     enableTLSForSentinelMode: address.tls,
     sentinelCommandTimeout: COMMAND_TIMEOUT_MS,
@@ -65,8 +69,19 @@ export function connect(address: StoreAddress): Connection {
     sentinelReconnectStrategy: () => 1000,
     failoverDetector: true,
   });
-  // Sentinels often have no password, and ioredis prints a warning when it sends one that was not asked for.
-  return redis.on("error", (error) => {
-    if (error.message.includes("NOAUTH")) redis.options.sentinelPassword ??= password;
+  return redis.on("error", ({ message }) => {
+    if (SENTINELS_REFUSED.test(message)) Object.assign(redis.options, logins[++attempt % logins.length]);
   });
+}
+
+/** In the order to try them. Sentinels have users of their own: often none, and often the same as the store's. */
+function sentinelLogins({ username, password, sentinelUsername, sentinelPassword }: StoreAddress): RedisOptions[] {
+  const secret = sentinelPassword ?? password;
+  if (sentinelUsername) return [{ sentinelUsername, sentinelPassword: secret }];
+  return [
+    // No guess at first, since ioredis prints a warning when it sends a password that was not asked for.
+    { sentinelUsername: undefined, sentinelPassword },
+    { sentinelUsername: username, sentinelPassword: secret },
+    { sentinelUsername: undefined, sentinelPassword: secret },
+  ];
 }
