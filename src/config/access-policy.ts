@@ -5,15 +5,12 @@ import type { Settings } from "./settings.ts";
 import { parseTokensFile } from "./tokens-file.ts";
 import { SettingError } from "./values.ts";
 
+export type TokenSettings = Pick<Settings, "adminToken" | "tokensFile">;
+
 /** Gathers the credentials, and refuses settings that would leave the service open to the network by accident. */
 export function loadAccessPolicy(settings: Settings): AccessPolicy {
-  const { host, adminToken, tokensFile, webhookSecret, rateLimit } = settings;
-  const tokens: TokenEntry[] = tokensFile === undefined ? [] : parseTokensFile(readTokensFile(tokensFile));
-  const repeated = tokens.findIndex((entry) => entry.token === adminToken);
-  if (repeated >= 0)
-    throw new SettingError(`CCW_TOKENS_FILE, entry ${repeated + 1}: its token is the same as CCW_ADMIN_TOKEN`);
-  if (adminToken !== undefined) tokens.push({ token: adminToken, role: "admin", tenant: DEFAULT_TENANT });
-
+  const { host, webhookSecret, rateLimit } = settings;
+  const tokens = loadTokens(settings);
   const isLoopback = isLoopbackHost(host);
   if (tokens.length === 0 && !isLoopback && !settings.allowAnonymous) {
     throw new SettingError(
@@ -21,6 +18,15 @@ export function loadAccessPolicy(settings: Settings): AccessPolicy {
     );
   }
   return { tokens, webhookSecret, rateLimit: rateLimit === "off" ? undefined : rateLimit, isLoopback };
+}
+
+export function loadTokens({ adminToken, tokensFile }: TokenSettings): TokenEntry[] {
+  const tokens = tokensFile === undefined ? [] : parseTokensFile(readTokensFile(tokensFile));
+  const repeated = tokens.findIndex((entry) => entry.token === adminToken);
+  if (repeated >= 0) {
+    throw new SettingError(`CCW_TOKENS_FILE, entry ${repeated + 1}: its token is the same as CCW_ADMIN_TOKEN`);
+  }
+  return adminToken === undefined ? tokens : [...tokens, { token: adminToken, role: "admin", tenant: DEFAULT_TENANT }];
 }
 
 function readTokensFile(path: string): Buffer {

@@ -2,23 +2,20 @@ import type { FastifyRequest } from "fastify";
 import { parseId } from "../../protocol/ids.ts";
 import { Refusal } from "../../protocol/problem.ts";
 import type { TenantWindow, WindowStore } from "../../window/store.ts";
-import { Keyring } from "./keyring.ts";
+import { type Caller, createCaller, TokenHolders } from "./callers.ts";
 import { refuseForeignPage } from "./origin.ts";
-import { type AccessPolicy, DEFAULT_TENANT, hasRole, type Role } from "./policy.ts";
+import { type AccessPolicy, DEFAULT_TENANT, hasRole, type Role, type TokenEntry } from "./policy.ts";
 import { checkSignature, SIGNATURE_HEADER } from "./signature.ts";
 
-export interface Caller {
-  /** Names the credential without giving it away. */
-  readonly id: string;
-  readonly role: Role;
-  readonly agents?: ReadonlySet<string>;
-  readonly window: TenantWindow;
-}
+export type { Caller };
 
 declare module "fastify" {
   interface FastifyContextConfig {
     /** Who may call the route. A route that does not say is for admins only. */
     role?: Role | "public";
+  }
+  interface FastifyInstance {
+    gate: Gate;
   }
   interface FastifyRequest {
     /** Set on every route that is not public. */
@@ -29,23 +26,28 @@ declare module "fastify" {
 /** Decides who is calling, and whether they may. The credential alone chooses the tenant. */
 export class Gate {
   readonly #policy: AccessPolicy;
-  readonly #keyring = new Keyring<Caller>();
+  readonly #holders: TokenHolders;
   readonly #anonymous: Caller | undefined;
   readonly #webhook: Caller | undefined;
 
   constructor(policy: AccessPolicy, store: WindowStore) {
     this.#policy = policy;
-    for (const [index, { token, role, tenant, agents }] of policy.tokens.entries()) {
-      this.#keyring.add(token, {
-        id: `token-${index}`,
-        role,
-        agents: agents && new Set(agents),
-        window: store.tenant(tenant),
-      });
-    }
-    const inDefaultTenant = (id: string, role: Role): Caller => ({ id, role, window: store.tenant(DEFAULT_TENANT) });
+    this.#holders = new TokenHolders(store);
+    this.#holders.replace(policy.tokens);
+    const inDefaultTenant = (id: string, role: Role) => createCaller(id, role, store.tenant(DEFAULT_TENANT));
     if (policy.tokens.length === 0) this.#anonymous = inDefaultTenant("anonymous", "admin");
     if (policy.webhookSecret !== undefined) this.#webhook = inDefaultTenant("webhook", "ingest");
+  }
+
+  /** The window of every tenant that somebody can reach. */
+  get windows(): TenantWindow[] {
+    const callers = [this.#anonymous ?? [], this.#webhook ?? [], this.#holders.callers].flat();
+    return [...new Set(callers.map(({ window }) => window))];
+  }
+
+  /** Whether the service needs tokens was settled at start, so no list can open it. */
+  replaceTokens(tokens: readonly TokenEntry[]): void {
+    this.#holders.replace(tokens);
   }
 
   /** Runs before the body is read, so a caller without access costs no memory. */
@@ -73,6 +75,14 @@ export class Gate {
     request.caller = caller;
   }
 
+  /** For a request that has waited: refuses it if its token has meanwhile lost the right to the answer. */
+  readmit(request: FastifyRequest): void {
+    const { revoked, window } = request.caller;
+    if (!revoked.aborted) return;
+    this.admit(request, request.routeOptions.config.role);
+    if (request.caller.window !== window) throw new Refusal("unauthorized", "the token was moved to another tenant");
+  }
+
   /** `admit` lets a signed post through on trust, so the ingest route calls this once it has the body. */
   verifyBody(request: FastifyRequest, body: Buffer): void {
     const signature = request.headers[SIGNATURE_HEADER];
@@ -82,7 +92,7 @@ export class Gate {
 
   #holderOf(authorization = ""): Caller {
     const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
-    const caller = token === undefined ? undefined : this.#keyring.find(token);
+    const caller = token === undefined ? undefined : this.#holders.find(token);
     if (caller) return caller;
     throw new Refusal(
       "unauthorized",

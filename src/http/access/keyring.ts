@@ -8,6 +8,10 @@ export class Keyring<Holder> {
   readonly #salt = randomBytes(16).toString("hex");
   readonly #holders = new Map<string, Holder>();
 
+  get holders(): Holder[] {
+    return [...this.#holders.values()];
+  }
+
   add(token: string, holder: Holder): void {
     this.#holders.set(this.#digest(token), holder);
   }

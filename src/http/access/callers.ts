@@ -1,0 +1,64 @@
+import { randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import type { TenantWindow, WindowStore } from "../../window/store.ts";
+import { Keyring } from "./keyring.ts";
+import type { Role, TokenEntry } from "./policy.ts";
+
+export interface Caller {
+  /** Names the credential without giving it away. It lasts as long as the token, whatever else changes. */
+  readonly id: string;
+  readonly role: Role;
+  readonly agents?: ReadonlySet<string>;
+  readonly window: TenantWindow;
+  /** Aborts when the token is removed, or is given other rights than these. */
+  readonly revoked: AbortSignal;
+}
+
+interface Holder {
+  caller: Caller;
+  rights: string;
+  revocation: AbortController;
+}
+
+export function createCaller(id: string, role: Role, window: TenantWindow, revocation = new AbortController()): Caller {
+  // Each waiting read listens.
+  setMaxListeners(0, revocation.signal);
+  return { id, role, window, revoked: revocation.signal };
+}
+
+/** The callers that the current tokens stand for. */
+export class TokenHolders {
+  readonly #store: WindowStore;
+  #keyring = new Keyring<Holder>();
+
+  constructor(store: WindowStore) {
+    this.#store = store;
+  }
+
+  get callers(): Caller[] {
+    return this.#keyring.holders.map(({ caller }) => caller);
+  }
+
+  find(token: string): Caller | undefined {
+    return this.#keyring.find(token)?.caller;
+  }
+
+  /** Changes nothing if it throws. */
+  replace(entries: readonly TokenEntry[]): void {
+    const next = new Keyring<Holder>();
+    for (const entry of entries) next.add(entry.token, this.#holderOf(entry));
+    const kept = new Set(next.holders);
+    const dropped = this.#keyring.holders.filter((holder) => !kept.has(holder));
+    this.#keyring = next;
+    for (const { revocation } of dropped) revocation.abort();
+  }
+
+  #holderOf({ token, role, tenant, agents }: TokenEntry): Holder {
+    const known = this.#keyring.find(token);
+    const rights = JSON.stringify([role, tenant, agents]);
+    if (known?.rights === rights) return known;
+    const revocation = new AbortController();
+    const caller = createCaller(known?.caller.id ?? randomUUID(), role, this.#store.tenant(tenant), revocation);
+    return { caller: { ...caller, agents: agents && new Set(agents) }, rights, revocation };
+  }
+}
