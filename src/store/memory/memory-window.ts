@@ -62,7 +62,7 @@ export class MemoryWindow implements TenantWindow {
     if (!snapshot) return unassociatedRead(this.#epoch);
 
     const currentWindowSeq = this.#ring.currentSeq;
-    const cursorReset = isStale(query, { epoch: this.#epoch, currentWindowSeq });
+    const cursorReset = isStale(query, { epoch: this.#epoch }, currentWindowSeq);
     const since = cursorReset ? 0 : query.since;
     const heads: Head[] = [];
     let lastWindowSeq = since;
