@@ -1,6 +1,6 @@
-import { randomUUID } from "node:crypto";
-import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import { START } from "../protocol/cursor.ts";
 import type { Cursor } from "../protocol/types.ts";
 import { Failure, isSystemError } from "../terminal/failure.ts";
@@ -13,8 +13,7 @@ export class CursorFile {
   constructor(path: string) {
     const found = statSync(path, { throwIfNoEntry: false });
     if (found && !found.isFile()) throw new Failure(`--cursor-file ${path} is not a regular file`);
-    // Renaming onto a symbolic link would replace the link.
-    this.#path = found ? realpathSync(path) : path;
+    this.#path = path;
   }
 
   read(agentId: string): Cursor {
@@ -24,18 +23,12 @@ export class CursorFile {
   }
 
   write(agentId: string, cursor: Cursor): void {
-    const draft = `${this.#path}.${randomUUID()}.tmp`;
     try {
       // Read again, since another agent's call may have written meanwhile.
       const bytes = this.#bytes();
       const cursors = parseCursors(bytes) ?? this.#setAside(bytes);
       mkdirSync(dirname(this.#path), { recursive: true });
-      try {
-        writeFileSync(draft, `${JSON.stringify(Object.fromEntries(cursors.set(agentId, cursor)))}\n`, { flush: true });
-        renameSync(draft, this.#path);
-      } finally {
-        rmSync(draft, { force: true });
-      }
+      writeFileAtomic.sync(this.#path, `${JSON.stringify(Object.fromEntries(cursors.set(agentId, cursor)))}\n`);
     } catch (error) {
       if (!isSystemError(error)) throw error;
       throw new Failure(`cannot write ${this.#path} (${error.code}), so the next call repeats these messages`);

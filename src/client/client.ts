@@ -15,7 +15,6 @@ import type {
 } from "../protocol/types.ts";
 import { HttpError } from "./errors.ts";
 import { type FollowEvent, type FollowOptions, follow } from "./follow.ts";
-import * as replies from "./replies.ts";
 import { type CallOptions, type ClientOptions, pathSegment, Transport } from "./transport.ts";
 
 /** Keeps a URL within the 8 KiB that common proxies allow. */
@@ -39,15 +38,15 @@ export class ChannelClient {
     const { since = 0, epoch, limit, waitMs, ...call } = options;
     const query = { since, epoch, limit, waitMs: waitMs || undefined };
     const path = `/channel-context/${pathSegment(agentId, "agentId")}`;
-    return this.#transport.json({ ...call, method: "GET", path, query, waitMs }, replies.readWindow);
+    return this.#transport.json("ContextWindow", { ...call, method: "GET", path, query, waitMs });
   }
 
   /** The text for an agent's prompt. Pass the reply's `since` and `epoch` to the next call. */
   async briefing(agentId: string, options: BriefingRequest & CallOptions = {}): Promise<Briefing> {
     const { since, epoch, prompt, maxChars, recap, signal, timeoutMs } = options;
     const path = `/channel-context/${pathSegment(agentId, "agentId")}/briefing`;
-    const body = JSON.stringify({ since, epoch, prompt, maxChars, recap });
-    return this.#transport.json({ signal, timeoutMs, method: "POST", path, body }, replies.readBriefing);
+    const body = { since, epoch, prompt, maxChars, recap };
+    return this.#transport.json("Briefing", { signal, timeoutMs, method: "POST", path, body });
   }
 
   /** Follows an agent's window live, through restarts and outages. A refusal such as 401 ends it with that error. */
@@ -58,8 +57,7 @@ export class ChannelClient {
 
   /** Posts one event, or a batch that is stored whole or not at all. */
   send(events: QhorusEvent | readonly QhorusEvent[], call: CallOptions = {}): Promise<IngestResult> {
-    const body = JSON.stringify(events);
-    return this.#transport.json({ ...call, method: "POST", path: "/messages", body }, replies.readIngestResult);
+    return this.#transport.json("IngestResult", { ...call, method: "POST", path: "/messages", body: events });
   }
 
   /** Adds channels to those that the agent may read. `tags` hold on these channels only. */
@@ -69,15 +67,15 @@ export class ChannelClient {
     options: Pick<AssociateRequest, "tags"> & CallOptions = {},
   ): Promise<Association> {
     const { tags, ...call } = options;
-    const body = JSON.stringify({ agentId, channelIds, tags });
-    return this.#transport.json({ ...call, method: "POST", path: "/associations", body }, replies.readAssociation);
+    const body = { agentId, channelIds, tags };
+    return this.#transport.json("Association", { ...call, method: "POST", path: "/associations", body });
   }
 
   /** Gives null for an unassociated agent. */
   async getAssociation(agentId: string, call: CallOptions = {}): Promise<Association | null> {
     const path = `/associations/${pathSegment(agentId, "agentId")}`;
     try {
-      return await this.#transport.json({ ...call, method: "GET", path }, replies.readAssociation);
+      return await this.#transport.json("Association", { ...call, method: "GET", path });
     } catch (error) {
       if (error instanceof HttpError && error.code === "not_associated") return null;
       throw error;
@@ -102,21 +100,25 @@ export class ChannelClient {
   }
 
   listAssociations(options: PageQuery & CallOptions = {}): Promise<AssociationPage> {
-    return this.#page("/associations", options, replies.readAssociationPage);
+    const { search, after, limit, ...call } = options;
+    const query = { search, after, limit };
+    return this.#transport.json("AssociationPage", { ...call, method: "GET", path: "/associations", query });
   }
 
   listChannels(options: PageQuery & CallOptions = {}): Promise<ChannelPage> {
-    return this.#page("/channels", options, replies.readChannelPage);
+    const { search, after, limit, ...call } = options;
+    const query = { search, after, limit };
+    return this.#transport.json("ChannelPage", { ...call, method: "GET", path: "/channels", query });
   }
 
   /** Resolves if the service is alive. */
-  health(call: CallOptions = {}): Promise<void> {
-    return this.#transport.json({ ...call, method: "GET", path: "/healthz" }, replies.readHealth);
+  async health(call: CallOptions = {}): Promise<void> {
+    await this.#transport.json("Health", { ...call, method: "GET", path: "/healthz" });
   }
 
   /** Resolves if the service can use its store. */
-  ready(call: CallOptions = {}): Promise<void> {
-    return this.#transport.json({ ...call, method: "GET", path: "/readyz" }, replies.readHealth);
+  async ready(call: CallOptions = {}): Promise<void> {
+    await this.#transport.json("Health", { ...call, method: "GET", path: "/readyz" });
   }
 
   /** The service's metrics, in Prometheus's text format. */
@@ -127,11 +129,6 @@ export class ChannelClient {
   /** The service's OpenAPI description, as YAML. */
   openapi(call: CallOptions = {}): Promise<string> {
     return this.#transport.text({ ...call, method: "GET", path: "/openapi.yaml" });
-  }
-
-  #page<T>(path: string, options: PageQuery & CallOptions, read: (body: unknown) => T): Promise<T> {
-    const { search, after, limit, ...call } = options;
-    return this.#transport.json({ ...call, method: "GET", path, query: { search, after, limit } }, read);
   }
 }
 

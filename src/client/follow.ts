@@ -1,8 +1,10 @@
+import pRetry from "p-retry";
 import { progressOf } from "../protocol/cursor.ts";
 import type { ContextWindow, Cursor, WindowMessage } from "../protocol/types.ts";
 import { type ChannelClientError, HttpError, isTransient } from "./errors.ts";
 
-const RETRY_MS = { first: 250, longest: 10_000 };
+/** Jitter keeps many followers from returning at one moment. */
+const BACKOFF = { minTimeout: 125, maxTimeout: 10_000, randomize: true };
 /** The Java original never holds a reply, so reads that bring no progress are paced here. */
 const IDLE_READ_INTERVAL_MS = 1000;
 
@@ -33,23 +35,22 @@ export async function* follow(read: Read, options: FollowOptions): AsyncGenerato
   const { signal, waitMs = 25_000 } = options;
   let cursor: Cursor = { since: options.since ?? 0, epoch: options.epoch ?? null };
   let wasAssociated: boolean | undefined;
-  let failures = 0;
   while (!signal?.aborted) {
-    // The first read, and the first after a failure, do not wait: the caller learns the state at once.
-    const isProbe = wasAssociated === undefined || failures > 0;
+    // The first read, and those after a failure, do not wait: the caller learns the state at once.
+    let isProbe = wasAssociated === undefined;
     const startedAt = performance.now();
-    let window: ContextWindow;
+    let window: ContextWindow | undefined;
     try {
       window = await read(cursor, isProbe ? 0 : waitMs);
     } catch (error) {
       if (signal?.aborted) return;
       if (!isTransient(error)) throw error;
-      if (failures === 0) yield { type: "disconnected", error, cursor };
-      await pause(retryDelayMs(error, failures++), signal);
-      continue;
+      yield { type: "disconnected", error, cursor };
+      window = await outlast(error, () => read(cursor, 0), signal);
+      if (!window) return;
+      yield { type: "reconnected", cursor };
+      isProbe = true;
     }
-    if (failures > 0) yield { type: "reconnected", cursor };
-    failures = 0;
     if (!window.agentHasAssociation && wasAssociated !== false) yield { type: "unassociated", cursor };
     wasAssociated = window.agentHasAssociation;
 
@@ -81,11 +82,22 @@ function eventsOf(window: ContextWindow, cursor: Cursor): { events: FollowEvent[
   return { events, next };
 }
 
-function retryDelayMs(error: ChannelClientError, failures: number): number {
-  // Jitter keeps many followers from returning at one moment.
-  const backoff = RETRY_MS.first * 2 ** failures * (0.5 + Math.random() / 2);
-  const asked = error instanceof HttpError ? (error.retryAfterMs ?? 0) : 0;
-  return Math.min(Math.max(backoff, asked), RETRY_MS.longest);
+/** Tries again after `failure` until it works, or gives undefined once aborted. */
+function outlast<T>(failure: Error, attempt: () => Promise<T>, signal?: AbortSignal): Promise<T | undefined> {
+  const retrying = pRetry((number) => (number === 1 ? Promise.reject(failure) : attempt()), {
+    ...BACKOFF,
+    retries: Number.POSITIVE_INFINITY,
+    signal,
+    shouldRetry: ({ error }) => isTransient(error),
+    // The pause that the service asks for takes the place of ours.
+    onFailedAttempt: ({ error }) => pause(askedPauseMs(error), signal),
+    shouldConsumeRetry: ({ error }) => askedPauseMs(error) < BACKOFF.minTimeout,
+  });
+  return retrying.catch((error) => (signal?.aborted ? undefined : Promise.reject(error)));
+}
+
+function askedPauseMs(error: Error): number {
+  return error instanceof HttpError ? Math.min(error.retryAfterMs ?? 0, BACKOFF.maxTimeout) : 0;
 }
 
 function pause(ms: number, signal?: AbortSignal): Promise<void> {

@@ -1,152 +1,62 @@
-// Replies are checked by hand, because the plugin's bundle carries no schema library.
-import type {
-  AgentGrants,
-  Association,
-  AssociationPage,
-  Briefing,
-  ChannelPage,
-  ChannelSummary,
-  ContextWindow,
-  IngestResult,
-  Problem,
-  WindowMessage,
-} from "../protocol/types.ts";
-
-type Fields = Record<string, unknown>;
+import { FormatRegistry, type Static, type TSchema, Type } from "@sinclair/typebox";
+import { Errors, ValueErrorType } from "@sinclair/typebox/errors";
+import { nullable, since } from "../protocol/schemas/parts.ts";
+import * as schemas from "../protocol/schemas.ts";
 
 /** Date.parse alone takes much more, and reads a time with no offset as local. */
 const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
-const OPTIONAL_MESSAGE_TEXT = ["messageId", "target", "topic", "actorType", "occurredAt"] as const;
+FormatRegistry.Set("date-time", (text) => RFC_3339.test(text) && !Number.isNaN(Date.parse(text)));
 
-function checked<T>(expected: string, isValid: (value: unknown) => boolean) {
-  return (value: unknown, name: string): T => {
-    if (!isValid(value)) throw new TypeError(`${name} is not ${expected}`);
-    return value as T;
-  };
-}
+const REPLIES = {
+  ...schemas,
+  // The Java original has no epoch, and lastWindowSeq must do as the next read's cursor.
+  ContextWindow: Type.Object({
+    ...schemas.ContextWindow.properties,
+    epoch: nullable(Type.String()),
+    lastWindowSeq: since,
+  }),
+  Problem: Type.Unsafe<Static<typeof schemas.Problem>>(Type.Pick(schemas.Problem, ["code", "detail"])),
+};
 
-const object = checked<Fields>("an object", (v) => typeof v === "object" && v !== null && !Array.isArray(v));
-const list = checked<unknown[]>("a list", Array.isArray);
-const text = checked<string>("a string", (v) => typeof v === "string");
-const flag = checked<boolean>("true or false", (v) => typeof v === "boolean");
-const count = checked<number>("a whole number from 0 up", (v) => Number.isSafeInteger(v) && (v as number) >= 0);
-const mark = checked<number>("a whole number from -1 up", (v) => Number.isSafeInteger(v) && (v as number) >= -1);
-const time = checked<string>(
-  "a time",
-  (v) => typeof v === "string" && RFC_3339.test(v) && !Number.isNaN(Date.parse(v)),
-);
-const textOrNull = (value: unknown, name: string) => (value === null || value === undefined ? null : text(value, name));
-const texts = (value: unknown, name: string) => list(value, name).map((item) => text(item, `an item of ${name}`));
+const KINDS: Record<string, string> = {
+  object: "an object",
+  array: "a list",
+  string: "a string",
+  "date-time": "a time",
+  boolean: "true or false",
+  integer: "a whole number in its range",
+};
 
-function readMessage(value: unknown): WindowMessage {
-  const fields = object(value, "a message");
-  const message: WindowMessage = {
-    windowSeq: count(fields.windowSeq, "windowSeq"),
-    channelId: text(fields.channelId, "channelId"),
-    channelName: textOrNull(fields.channelName, "channelName"),
-    messageType: text(fields.messageType, "messageType"),
-    senderId: text(fields.senderId, "senderId"),
-    correlationId: textOrNull(fields.correlationId, "correlationId"),
-    content: text(fields.content ?? "", "content"),
-    receivedAt: time(fields.receivedAt, "receivedAt"),
-  };
-  for (const key of OPTIONAL_MESSAGE_TEXT) {
-    const optional = textOrNull(fields[key], key);
-    if (optional !== null) message[key] = optional;
+export type ReplyName = keyof typeof REPLIES;
+export type Reply<Name extends ReplyName> = Static<(typeof REPLIES)[Name]>;
+
+/** Checks a body by the schema of that name. Fields that a later release adds pass. A fault never quotes the body. */
+export function readReply<Name extends ReplyName>(name: Name, body: unknown): Reply<Name> {
+  const reply = name === "ContextWindow" ? withJavaDefaults(body) : body;
+  for (const { type, path, schema } of Errors(REPLIES[name], reply)) {
+    if (type !== ValueErrorType.ObjectAdditionalProperties) throw fault(path, schema);
   }
-  if (flag(fields.truncated ?? false, "truncated")) message.truncated = true;
-  return message;
+  return reply as Reply<Name>;
 }
 
-/** Also reads the Java original's replies, which have no epoch, reset flag or expiry mark. */
-export function readWindow(body: unknown): ContextWindow {
-  const fields = object(body, "the reply");
-  return {
-    messages: list(fields.messages, "messages").map(readMessage),
-    lastEvictionWindowSeq: mark(fields.lastEvictionWindowSeq, "lastEvictionWindowSeq"),
-    lastWindowSeq: count(fields.lastWindowSeq, "lastWindowSeq"),
-    currentWindowSeq: count(fields.currentWindowSeq, "currentWindowSeq"),
-    agentHasAssociation: flag(fields.agentHasAssociation, "agentHasAssociation"),
-    lastChannelActivity: time(fields.lastChannelActivity, "lastChannelActivity"),
-    lastExpiredWindowSeq: mark(fields.lastExpiredWindowSeq ?? -1, "lastExpiredWindowSeq"),
-    epoch: textOrNull(fields.epoch, "epoch"),
-    cursorReset: flag(fields.cursorReset ?? false, "cursorReset"),
-  };
+function fault(path: string, { format, type }: TSchema): TypeError {
+  return new TypeError(`${path.slice(1) || "the reply"} is not ${KINDS[format ?? type] ?? "as expected"}`);
 }
 
-export function readBriefing(body: unknown): Briefing {
-  const fields = object(body, "the reply");
-  return {
-    text: text(fields.text, "text"),
-    since: count(fields.since, "since"),
-    epoch: textOrNull(fields.epoch, "epoch"),
-    shown: list(fields.shown, "shown").map((seq) => count(seq, "an item of shown")),
-    omitted: count(fields.omitted, "omitted"),
-  };
+/** The Java original lacks three fields, and its host decides whether an empty one is null or left out. */
+function withJavaDefaults(body: unknown): unknown {
+  const window = withDefaults(body, { lastExpiredWindowSeq: -1, epoch: null, cursorReset: false });
+  if (!isObject(window) || !Array.isArray(window.messages)) return window;
+  const defaults = { channelName: null, correlationId: null, content: "" };
+  return { ...window, messages: window.messages.map((message) => withDefaults(message, defaults)) };
 }
 
-export function readIngestResult(body: unknown): IngestResult {
-  const fields = object(body, "the reply");
-  return {
-    accepted: count(fields.accepted, "accepted"),
-    duplicates: count(fields.duplicates, "duplicates"),
-    ignored: count(fields.ignored, "ignored"),
-    currentWindowSeq: count(fields.currentWindowSeq, "currentWindowSeq"),
-    ...(fields.warnings !== undefined && { warnings: texts(fields.warnings, "warnings") }),
-  };
+function withDefaults(value: unknown, defaults: Record<string, unknown>): unknown {
+  if (!isObject(value)) return value;
+  for (const key in { ...defaults, ...value }) value[key] ??= defaults[key];
+  return value;
 }
 
-function readGrants(value: unknown): AgentGrants {
-  const fields = object(value, "an association");
-  const tags = Object.entries(object(fields.tagsByChannel, "tagsByChannel"));
-  return {
-    agentId: text(fields.agentId, "agentId"),
-    channelIds: texts(fields.channelIds, "channelIds"),
-    tagsByChannel: Object.fromEntries(tags.map(([channelId, held]) => [channelId, texts(held, "tagsByChannel")])),
-  };
-}
-
-export function readAssociation(body: unknown): Association {
-  return { ...readGrants(body), epoch: text(object(body, "the reply").epoch, "epoch") };
-}
-
-function readChannel(value: unknown): ChannelSummary {
-  const fields = object(value, "a channel");
-  return {
-    channelId: text(fields.channelId, "channelId"),
-    channelName: textOrNull(fields.channelName, "channelName"),
-    messageCount: count(fields.messageCount, "messageCount"),
-    capacity: count(fields.capacity, "capacity"),
-    lastActivity: fields.lastActivity === null ? null : time(fields.lastActivity, "lastActivity"),
-    lastEvictionWindowSeq: mark(fields.lastEvictionWindowSeq, "lastEvictionWindowSeq"),
-    lastExpiredWindowSeq: mark(fields.lastExpiredWindowSeq, "lastExpiredWindowSeq"),
-    agentCount: count(fields.agentCount, "agentCount"),
-  };
-}
-
-function readPaging(fields: Fields) {
-  return {
-    next: textOrNull(fields.next, "next"),
-    total: count(fields.total, "total"),
-    epoch: text(fields.epoch, "epoch"),
-  };
-}
-
-export function readAssociationPage(body: unknown): AssociationPage {
-  const fields = object(body, "the reply");
-  return { associations: list(fields.associations, "associations").map(readGrants), ...readPaging(fields) };
-}
-
-export function readChannelPage(body: unknown): ChannelPage {
-  const fields = object(body, "the reply");
-  return { channels: list(fields.channels, "channels").map(readChannel), ...readPaging(fields) };
-}
-
-export function readHealth(body: unknown): void {
-  if (object(body, "the reply").status !== "ok") throw new TypeError('status is not "ok"');
-}
-
-export function readProblem(body: unknown): Problem {
-  const fields = object(body, "the reply");
-  return { ...(fields as Problem), code: text(fields.code, "code"), detail: text(fields.detail, "detail") };
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,7 +1,7 @@
 import { LIMITS, MiB } from "../protocol/limits.ts";
 import type { Problem } from "../protocol/types.ts";
 import { ChannelClientError, ConnectionError, HttpError, InvalidReplyError, TimeoutError } from "./errors.ts";
-import { readProblem } from "./replies.ts";
+import { type Reply, type ReplyName, readReply } from "./replies.ts";
 
 const DEFAULT_TIMEOUT_MS = 5000;
 /** A longer timer would fire at once. */
@@ -27,7 +27,7 @@ export interface Call extends CallOptions {
   method: "GET" | "POST" | "DELETE";
   path: string;
   query?: Record<string, string | number | readonly string[] | null | undefined>;
-  body?: string;
+  body?: object;
   waitMs?: number;
 }
 
@@ -54,34 +54,30 @@ export class Transport {
     // The service refuses a wait that is out of range, and its refusal must have time to arrive.
     const waitMs = Math.min(Math.max(call.waitMs || 0, 0), LIMITS.waitMs);
     const limitMs = Math.min(checkedTimeout(call.timeoutMs ?? this.#timeoutMs) + waitMs, MAX_TIMER_MS);
-    const stop = new AbortController();
-    // The race keeps the deadline even with an injected fetch that ignores its signal.
-    const stopped = new Promise<never>((_, reject) => {
-      stop.signal.addEventListener("abort", () => reject(stop.signal.reason));
-    });
-    const timer = setTimeout(
-      () => stop.abort(new TimeoutError(`${this.baseUrl} did not answer in ${limitMs} ms`)),
-      limitMs,
-    );
-    const forwardAbort = () => stop.abort(call.signal?.reason);
-    call.signal?.addEventListener("abort", forwardAbort);
+    const body = JSON.stringify(call.body);
+    const deadline = AbortSignal.timeout(Math.ceil(limitMs));
+    const signal = AbortSignal.any(call.signal ? [call.signal, deadline] : [deadline]);
     try {
-      return await Promise.race([stopped, this.#exchange(call, stop.signal)]);
+      return await new Promise((resolve, reject) => {
+        // The deadline holds even with an injected fetch that ignores its signal.
+        signal.onabort = reject;
+        this.#exchange(call, body, signal).then(resolve, reject);
+      });
     } catch (error) {
-      if (stop.signal.aborted) throw stop.signal.reason;
+      call.signal?.throwIfAborted();
+      if (deadline.aborted) throw new TimeoutError(`${this.baseUrl} did not answer in ${limitMs} ms`);
       if (error instanceof ChannelClientError) throw error;
       throw new ConnectionError(`cannot reach ${this.baseUrl} (${rootCause(error)})`, { cause: error });
     } finally {
-      clearTimeout(timer);
-      call.signal?.removeEventListener("abort", forwardAbort);
+      signal.onabort = null;
     }
   }
 
-  /** Gives the JSON body of a successful reply, as checked by `read`. */
-  async json<T>(call: Call, read: (body: unknown) => T): Promise<T> {
+  /** Gives the JSON body of a successful reply, as checked by the schema of that name. */
+  async json<Name extends ReplyName>(name: Name, call: Call): Promise<Reply<Name>> {
     const text = await this.text(call);
     try {
-      return read(JSON.parse(text));
+      return readReply(name, JSON.parse(text));
     } catch (error) {
       // JSON.parse quotes its input, which may be message content.
       throw this.#unreadable(error instanceof SyntaxError ? "it is not JSON" : rootCause(error));
@@ -97,7 +93,7 @@ export class Transport {
     return new InvalidReplyError(`cannot read the reply from ${this.baseUrl}: ${reason}`);
   }
 
-  async #exchange({ method, path, query, body }: Call, signal: AbortSignal): Promise<string> {
+  async #exchange({ method, path, query }: Call, body: string | undefined, signal: AbortSignal): Promise<string> {
     const headers = body === undefined ? this.#headers : { ...this.#headers, "content-type": "application/json" };
     const url = this.baseUrl + path + queryString(query);
     const response = await this.#fetch(url, { method, headers, body, signal, redirect: "manual" });
@@ -110,7 +106,8 @@ export class Transport {
   async #readBody(response: Response): Promise<string> {
     const reader = response.body?.getReader();
     if (!reader) return "";
-    const chunks: Uint8Array[] = [];
+    const decoder = new TextDecoder();
+    let text = "";
     let length = 0;
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       length += chunk.value.length;
@@ -118,16 +115,9 @@ export class Transport {
         await reader.cancel();
         throw new InvalidReplyError(`the reply from ${this.baseUrl} is over ${MAX_REPLY_BYTES / MiB} MiB`);
       }
-      chunks.push(chunk.value);
+      text += decoder.decode(chunk.value, { stream: true });
     }
-    // One decode of the whole is several times as fast as decoding chunk by chunk.
-    const bytes = new Uint8Array(length);
-    let offset = 0;
-    for (const chunk of chunks) {
-      bytes.set(chunk, offset);
-      offset += chunk.length;
-    }
-    return new TextDecoder().decode(bytes);
+    return text + decoder.decode();
   }
 }
 
@@ -161,7 +151,7 @@ function queryString(query: Call["query"] = {}): string {
 
 function problemIn(text: string): Problem | undefined {
   try {
-    return readProblem(JSON.parse(text));
+    return readReply("Problem", JSON.parse(text));
   } catch {
     return undefined;
   }
