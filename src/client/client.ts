@@ -8,14 +8,22 @@ import type {
   ChannelPage,
   ContextWindow,
   Cursor,
+  HistoryPage,
+  HistoryQuery,
   IngestResult,
   PageQuery,
+  PostRequest,
+  PostResult,
   QhorusEvent,
+  SearchRequest,
+  SearchResult,
+  Turn,
+  TurnRequest,
   WindowQuery,
 } from "../protocol/types.ts";
 import { HttpError } from "./errors.ts";
 import { type FollowEvent, type FollowOptions, follow } from "./follow.ts";
-import { type CallOptions, type ClientOptions, pathSegment, Transport } from "./transport.ts";
+import { type Call, type CallOptions, type ClientOptions, pathSegment, Transport } from "./transport.ts";
 
 /** Keeps a URL within the 8 KiB that common proxies allow. */
 const MAX_QUERY_CHARS = 4000;
@@ -33,18 +41,45 @@ export class ChannelClient {
     return this.#transport.baseUrl;
   }
 
+  /** The text for one turn of a session. Its messages stay new until the turn is confirmed. */
+  async turn(agentId: string, options: TurnRequest & CallOptions): Promise<Turn> {
+    return this.#transport.json("Turn", posting(`${agentPath(agentId)}/turns`, options));
+  }
+
+  /** Says that the model got a turn's text. It is safe to repeat, and does nothing for a turn that has no id. */
+  async confirm(agentId: string, turnId: string | null, call: CallOptions = {}): Promise<void> {
+    if (turnId === null) return;
+    const path = `${agentPath(agentId)}/turns/${pathSegment(turnId, "turnId")}/confirm`;
+    await this.#transport.empty({ ...call, method: "POST", path });
+  }
+
+  /** What the agent was told, newest first. */
+  async history(agentId: string, options: HistoryQuery & CallOptions = {}): Promise<HistoryPage> {
+    return this.#transport.json("HistoryPage", getting(`${agentPath(agentId)}/turns`, options));
+  }
+
+  /** Finds messages that the agent may see, as text for its model. */
+  async search(agentId: string, options: SearchRequest & CallOptions = {}): Promise<SearchResult> {
+    return this.#transport.json("SearchResult", posting(`${agentPath(agentId)}/search`, options));
+  }
+
+  /** Posts as the agent, which needs the tag `can:post` on the channel. */
+  async post(agentId: string, options: PostRequest & CallOptions): Promise<PostResult> {
+    return this.#transport.json("PostResult", posting(`${agentPath(agentId)}/messages`, options));
+  }
+
   /** Reads an agent's window. Reading consumes nothing. */
   async getContext(agentId: string, options: ReadOptions = {}): Promise<ContextWindow> {
     const { since = 0, epoch, limit, waitMs, ...call } = options;
     const query = { since, epoch, limit, waitMs: waitMs || undefined };
-    const path = `/channel-context/${pathSegment(agentId, "agentId")}`;
+    const path = agentPath(agentId);
     return this.#transport.json("ContextWindow", { ...call, method: "GET", path, query, waitMs });
   }
 
-  /** The text for an agent's prompt. Pass the reply's `since` and `epoch` to the next call. */
+  /** A text for a caller that keeps its own cursor. Pass the reply's `since` and `epoch` to the next call. */
   async briefing(agentId: string, options: BriefingRequest & CallOptions = {}): Promise<Briefing> {
     const { since, epoch, prompt, maxChars, recap, signal, timeoutMs } = options;
-    const path = `/channel-context/${pathSegment(agentId, "agentId")}/briefing`;
+    const path = `${agentPath(agentId)}/briefing`;
     const body = { since, epoch, prompt, maxChars, recap };
     return this.#transport.json("Briefing", { signal, timeoutMs, method: "POST", path, body });
   }
@@ -130,6 +165,18 @@ export class ChannelClient {
   openapi(call: CallOptions = {}): Promise<string> {
     return this.#transport.text({ ...call, method: "GET", path: "/openapi.yaml" });
   }
+}
+
+function agentPath(agentId: string): string {
+  return `/channel-context/${pathSegment(agentId, "agentId")}`;
+}
+
+function getting(path: string, { signal, timeoutMs, ...query }: CallOptions): Call {
+  return { signal, timeoutMs, method: "GET", path, query };
+}
+
+function posting(path: string, { signal, timeoutMs, ...body }: CallOptions): Call {
+  return { signal, timeoutMs, method: "POST", path, body };
 }
 
 function* groupsForQuery(channelIds: readonly string[]): Generator<string[]> {

@@ -1,5 +1,6 @@
 import { LIMITS, MiB } from "../protocol/limits.ts";
 import type { Problem } from "../protocol/types.ts";
+import { anyPortFetch } from "./direct-fetch.ts";
 import { ChannelClientError, ConnectionError, HttpError, InvalidReplyError, TimeoutError } from "./errors.ts";
 import { type Reply, type ReplyName, readReply } from "./replies.ts";
 
@@ -45,7 +46,7 @@ export class Transport {
     if (token && !/^[!-~]+$/.test(token)) throw new TypeError("the token must be printable ASCII without spaces");
     this.#headers = token ? { authorization: `Bearer ${token}` } : {};
     this.#timeoutMs = checkedTimeout(options.timeoutMs ?? DEFAULT_TIMEOUT_MS);
-    this.#fetch = options.fetch ?? ((input, init) => fetch(input, init));
+    this.#fetch = options.fetch ?? anyPortFetch;
   }
 
   /** Gives the body of a successful reply. */

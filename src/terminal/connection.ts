@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { ChannelClient } from "../client/client.ts";
+import { directFetch } from "../client/direct-fetch.ts";
 import { SETTINGS } from "../config/settings.ts";
 import { parseDuration } from "../protocol/duration.ts";
 import { EXIT, Failure } from "./failure.ts";
@@ -35,7 +36,7 @@ export function givenToken(): string | undefined {
 
 export function connect({ url, timeout }: ConnectionOptions): ChannelClient {
   try {
-    return new ChannelClient({ baseUrl: url, token: givenToken(), timeoutMs: timeout });
+    return new ChannelClient({ baseUrl: url, token: givenToken(), timeoutMs: timeout, fetch: directFetch });
   } catch (error) {
     throw new Failure(`${(error as Error).message}; check --url, CCW_URL and CCW_TOKEN`, EXIT.usage);
   }

@@ -96,5 +96,5 @@ function mayHaveApplied(error: unknown): boolean {
   if (error instanceof HttpError) return error.status >= 500;
   if (!(error instanceof Error)) return true;
   if (error.cause) return mayHaveApplied(error.cause);
-  return !("code" in error && NEVER_CONNECTED.test(String(error.code))) && error.message !== "bad port";
+  return !("code" in error && NEVER_CONNECTED.test(String(error.code)));
 }
