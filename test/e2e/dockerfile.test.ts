@@ -2,9 +2,8 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { CHECKOUT, canReachRegistry, INSTALL_LIMIT_MS, run, startServing } from "../support/clean-room.ts";
+import { CHECKOUT, describeInstalling, INSTALL_LIMIT_MS, run, startServing } from "../support/clean-room.ts";
 import { end, freePort, scratchFolder } from "../support/processes.ts";
-import { describeNeeding } from "../support/programs.ts";
 import { event } from "../support/service.ts";
 
 interface Stage {
@@ -72,7 +71,7 @@ async function replayBuild(folder: string): Promise<Stage> {
   return stage;
 }
 
-describeNeeding(canReachRegistry(), "npm's registry", "the Dockerfile's steps", () => {
+describeInstalling("the Dockerfile's steps", () => {
   let scratch: ReturnType<typeof scratchFolder>;
   let image: Stage;
   const execForm = (instruction: string): string[] =>

@@ -4,14 +4,13 @@ import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import {
   CHECKOUT,
-  canReachRegistry,
   cloneWorkingTree,
+  describeInstalling,
   INSTALL_LIMIT_MS,
   run,
   startServing,
 } from "../support/clean-room.ts";
-import { findProgram, freePort, scratchFolder } from "../support/processes.ts";
-import { describeNeeding } from "../support/programs.ts";
+import { freePort, scratchFolder } from "../support/processes.ts";
 
 const TSC = [join(CHECKOUT, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "--target", "es2022"];
 
@@ -33,7 +32,7 @@ export const cursor: string = (await client.getContext("grocer")).lastWindowSeq;
 
 const filesIn = (folder: string) => readdirSync(folder, { recursive: true }).sort();
 
-describeNeeding(findProgram("git") && canReachRegistry(), "git and npm's registry", "installing", () => {
+describeInstalling("installing", () => {
   let scratch: ReturnType<typeof scratchFolder>;
   const inScratch = (...path: string[]) => join(scratch.path, ...path);
   let tarball: string;

@@ -5,19 +5,17 @@ import { expect, it, onTestFinished } from "vitest";
 import {
   CHECKOUT,
   CLEAN_ENV,
-  canReachRegistry,
   cloneWorkingTree,
+  describeInstalling,
   INSTALL_LIMIT_MS,
   run,
 } from "../support/clean-room.ts";
-import { findProgram, freePort, scratchFolder, until } from "../support/processes.ts";
-import { describeNeeding } from "../support/programs.ts";
+import { freePort, scratchFolder, until } from "../support/processes.ts";
 
 const quickStart = readFileSync(join(CHECKOUT, "README.md"), "utf8").split(/^## /m)[1];
 const [start, calls, briefing] = [...quickStart.matchAll(/^```\w*\n(.*?)\n```/gms)].map((block) => block[1]);
-const isPossible = findProgram("git") && findProgram("curl") && canReachRegistry();
 
-describeNeeding(isPossible, "git, curl and npm's registry", "the README's quick start", () => {
+describeInstalling("the README's quick start", () => {
   it("leads from a fresh clone to the briefing that it shows", { timeout: INSTALL_LIMIT_MS }, async () => {
     const scratch = scratchFolder();
     onTestFinished(scratch.remove);

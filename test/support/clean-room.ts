@@ -5,8 +5,8 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
 import { ChannelClient } from "../../src/client/index.ts";
-import { end, findProgram, scratchFolder, until } from "./processes.ts";
-import { succeeds } from "./programs.ts";
+import { end, until } from "./processes.ts";
+import { describeNeeding } from "./programs.ts";
 
 export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
 export const INSTALL_LIMIT_MS = 600_000;
@@ -58,11 +58,7 @@ export async function cloneWorkingTree(folder: string): Promise<void> {
   await git("clone", "origin.git", "clone");
 }
 
-export function canReachRegistry(): boolean {
-  // With its usual cache, npm would answer even when offline.
-  const cache = scratchFolder();
-  const options = [`--cache=${cache.path}`, "--fetch-retries=0", "--fetch-timeout=20000", "--no-update-notifier"];
-  const isReachable = succeeds(findProgram("npm"), "view", "commander", "version", ...options);
-  cache.remove();
-  return isReachable;
+/** A suite that installs from npm's registry. That takes a minute and needs the network, so it runs only when asked. */
+export function describeInstalling(name: string, suite: () => void): void {
+  describeNeeding(process.env.CCW_TEST_INSTALLS, "CCW_TEST_INSTALLS=1, git, curl and npm's registry", name, suite);
 }
