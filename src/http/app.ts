@@ -6,7 +6,7 @@ import Fastify, {
   type onRequestHookHandler,
   type onResponseHookHandler,
 } from "fastify";
-import { LIMITS } from "../protocol/limits.ts";
+import { LIMITS, type Limits } from "../protocol/limits.ts";
 import { Refusal } from "../protocol/problem.ts";
 import type { WindowStore } from "../window/store.ts";
 import { WaitingRoom } from "../window/waiting-room.ts";
@@ -30,21 +30,30 @@ export interface AppOptions {
   access: AccessPolicy;
   metrics: Metrics;
   logger: FastifyBaseLogger;
+  limits?: Partial<Limits>;
   /** For plugins that must see each route as it is added, such as the one that writes the API description. */
   beforeRoutes?: (app: FastifyInstance) => Promise<unknown>;
 }
 
 /** Builds the HTTP API over any store. It does not listen. */
-export async function buildApp({ store, access, metrics, logger, beforeRoutes }: AppOptions): Promise<FastifyInstance> {
+export async function buildApp({
+  store,
+  access,
+  metrics,
+  logger,
+  limits,
+  beforeRoutes,
+}: AppOptions): Promise<FastifyInstance> {
+  const { waitingReaders, transferBytes } = { ...LIMITS, ...limits };
   const app = createFastify(logger, metrics).withTypeProvider<TypeBoxTypeProvider>();
   const gate = new Gate(access, store);
-  const waitingRoom = new WaitingRoom();
-  const send = new ReplySender();
+  const waitingRoom = new WaitingRoom(waitingReaders);
+  const send = new ReplySender(transferBytes);
 
   app.setValidatorCompiler(compileValidator);
   // Response schemas are for the description; a test checks real replies against it.
   app.setSerializerCompiler(() => (body) => JSON.stringify(body));
-  receiveRawBodies(app);
+  receiveRawBodies(app, transferBytes);
 
   app.decorateRequest("caller", null as unknown as Caller);
   app.addHook("onRequest", (request, _reply, done) => {
@@ -79,10 +88,9 @@ export async function buildApp({ store, access, metrics, logger, beforeRoutes }:
 }
 
 function observer(route: string, metrics: Metrics, logger: FastifyBaseLogger): onResponseHookHandler {
-  const latency = metrics.latencyOf(route);
   return (request, reply, done) => {
     const ms = reply.elapsedTime;
-    if (!(request.query as { waitMs?: number }).waitMs) latency.observe(ms);
+    if (!(request.query as { waitMs?: number }).waitMs) metrics.observe(route, ms);
     logger.debug({ route, status: reply.statusCode, ms: Math.round(ms) }, "answered");
     done();
   };

@@ -1,30 +1,23 @@
-import { Counter, collectDefaultMetrics, Gauge, Registry } from "prom-client";
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { PROBLEM_STATUS, type ProblemCode } from "../protocol/problem.ts";
-import type { LossCause, Usage, WindowRead } from "../window/store.ts";
-import { latencyHistogram, RouteLatency } from "./latency.ts";
+import type { LossCause, Usage } from "../window/store.ts";
+
+const READ_RESULTS = ["unassociated", "reset", "loss", "messages"] as const;
 
 /** No label ever holds an id: ids are private, and have no bound. */
 export class Metrics {
   readonly #registry = new Registry();
-  readonly #messages = this.#tally("ccw_messages_total", "Messages posted", "outcome", [
+  readonly #messages = this.#counter("ccw_messages_total", "Messages posted", "outcome", [
     "accepted",
     "duplicate",
     "ignored",
   ]);
-  readonly #evictions = this.#tally("ccw_evictions_total", "Messages pushed out", "cause", ["capacity", "bytes"]);
-  readonly #reads = this.#tally("ccw_reads_total", "Windows and briefings served", "result", [
-    "messages",
+  readonly #evictions = this.#counter("ccw_evictions_total", "Messages pushed out", "cause", ["capacity", "bytes"]);
+  readonly #reads = this.#counter("ccw_reads_total", "Windows and briefings served", "result", [
+    ...READ_RESULTS,
     "idle",
-    "loss",
-    "reset",
-    "unassociated",
   ]);
-  readonly #refusals = this.#tally(
-    "ccw_refusals_total",
-    "Requests refused",
-    "code",
-    Object.keys(PROBLEM_STATUS) as ProblemCode[],
-  );
+  readonly #refusals = this.#counter("ccw_refusals_total", "Requests refused", "code", Object.keys(PROBLEM_STATUS));
   readonly #expiries = new Counter({
     name: "ccw_expiries_total",
     help: "Messages expired",
@@ -35,11 +28,13 @@ export class Metrics {
   readonly #agents = this.#gauge("ccw_agents", "Associated agents, over all tenants");
   readonly #channels = this.#gauge("ccw_channels", "Channels with messages or agents, over all tenants");
   readonly #waiting = this.#gauge("ccw_waiting_readers", "Reads that this process is holding");
-  readonly #latencies = new Map<string, RouteLatency>();
-
-  constructor() {
-    this.#registry.registerMetric(latencyHistogram(this.#latencies));
-  }
+  readonly #latency = new Histogram({
+    name: "ccw_request_duration_seconds",
+    help: "Time to answer, by route. Reads that asked to wait are left out",
+    labelNames: ["route"],
+    buckets: [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 5],
+    registers: [this.#registry],
+  });
 
   get contentType(): string {
     return this.#registry.contentType;
@@ -52,33 +47,27 @@ export class Metrics {
   }
 
   countMessages(accepted: number, duplicates: number, ignored: number): void {
-    this.#messages.accepted += accepted;
-    this.#messages.duplicate += duplicates;
-    this.#messages.ignored += ignored;
+    this.#messages.inc({ outcome: "accepted" }, accepted);
+    this.#messages.inc({ outcome: "duplicate" }, duplicates);
+    this.#messages.inc({ outcome: "ignored" }, ignored);
   }
 
   countLoss(cause: LossCause, count: number): void {
     if (cause === "expiry") this.#expiries.inc(count);
-    else this.#evictions[cause] += count;
+    else this.#evictions.inc({ cause }, count);
   }
 
-  /** Counts a read under the first result that applies to a reader at `since`. */
-  countRead(read: WindowRead, since: number, isReset: boolean, hasMessages: boolean): void {
-    if (!read.agentHasAssociation) this.#reads.unassociated++;
-    else if (isReset) this.#reads.reset++;
-    else if (read.lastEvictionWindowSeq > since || read.lastExpiredWindowSeq > since) this.#reads.loss++;
-    else if (hasMessages) this.#reads.messages++;
-    else this.#reads.idle++;
+  /** Counts a read under the first result that applies. */
+  countRead(applies: Record<(typeof READ_RESULTS)[number], boolean>): void {
+    this.#reads.inc({ result: READ_RESULTS.find((result) => applies[result]) ?? "idle" });
   }
 
   countRefusal(code: ProblemCode): void {
-    this.#refusals[code]++;
+    this.#refusals.inc({ code });
   }
 
-  latencyOf(route: string): RouteLatency {
-    const latency = this.#latencies.get(route) ?? new RouteLatency();
-    this.#latencies.set(route, latency);
-    return latency;
+  observe(route: string, ms: number): void {
+    this.#latency.observe({ route }, ms / 1000);
   }
 
   /** `usages` is undefined while the store is down; its gauges then keep their last values. */
@@ -98,19 +87,10 @@ export class Metrics {
     return new Gauge({ name, help, registers: [this.#registry] });
   }
 
-  /** A labelled counter kept as plain numbers until it is scraped, because prom-client hashes labels on every call. */
-  #tally<Value extends string>(name: string, help: string, label: string, values: Value[]): Record<Value, number> {
-    const counts = Object.fromEntries(values.map((value) => [value, 0])) as Record<Value, number>;
-    new Counter({
-      name,
-      help,
-      labelNames: [label],
-      registers: [this.#registry],
-      collect() {
-        this.reset();
-        for (const value of values) this.inc({ [label]: value }, counts[value]);
-      },
-    });
-    return counts;
+  /** Each value starts at 0, so that its first rise shows as one. */
+  #counter(name: string, help: string, label: string, values: string[]): Counter {
+    const counter = new Counter({ name, help, labelNames: [label], registers: [this.#registry] });
+    for (const value of values) counter.inc({ [label]: value }, 0);
+    return counter;
   }
 }

@@ -2,61 +2,48 @@ import { Readable } from "node:stream";
 import type { FastifyReply } from "fastify";
 import { KiB } from "../protocol/limits.ts";
 import { Refusal } from "../protocol/problem.ts";
-import { WindowReply } from "../window/reply.ts";
 import type { WindowRead } from "../window/store.ts";
 import { type Transfer, TransferBudget } from "./transfer-budget.ts";
 
 const JSON_TYPE = "application/json; charset=utf-8";
+const [OPENING, COMMA] = [Buffer.from('{"messages":['), Buffer.from(",")];
 /** Larger windows are streamed, so that a reader who stalls holds one chunk and not a copy of everything. */
-const SCRATCH_BYTES = 256 * KiB;
+const WHOLE_BYTES = 256 * KiB;
 const CHUNK_BYTES = 64 * KiB;
 
 /** Sends the replies that can be large, and accounts for those that their readers do not take at once. */
 export class ReplySender {
-  readonly #budget = new TransferBudget();
-  /** Reused from reply to reply: allocating it afresh costs more than filling it. */
-  #scratch = Buffer.allocUnsafeSlow(SCRATCH_BYTES);
+  readonly #budget: TransferBudget;
 
-  window(reply: FastifyReply, read: WindowRead): void {
-    const body = new WindowReply(read);
-    if (read.pieces.length === 0) {
-      // Node sends a string in one piece with the headers.
-      this.text(reply, JSON_TYPE, body.toString());
-      return;
-    }
+  constructor(transferBytes: number) {
+    this.#budget = new TransferBudget(transferBytes);
+  }
+
+  window(reply: FastifyReply, { messages, channelIds: _, ...marks }: WindowRead): FastifyReply {
+    const parts: Uint8Array[] = [OPENING];
+    for (const json of messages) parts.push(json, COMMA);
+    parts[Math.max(1, parts.length - 1)] = Buffer.from(`],${JSON.stringify(marks).slice(1)}`);
+    const length = parts.reduce((sum, part) => sum + part.length, 0);
+    if (length <= WHOLE_BYTES) return this.text(reply, JSON_TYPE, Buffer.concat(parts, length));
     this.#refusePileUp(reply);
-    reply.header("content-type", JSON_TYPE);
-    if (body.length > SCRATCH_BYTES) {
-      const transfer = this.#hold(reply, body.length);
-      const chunks = reporting(body.chunks(CHUNK_BYTES), transfer);
-      reply.header("content-length", body.length).send(Readable.from(chunks, { objectMode: false }));
-      return;
-    }
-    if (isQueued(reply)) {
-      reply.send(body.writeTo(Buffer.allocUnsafe(body.length)));
-      this.#hold(reply, body.length);
-      return;
-    }
-    reply.send(body.writeTo(this.#scratch));
-    if (reply.raw.writableFinished) return;
-    // The socket still refers to the scratch buffer, so it stays with this reply.
-    this.#scratch = Buffer.allocUnsafeSlow(SCRATCH_BYTES);
-    this.#hold(reply, SCRATCH_BYTES);
+    const stream = Readable.from(chunksOf(parts, this.#hold(reply, length)), { objectMode: false });
+    return reply.type(JSON_TYPE).header("content-length", length).send(stream);
   }
 
-  json(reply: FastifyReply, body: object): void {
-    this.text(reply, JSON_TYPE, JSON.stringify(body));
+  json(reply: FastifyReply, body: object): FastifyReply {
+    return this.text(reply, JSON_TYPE, JSON.stringify(body));
   }
 
-  text(reply: FastifyReply, contentType: string, body: string): void {
+  text(reply: FastifyReply, contentType: string, body: string | Buffer): FastifyReply {
     this.#refusePileUp(reply);
     reply.header("content-type", contentType).send(body);
-    if (!reply.raw.writableFinished) this.#hold(reply, 2 * body.length);
+    if (!reply.raw.writableFinished) this.#hold(reply, Buffer.byteLength(body));
+    return reply;
   }
 
-  /** One connection can ask for thousands of replies in the second before it counts as stalled. */
+  /** One connection can pipeline thousands of requests, whose replies have no socket yet, before it counts as stalled. */
   #refusePileUp(reply: FastifyReply): void {
-    if (!isQueued(reply) || !this.#budget.isExceeded) return;
+    if (reply.raw.socket || !this.#budget.isExceeded) return;
     throw new Refusal("too_busy", "too many replies are unsent; read the earlier ones on this connection first");
   }
 
@@ -69,14 +56,13 @@ export class ReplySender {
   }
 }
 
-/** The request was pipelined, and an earlier reply still has the socket. */
-function isQueued(reply: FastifyReply): boolean {
-  return !reply.raw.socket;
-}
-
-function* reporting(chunks: Iterable<Buffer>, transfer: Transfer): Generator<Buffer> {
-  for (const chunk of chunks) {
+function* chunksOf(parts: Uint8Array[], transfer: Transfer): Generator<Buffer> {
+  let [start, bytes] = [0, 0];
+  for (const [index, part] of parts.entries()) {
+    bytes += part.length;
+    if (bytes < CHUNK_BYTES && index < parts.length - 1) continue;
     transfer.advance();
-    yield chunk;
+    yield Buffer.concat(parts.slice(start, index + 1));
+    [start, bytes] = [index + 1, 0];
   }
 }

@@ -24,7 +24,7 @@ export class TransferBudget {
   #bytes = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(maxBytes: number = LIMITS.transferBytes) {
+  constructor(maxBytes: number) {
     this.#maxBytes = maxBytes;
   }
 

@@ -1,9 +1,7 @@
 import type { TSchema } from "@sinclair/typebox";
 import { TypeCompiler, type ValueError, type ValueErrorIterator, ValueErrorType } from "@sinclair/typebox/compiler";
 import type { FastifySchemaCompiler } from "fastify";
-import { invalidField, type Refusal } from "../protocol/problem.ts";
-import { kindOf } from "../window/normalise.ts";
-import { printableKey } from "./body/json-object.ts";
+import { invalidField, printableKey, type Refusal } from "../protocol/problem.ts";
 
 const WHOLE_NUMBER = /^\d{1,16}$/;
 
@@ -14,9 +12,13 @@ export const compileValidator: FastifySchemaCompiler<TSchema> = ({ schema, httpP
   return (value: Record<string, unknown>) => {
     convert?.(value);
     if (checker.Check(value)) return true;
-    return { error: refusalFor(mostTelling(checker.Errors(value)), httpPart === "body") };
+    return { error: refusalOf(checker.Errors(value), httpPart === "body") };
   };
 };
+
+export function refusalOf(errors: ValueErrorIterator, isBody: boolean): Refusal {
+  return refusalFor(mostTelling(errors), isBody);
+}
 
 /** A misspelt key also makes its right spelling missing, and naming the misspelling helps more. */
 function mostTelling(errors: ValueErrorIterator): ValueError {
@@ -50,16 +52,27 @@ function refusalFor(error: ValueError, isBody: boolean): Refusal {
       `is not known here; expected ${Object.keys(error.schema.properties).join(", ") || "none"}`,
     );
   }
-  // Every union here is a value or null, and the value's own fault says more.
-  const inner = error.errors[0]?.First();
+  if (error.type === ValueErrorType.ArrayMaxItems)
+    return invalidField(field, `may hold at most ${error.schema.maxItems} items`);
+  // Of a value or null, the value's own fault says more.
+  const inner = error.errors.length === 2 && error.errors[0]?.First();
   if (inner) return refusalFor(inner, isBody);
   if (!isBody && Array.isArray(error.value)) return invalidField(field, "must be given only once");
-  const found = isBody && !(error.schema.type === "integer" && typeof error.value === "number");
-  return invalidField(field, `must be ${expectation(error.schema)}${found ? `, not ${kindOf(error.value)}` : ""}`);
+  const expected = expectation(error.schema);
+  const isOutOfRange = typeof error.value === "number" && expected.includes("number");
+  return invalidField(field, `must be ${expected}${isBody && !isOutOfRange ? `, not ${kindOf(error.value)}` : ""}`);
 }
 
-function expectation({ type, minimum, maximum }: TSchema): string {
+function expectation({ type, minimum, maximum, anyOf }: TSchema): string {
+  if (anyOf) return anyOf.slice(0, -1).map(expectation).join(" or ");
   if (type === "integer") return `a whole number from ${minimum} to ${maximum}`;
+  if (type === "number") return "a finite number";
   if (type === "boolean") return "true or false";
   return type === "array" ? "a list of strings" : `a ${type}`;
+}
+
+function kindOf(value: unknown): string {
+  if (value === null) return "null";
+  if (typeof value !== "object") return `a ${typeof value}`;
+  return Array.isArray(value) ? "a list" : "an object";
 }

@@ -37,3 +37,6 @@ export const LIMITS = {
   pageItems: { default: 100, max: 1000 },
   briefingChars: { min: 500, default: 6000, max: 200_000 },
 } as const;
+
+/** The limits that are one number. Tests lower them, rather than make 100,000 agents. */
+export type Limits = { [Name in keyof typeof LIMITS as (typeof LIMITS)[Name] extends number ? Name : never]: number };

@@ -49,3 +49,8 @@ export class Refusal extends Error {
 export function invalidField(field: string, expectation: string): Refusal {
   return new Refusal("invalid_field", `${field} ${expectation}`, { field });
 }
+
+/** A caller's key, made safe to name in an error or a log. */
+export function printableKey(key: string): string {
+  return key.slice(0, 64).replace(/[^\p{L}\p{N} -~]/gu, "?") || '""';
+}

@@ -1,75 +1,50 @@
+import { hash } from "node:crypto";
 import { canonicalTarget, detached, isOverlong, parseId } from "../protocol/ids.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { invalidField } from "../protocol/problem.ts";
-import { QhorusEvent } from "../protocol/schemas.ts";
-import type { IncomingMessage } from "./message.ts";
-import { readOccurredAt } from "./occurred-at.ts";
+import type { QhorusEvent } from "../protocol/types.ts";
+import type { NewMessage } from "./message.ts";
+import { readTime } from "./time.ts";
 
-type Fields = Record<string, unknown>;
 export type Warn = (warning: string) => void;
 
-const KNOWN_KEYS = Object.keys(QhorusEvent.properties);
-/** Qhorus sends tenancyId in every post, so it skips the search for a misspelling. */
-const PLAIN_KEYS = new Set([...KNOWN_KEYS, "tenancyId"]);
-const KEY_BY_FOLDED = new Map(KNOWN_KEYS.map((key) => [key.toLowerCase(), key]));
+const encoder = new TextEncoder();
+const contentRoom = new Uint8Array(LIMITS.contentBytes);
 
-/** Checks one event and gives its fields their one spelling. Types are never coerced. */
-export function normalise(event: Fields, warn: Warn): IncomingMessage {
-  for (const key in event) if (!PLAIN_KEYS.has(key)) refuseMisspelling(key);
-  const target = optionalText(event.target, "target");
-  const correlationId = optionalText(event.correlationId, "correlationId");
+/** Gives the fields of an event their one spelling, and keeps them within their limits. */
+export function normalise(event: QhorusEvent, warn: Warn): NewMessage {
+  const { target, correlationId } = event;
   return {
-    channelId: parseId(requiredText(event.channelId, "channelId"), "channelId"),
-    senderId: parseId(requiredText(event.senderId, "senderId"), "senderId"),
-    messageType: parseId(requiredText(event.messageType, "messageType"), "messageType").toUpperCase(),
-    content: requiredText(event.content ?? "", "content").toWellFormed(),
-    correlationId: correlationId === undefined ? null : parseId(correlationId, "correlationId"),
+    channelId: parseId(event.channelId, "channelId"),
+    senderId: parseId(event.senderId, "senderId"),
+    messageType: parseId(event.messageType, "messageType").toUpperCase(),
+    correlationId: correlationId?.trim() ? parseId(correlationId, "correlationId") : null,
     messageId: readMessageId(event.messageId),
-    target: target === undefined ? undefined : parseId(target, "target", canonicalTarget),
+    target: target?.trim() ? parseId(target, "target", canonicalTarget) : undefined,
     channelName: displayText(event.channelName, "channelName", warn) ?? null,
     topic: displayText(event.topic, "topic", warn),
     actorType: displayText(event.actorType, "actorType", warn),
-    occurredAt: readOccurredAt(event.occurredAt, warn),
+    occurredAt: readTime(event.occurredAt, "occurredAt", warn),
+    ...withinLimit((event.content ?? "").toWellFormed()),
   };
 }
 
-// Dropping "Target" as an unknown key would show a private message to the whole channel.
-function refuseMisspelling(key: string): void {
-  const meant = KEY_BY_FOLDED.get(key.replace(/[\s_]+/g, "").toLowerCase());
-  if (meant) throw invalidField(key.slice(0, 64).replace(/\s/g, " "), `is not a field; spell it "${meant}"`);
+function withinLimit(content: string): Pick<NewMessage, "content" | "truncated" | "cutDigest"> {
+  const { read } = encoder.encodeInto(content, contentRoom);
+  if (read === content.length) return { content };
+  return { content: content.slice(0, read), truncated: true, cutDigest: hash("sha256", content, "base64url") };
 }
 
-function requiredText(value: unknown, field: string): string {
-  if (typeof value === "string") return value;
-  throw invalidField(field, value === undefined ? "is required" : `must be a string, not ${kindOf(value)}`);
+function readMessageId(value: QhorusEvent["messageId"]): string | undefined {
+  if (typeof value !== "number") return value?.trim() ? parseId(value, "messageId", trimmed) : undefined;
+  // Beyond this, JSON.parse has already rounded two ids into one.
+  if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return String(value);
+  throw invalidField("messageId", "is too large to read exactly as a number; send it as a string");
 }
 
-function optionalText(value: unknown, field: string): string | undefined {
-  if (value === undefined || value === null) return undefined;
-  const text = requiredText(value, field);
-  return text.trim() === "" ? undefined : text;
-}
-
-function readMessageId(value: unknown): string | undefined {
-  if (typeof value === "number") {
-    // Beyond this, JSON.parse has already rounded two ids into one.
-    if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return String(value);
-    throw invalidField("messageId", "is too large to read exactly as a number; send it as a string");
-  }
-  if (value !== undefined && value !== null && typeof value !== "string") {
-    throw invalidField("messageId", `must be a number or a string, not ${kindOf(value)}`);
-  }
-  const text = optionalText(value, "messageId");
-  return text === undefined ? undefined : parseId(text, "messageId", trimmed);
-}
-
-function displayText(value: unknown, field: string, warn: Warn): string | undefined {
-  if (value === undefined || value === null) return undefined;
-  if (typeof value !== "string") {
-    warn(`${field} was dropped: it must be a string, not ${kindOf(value)}`);
-    return undefined;
-  }
-  if (!isOverlong(value) || !isOverlong(value.trim())) return trimmed(value) || undefined;
+function displayText(value: string | null | undefined, field: string, warn: Warn): string | undefined {
+  if (!value) return undefined;
+  if (!isOverlong(value.trim())) return trimmed(value) || undefined;
   warn(`${field} was cut to ${LIMITS.idChars} characters`);
   return [...value.trim().slice(0, 2 * LIMITS.idChars)].slice(0, LIMITS.idChars).join("").toWellFormed();
 }
@@ -77,10 +52,4 @@ function displayText(value: unknown, field: string, warn: Warn): string | undefi
 function trimmed(raw: string): string {
   const text = raw.trim().toWellFormed();
   return text.length === raw.length ? text : detached(text);
-}
-
-export function kindOf(value: unknown): string {
-  if (value === null) return "null";
-  if (typeof value !== "object") return `a ${typeof value}`;
-  return Array.isArray(value) ? "a list" : "an object";
 }

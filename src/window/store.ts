@@ -1,10 +1,11 @@
 import { randomBytes } from "node:crypto";
-import type { AgentGrants, Association, ChannelSummary, Cursor } from "../protocol/types.ts";
-import type { PreparedMessage } from "./message.ts";
+import { LIMITS, type Limits } from "../protocol/limits.ts";
+import type { AgentGrants, Association, ChannelSummary, ContextWindow, Cursor } from "../protocol/types.ts";
+import type { MessageJson, NewMessage } from "./message.ts";
 
 export interface WindowBounds {
   channelCapacity: number;
-  /** Per tenant, as counted by `messageCost` and `CHANNEL_COST`. */
+  /** Per tenant, as counted by their JSON, `overheadOf` and `CHANNEL_COST`. */
   maxBytes: number;
   ttlMs: number;
 }
@@ -16,6 +17,7 @@ export interface StoreOptions extends WindowBounds {
   onLoss?: (cause: LossCause, count: number) => void;
   /** Milliseconds since 1970, in place of the store's own clock. */
   clock?: () => number;
+  limits?: Partial<Limits>;
 }
 
 export interface WindowStore {
@@ -35,7 +37,7 @@ export interface WindowStore {
  */
 export interface TenantWindow {
   /** Numbers and stores the messages in order, each readable once this resolves. */
-  append(messages: readonly PreparedMessage[]): Promise<Appended>;
+  append(messages: readonly NewMessage[]): Promise<Appended>;
   /** Creates no state for the agent, and consumes nothing. */
   read(agentId: string, query: ReadQuery): Promise<WindowRead>;
   associate(agentId: string, channelIds: readonly string[], tags: readonly string[]): Promise<Association>;
@@ -64,20 +66,14 @@ export interface ReadQuery extends Cursor {
   withChannels?: boolean;
 }
 
-export interface WindowRead {
-  /** Each message's JSON and a comma, oldest first. The bytes are shared: never write to them. */
-  pieces: readonly Uint8Array[];
+export interface WindowRead extends Omit<ContextWindow, "messages"> {
+  /** Oldest first. */
+  messages: readonly MessageJson[];
   channelIds: readonly string[];
-  agentHasAssociation: boolean;
-  cursorReset: boolean;
-  lastEvictionWindowSeq: number;
-  lastExpiredWindowSeq: number;
-  lastWindowSeq: number;
-  currentWindowSeq: number;
-  /** Milliseconds since 1970, or 0 for none. */
-  lastActivityMs: number;
-  epoch: string;
 }
+
+/** The room for messages in a reply, with a byte between each two. The rest is for the fields around them. */
+export const REPLY_MESSAGE_BYTES = LIMITS.replyBytes - 512;
 
 export interface ListQuery {
   search?: string;
@@ -110,9 +106,14 @@ export function newEpoch(): string {
   return randomBytes(8).toString("hex");
 }
 
+/** The Java original writes "none" without milliseconds. */
+export function activityTime(ms: number): string {
+  return ms === 0 ? "1970-01-01T00:00:00Z" : new Date(ms).toISOString();
+}
+
 export function unassociatedRead(epoch: string): WindowRead {
   return {
-    pieces: [],
+    messages: [],
     channelIds: [],
     agentHasAssociation: false,
     cursorReset: false,
@@ -120,7 +121,7 @@ export function unassociatedRead(epoch: string): WindowRead {
     lastExpiredWindowSeq: -1,
     lastWindowSeq: 0,
     currentWindowSeq: 0,
-    lastActivityMs: 0,
+    lastChannelActivity: activityTime(0),
     epoch,
   };
 }

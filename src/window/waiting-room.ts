@@ -1,4 +1,3 @@
-import { LIMITS } from "../protocol/limits.ts";
 import { Refusal } from "../protocol/problem.ts";
 import type { ReadQuery, TenantWindow, WindowRead } from "./store.ts";
 import { WakeIndex } from "./wake-index.ts";
@@ -36,7 +35,12 @@ class Waiter {
 export class WaitingRoom {
   readonly #waiters = new Set<Waiter>();
   readonly #indexes = new Map<TenantWindow, WakeIndex>();
+  readonly #places: number;
   #isClosed = false;
+
+  constructor(places: number) {
+    this.#places = places;
+  }
 
   get size(): number {
     return this.#waiters.size;
@@ -81,11 +85,8 @@ export class WaitingRoom {
   }
 
   #admit(waiter: Waiter): void {
-    if (!this.#waiters.has(waiter) && this.#waiters.size >= LIMITS.waitingReaders) {
-      throw new Refusal(
-        "too_many_waiting",
-        `${LIMITS.waitingReaders} readers are waiting; retry, or read without waitMs`,
-      );
+    if (!this.#waiters.has(waiter) && this.#waiters.size >= this.#places) {
+      throw new Refusal("too_many_waiting", `${this.#places} readers are waiting; retry, or read without waitMs`);
     }
     this.#waiters.add(waiter);
   }
@@ -102,5 +103,5 @@ export class WaitingRoom {
 
 function hasNews(read: WindowRead, { since }: ReadQuery): boolean {
   const lastLoss = Math.max(read.lastEvictionWindowSeq, read.lastExpiredWindowSeq);
-  return read.pieces.length > 0 || read.cursorReset || lastLoss > since;
+  return read.messages.length > 0 || read.cursorReset || lastLoss > since;
 }

@@ -146,7 +146,7 @@ describe("fields", () => {
     const { json, messages } = await stored(event("c", "x", fields));
     expect(messages[0].channelName).toBe(`a${"🧾".repeat(255)}`);
     expect(Object.keys(messages[0]).filter((key) => key in fields)).toEqual(["channelName"]);
-    expect(json.warnings.map((warning) => warning.split(" ")[4])).toEqual(Object.keys(fields));
+    expect(json.warnings.map((warning) => warning.split(" ")[4]).sort()).toEqual(Object.keys(fields).sort());
   });
 
   it.each(["25/12/2026", 20_261_225, 1e300, true])("drops the occurredAt %j with a warning", async (occurredAt) => {
@@ -214,10 +214,10 @@ describe("a refused batch names the cause and stores nothing", () => {
     ["a trailing comma", `[${fine},\n]`, /line 2.*after the comma/],
     ["a missing comma", `[${fine} ${fine}]`, /expected ","/],
     ["an array that never ends", `[${fine}`, /found the end/],
-    ["a form", "content=private+words", /plain text/],
+    ["a form", "content=private+words", /expected a JSON object/],
     ["JSON encoded twice", JSON.stringify(fine), /encoded twice/],
     ["a key given twice", fine.replace("}", ',"target":"b","target":null}'), /target is given twice/],
-    ["a number beyond any double", fine.replace("}", ',"messageId":1e999}'), /messageId is too large/],
+    ["a number beyond any double", fine.replace("}", ',"messageId":1e999}'), /messageId must be a finite number/],
     [
       "deep nesting",
       fine.replace("}", `,"extra":${"[".repeat(100_000)}${"]".repeat(100_000)}}`),

@@ -36,20 +36,30 @@ it("finds the same objects on the same lines wherever the text is split", () => 
   );
 });
 
-it("reads a damaged array as JSON.parse does, or refuses it", () => {
+it("reads a damaged array exactly where JSON.parse does, and as it does", () => {
+  const outcomes = { read: 0, refused: 0 };
+  const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
   fc.assert(
     fc.property(mutated('[{"a":"x\\\\","b":[1,{"c":null}]},{"d":"}\\""}]').map(String), (text) => {
-      let objects: { value: unknown }[];
-      try {
-        objects = readInParts(text, 7);
-      } catch (error) {
-        expect(error).toBeInstanceOf(Refusal);
-        return;
-      }
       // Several values in a row, and a byte-order mark between them, are more than JSON.parse reads.
-      fc.pre(!/^\s*(\{|\[\s*\])|\]\s*[[{]|\uFEFF/.test(text));
-      expect(objects.map((object) => object.value)).toEqual(JSON.parse(text));
+      fc.pre(!/^\s*(\{|\[\s*\])|\]\s*[[{]|[^\S \t\r\n]/.test(text));
+      let expected: unknown;
+      try {
+        expected = JSON.parse(text);
+      } catch {}
+      const isReadable = Array.isArray(expected) && expected.every(isObject);
+      if (isReadable) expect(readInParts(text, 7).map(({ value }) => value)).toEqual(expected);
+      else expect(() => readInParts(text, 7)).toThrow(Refusal);
+      outcomes[isReadable ? "read" : "refused"]++;
     }),
-    { seed: 12, numRuns: 3000 },
+    { seed: 12, numRuns: 2000 },
   );
+  expect(Math.min(outcomes.read, outcomes.refused)).toBeGreaterThan(200);
+});
+
+it("keeps U+FEFF inside a string, and skips it between objects", () => {
+  expect(readInParts('{"a":"\uFEFFx"}\uFEFF{"a":"\\ufeff"}', 99).map(({ value }) => value.a)).toEqual([
+    "\uFEFFx",
+    "\uFEFF",
+  ]);
 });

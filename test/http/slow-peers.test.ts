@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { request } from "node:http";
-import { afterEach, describe, expect, it, vi } from "vitest";
+import { Duplex } from "node:stream";
+import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { TransferBudget } from "../../src/http/transfer-budget.ts";
 import { LIMITS, MiB } from "../../src/protocol/limits.ts";
 import { times } from "../store/handle.ts";
@@ -10,8 +11,6 @@ import { event } from "../support/service.ts";
 
 const post = (headers: string) => `POST /messages HTTP/1.1\r\nHost: localhost\r\n${headers}\r\n\r\n`;
 const get = (agentId: string) => `GET /channel-context/${agentId} HTTP/1.1\r\nHost: localhost\r\n\r\n`;
-const connections = (s) =>
-  new Promise<number>((resolve) => s.app.server.getConnections((_error, count) => resolve(count)));
 
 describe("oversized and malformed requests", () => {
   it("refuses a declared body over 8 MiB before any of it arrives", async () => {
@@ -59,54 +58,60 @@ describe("oversized and malformed requests", () => {
 });
 
 describe("peers that stall", () => {
+  const limits = { transferBytes: MiB };
+
+  /** A connection with no kernel buffer behind it: the service can write to it only once `resume` is called. */
+  function stalledPeer(s, requests: string) {
+    const received: Buffer[] = [];
+    let resume = () => {};
+    let isReading = false;
+    const peer = new Duplex({
+      read() {},
+      write(chunk, _encoding, done) {
+        received.push(chunk);
+        if (isReading) done();
+        else resume = done;
+      },
+    });
+    onTestFinished(() => void peer.destroy());
+    s.app.server.emit("connection", peer);
+    peer.push(requests);
+    return {
+      peer,
+      text: () => Buffer.concat(received).toString(),
+      resume() {
+        isReading = true;
+        resume();
+      },
+    };
+  }
+
   it("holds no more stalled uploads than its budget, and still takes an ordinary post", async () => {
-    const s = await startApp();
-    const part = Buffer.alloc(7 * MiB, " ");
-    const refused: string[] = [];
-    for (const socket of times(20, () => s.socket())) {
-      socket.once("data", (data) => refused.push(String(data).slice(9, 12)));
-      socket.write(post(`Content-Length: ${8 * MiB}`));
-      socket.write(part);
-    }
-    await until("the refusals", () => 20 - refused.length <= LIMITS.transferBytes / part.length);
-    expect(refused.every((status) => status === "429" || status === "408")).toBe(true);
-    expect((await fetch(`${s.url}/messages`, { method: "POST", body: JSON.stringify(event("c", "x")) })).status).toBe(
-      200,
-    );
+    const s = await startApp({ limits });
+    const uploads = times(6, () => stalledPeer(s, post(`Content-Length: ${MiB}`) + " ".repeat(400_000)));
+    const refused = () => uploads.filter(({ text }) => /^HTTP\/1.1 (429|408)/.test(text()));
+    await until("the refusals", () => refused().length >= 4);
+    expect((await s.send(event("c", "x"))).status).toBe(200);
   });
 
   it("cuts off readers that stop reading, and serves one that reads", async () => {
-    const s = await startApp();
+    const s = await startApp({ limits });
     await s.associate("a", ["c"]);
-    await s.send(times(100, () => event("c", "x".repeat(60_000))));
-    // Each asks three times, which is more than the kernel will buffer.
-    for (const socket of times(12, () => s.socket())) socket.pause().write(get("a").repeat(3));
-    await until("the readers", async () => (await s.metric('ccw_reads_total{result="messages"}')) === 36);
-    await until("the cut", async () => (await connections(s)) * 6e6 <= LIMITS.transferBytes);
-    expect((await (await fetch(`${s.url}/channel-context/a`)).json()).messages).toHaveLength(100);
+    await s.send(times(7, () => event("c", "x".repeat(60_000))));
+    const readers = times(6, () => stalledPeer(s, get("a")));
+    await until("the cut", () => readers.filter(({ peer }) => peer.destroyed).length >= 4);
+    expect((await (await fetch(`${s.url}/channel-context/a`)).json()).messages).toHaveLength(7);
   });
 
-  it("refuses pipelined reads once the unsent ones fill the budget", async () => {
-    const s = await startApp();
+  it("refuses pipelined reads once the unsent ones fill the budget, and sends the others whole", async () => {
+    const s = await startApp({ limits });
     await s.associate("a", ["c"]);
     await s.send(times(4, () => event("c", "x".repeat(60_000))));
-    s.socket().pause().write(get("a").repeat(600));
-    await until("the reads", async () => (await s.metric('ccw_reads_total{result="messages"}')) === 600);
-    expect(await s.metric('ccw_refusals_total{code="too_busy"}')).toBeGreaterThan(250);
-  });
-
-  it("never lets a later reply overwrite one that is still waiting to be sent", async () => {
-    const s = await startApp();
-    for (const id of ["a", "b"]) {
-      await s.associate(id, [id]);
-      await s.send(times(3, () => event(id, id.toUpperCase().repeat(60_000))));
-    }
-    const slow = s.socket().pause();
-    slow.write(get("a").repeat(59) + get("a").replace("\r\n\r\n", "\r\nConnection: close\r\n\r\n"));
-    await until("the reads", async () => (await s.metric('ccw_reads_total{result="messages"}')) === 60);
-    for (let i = 0; i < 5; i++) await (await fetch(`${s.url}/channel-context/b`)).text();
-    const received = Buffer.concat(await slow.toArray()).toString();
-    expect([received.includes("BBBB"), received.match(/"cursorReset":false\}/g).length]).toEqual([false, 60]);
+    const reader = stalledPeer(s, get("a").repeat(8));
+    await until("the refusals", async () => (await s.metric('ccw_refusals_total{code="too_busy"}')) === 3);
+    reader.resume();
+    await until("the replies", () => reader.text().match(/too_busy/g)?.length === 3);
+    expect(reader.text().match(/"cursorReset":false/g)).toHaveLength(5);
   });
 });
 

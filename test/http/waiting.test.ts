@@ -1,6 +1,5 @@
 import { EventEmitter } from "node:events";
 import { expect, it } from "vitest";
-import { LIMITS } from "../../src/protocol/limits.ts";
 import { MemoryWindow } from "../../src/store/memory/memory-window.ts";
 import { WaitingRoom } from "../../src/window/waiting-room.ts";
 import { BOUNDS, handle, times } from "../store/handle.ts";
@@ -82,18 +81,18 @@ it("does not sleep through a post that lands while its first read is on the way 
     await s.send(event("c", "x"));
     return stale;
   };
-  expect((await new WaitingRoom().read(s.window, "a", QUERY, 120_000, connection())).pieces).toHaveLength(1);
+  expect((await new WaitingRoom(200).read(s.window, "a", QUERY, 120_000, connection())).messages).toHaveLength(1);
 });
 
 it("refuses the reader after the last place, but not one that has news, and lets all go at shutdown", async () => {
   const s = handle(new MemoryWindow(BOUNDS));
   await s.associate("lucky", ["c"]);
   await s.send(event("c", "x"));
-  const room = new WaitingRoom();
+  const room = new WaitingRoom(200);
   const wait = (agentId: string) => room.read(s.window, agentId, QUERY, 120_000, connection());
-  const waiting = times(LIMITS.waitingReaders, (i) => wait(`a${i % 100}`));
+  const waiting = times(200, (i) => wait(`a${i % 100}`));
   await expect(wait("late")).rejects.toMatchObject({ code: "too_many_waiting" });
-  expect((await wait("lucky")).pieces).toHaveLength(1);
+  expect((await wait("lucky")).messages).toHaveLength(1);
   room.close();
   await Promise.all(waiting);
   expect(room.size).toBe(0);

@@ -1,7 +1,6 @@
 import type { QhorusEvent } from "../../src/protocol/types.ts";
-import { prepare } from "../../src/window/message.ts";
+import { decodeMessage } from "../../src/window/message.ts";
 import { normalise } from "../../src/window/normalise.ts";
-import { WindowReply } from "../../src/window/reply.ts";
 import type { ReadQuery, StoreOptions, TenantWindow, WindowStore } from "../../src/window/store.ts";
 
 /** Opens an empty store. */
@@ -10,7 +9,7 @@ export type OpenStore = (options: StoreOptions) => Promise<WindowStore>;
 export const NOON = Date.UTC(2026, 11, 25, 12);
 export const BOUNDS = { channelCapacity: 100, maxBytes: 2 ** 28, ttlMs: 60_000 };
 
-export const prepared = (event: QhorusEvent) => prepare(normalise(event, () => {}));
+export const prepared = (event: QhorusEvent) => normalise(event, () => {});
 
 /** A window with the conversions that the routes would make. */
 export function handle(window: TenantWindow) {
@@ -19,8 +18,10 @@ export function handle(window: TenantWindow) {
     send: (...events: QhorusEvent[]) => window.append(events.map(prepared)),
     associate: (agentId: string, channelIds: string[], tags: string[] = []) =>
       window.associate(agentId, channelIds, tags),
-    read: async (agentId: string, query: Partial<ReadQuery> = {}) =>
-      new WindowReply(await window.read(agentId, { since: 0, epoch: null, limit: 1000, ...query })).parse(),
+    async read(agentId: string, query: Partial<ReadQuery> = {}) {
+      const { channelIds: _, ...read } = await window.read(agentId, { since: 0, epoch: null, limit: 1000, ...query });
+      return { ...read, messages: read.messages.map(decodeMessage) };
+    },
   };
 }
 

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { LIMITS } from "../../src/protocol/limits.ts";
 import { MemoryStore } from "../../src/store/memory/memory-store.ts";
 import { Registry } from "../../src/store/memory/registry.ts";
 import type { OpenStore } from "./handle.ts";
@@ -12,7 +13,7 @@ describe("the memory store", () => {
   modelSuite(open, 400);
 
   it("hands out frozen snapshots that a later change does not touch", () => {
-    const registry = new Registry({ retain() {}, release() {} });
+    const registry = new Registry({ retain() {}, release() {} }, LIMITS);
     registry.grant("a", ["c"], ["role:x"]);
     const before = registry.agents.get("a");
     registry.grant("a", ["c", "d"], ["role:y"]);

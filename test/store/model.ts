@@ -1,5 +1,5 @@
 import type { QhorusEvent } from "../../src/protocol/types.ts";
-import { CHANNEL_COST, messageCost, pieceText } from "../../src/window/message.ts";
+import { CHANNEL_COST, encodeMessage, overheadOf } from "../../src/window/message.ts";
 import type { WindowBounds } from "../../src/window/store.ts";
 import { prepared } from "./handle.ts";
 
@@ -54,8 +54,12 @@ export class Model {
     const copy = this.on(event.channelId).findLast((m) => event.messageId != null && m.messageId === event.messageId);
     if (copy && copy.content === event.content) return undefined;
     const message = prepared(event);
-    const size = Buffer.byteLength(pieceText(message, ++this.seq, new Date(this.now).toISOString()));
-    const held = { ...event, seq: this.seq, at: this.now, cost: messageCost(message, size) };
+    const size = encodeMessage({
+      ...message,
+      windowSeq: ++this.seq,
+      receivedAt: new Date(this.now).toISOString(),
+    }).length;
+    const held = { ...event, seq: this.seq, at: this.now, cost: size + overheadOf(message) };
     this.messages.push(held);
     this.marks.set(event.channelId, {
       evicted: -1,

@@ -1,6 +1,5 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import { LIMITS } from "../../src/protocol/limits.ts";
-import { WindowReply } from "../../src/window/reply.ts";
 import type { Change, StoreOptions } from "../../src/window/store.ts";
 import { contents } from "../support/app.ts";
 import { until } from "../support/processes.ts";
@@ -160,12 +159,11 @@ export function storeSuite(open: OpenStore) {
       await s.associate("a", ["c", "d"]);
       for (const half of [0, 1])
         await s.send(...times(70, (i) => event(half ? "d" : "c", `${i}`.padEnd(LIMITS.contentBytes))));
-      const reply = new WindowReply(await s.window.read("a", { since: 0, epoch: null, limit: 1000 }));
-      const { messages, lastEvictionWindowSeq } = reply.parse();
-      expect(reply.length).toBeLessThanOrEqual(LIMITS.replyBytes);
+      const reply = await s.read("a");
+      const { messages, lastEvictionWindowSeq } = reply;
+      expect(JSON.stringify(reply).length).toBeLessThanOrEqual(LIMITS.replyBytes);
       expect(messages.map((m) => m.windowSeq)).toEqual(times(127, (i) => i + 14));
       expect(lastEvictionWindowSeq).toBe(13);
-      expect(Buffer.concat([...reply.chunks(65_536)]).equals(reply.writeTo(Buffer.alloc(reply.length)))).toBe(true);
     });
 
     it("finds a visible message behind many hidden ones, across many channels", async () => {
@@ -228,31 +226,30 @@ export function storeSuite(open: OpenStore) {
       expect((await s.window.usage()).channels).toBe(LIMITS.channelsPerAgent);
     });
 
-    it("refuses the grant after a tenant's millionth, until some are given back", async () => {
-      const s = await start();
-      const [channelIds, tags] = [times(1000, (i) => `c${i}`), times(99, (i) => `t${i}`)];
-      for (let i = 0; i < 10; i++) await s.associate(`a${i}`, channelIds, tags);
-      await expect(s.associate("late", ["c"])).rejects.toThrow(/1000000 grants/);
+    it("refuses the grant after a tenant's last, until some are given back", async () => {
+      const s = await start({ limits: { grantsPerTenant: 20_000 } });
+      const [channelIds, tags] = [times(100, (i) => `c${i}`), times(99, (i) => `t${i}`)];
+      for (const agentId of ["a0", "a1"]) await s.associate(agentId, channelIds, tags);
+      await expect(s.associate("late", ["c"])).rejects.toThrow(/at most \d+ grants/);
       expect((await s.window.listAssociations({ limit: 100 })).next).toBe("a0");
       await s.window.deleteChannel("c0");
       expect((await s.associate("late", ["c"])).channelIds).toEqual(["c"]);
     });
 
     it("refuses the agent after a tenant's last, and deletes the channel that they all read", async () => {
-      const s = await start();
-      for (let from = 0; from < LIMITS.agentsPerTenant; from += 200) {
-        await Promise.all(times(200, (i) => s.associate(`a${from + i}`, ["all"])));
-      }
-      await expect(s.associate("late", ["all"])).rejects.toThrow(/100000 agents/);
+      // More than Valkey cleans up in one step.
+      const s = await start({ limits: { agentsPerTenant: 1200 } });
+      await Promise.all(times(1200, (i) => s.associate(`a${i}`, ["all"])));
+      await expect(s.associate("late", ["all"])).rejects.toThrow(/at most \d+ agents/);
       await s.associate("a0", ["own"]);
       await s.send(event("all", "erased"));
 
       const deleting = s.window.deleteChannel("all");
-      expect((await s.read("a99999")).agentHasAssociation).toBe(false);
+      expect((await s.read("a999")).agentHasAssociation).toBe(false);
       await Promise.all([deleting, s.send(event("all", "after")), s.associate("a5", ["all"])]);
       expect(contents(await s.read("a5"))).toEqual(["after"]);
       expect(await s.window.usage()).toMatchObject({ agents: 2, channels: 2 });
-    }, 300_000);
+    });
   });
 
   describe("lists", () => {

@@ -22,7 +22,14 @@ export async function startApp(options: Options = {}) {
   });
   const logger = pino({ level: "trace" }, { write: (line) => logLines.push(line) });
   const access = { tokens: [], isLoopback: true, ...options };
-  const app = await buildApp({ store, access, metrics, logger, beforeRoutes: options.beforeRoutes });
+  const app = await buildApp({
+    store,
+    access,
+    metrics,
+    logger,
+    limits: options.limits,
+    beforeRoutes: options.beforeRoutes,
+  });
   const url = await app.listen({ host: "127.0.0.1", port: 0 });
   onTestFinished(async () => {
     app.server.closeAllConnections();

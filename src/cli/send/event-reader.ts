@@ -1,9 +1,9 @@
-import { StrictDecoder } from "../../http/body/decode.ts";
+import { strictDecoder } from "../../http/body/decode.ts";
+import { readEvent } from "../../http/body/events.ts";
 import { ObjectReader } from "../../http/body/object-reader.ts";
 import { LIMITS, MiB } from "../../protocol/limits.ts";
 import { Refusal } from "../../protocol/problem.ts";
 import type { QhorusEvent } from "../../protocol/types.ts";
-import { normalise } from "../../window/normalise.ts";
 
 const LINE_FEED = 0x0a;
 
@@ -19,8 +19,10 @@ export interface Outgoing {
 /** Checks an event by the service's own rules, so that a fault names the input's line and not a batch's. */
 export function outgoing(fields: Record<string, unknown>, line: number): Outgoing {
   const warnings: string[] = [];
-  const event = normalise(fields, (warning) => warnings.push(warning));
-  if (Buffer.byteLength(event.content) > LIMITS.contentBytes) warnings.push("content is over 64 KiB and will be cut");
+  const { truncated, cutDigest: _, ...message } = readEvent(fields, (warning) => warnings.push(warning));
+  if (truncated) warnings.push("content is over 64 KiB and will be cut");
+  // The service must make the cut itself, to mark it.
+  const event = truncated ? { ...message, content: String(fields.content) } : message;
   const bytes = Buffer.byteLength(JSON.stringify(event)) + 1;
   if (bytes >= LIMITS.bodyBytes) {
     throw new Refusal("body_too_large", `the message is over ${LIMITS.bodyBytes / MiB} MiB`);
@@ -45,7 +47,7 @@ export async function* readEvents(chunks: AsyncIterable<Buffer>): AsyncGenerator
 }
 
 async function* decode(chunks: AsyncIterable<Buffer>): AsyncGenerator<string, void> {
-  let decoder: StrictDecoder | undefined;
+  let decoder: ReturnType<typeof strictDecoder> | undefined;
   let unread: Buffer = Buffer.alloc(0);
   let text = "";
   let line = 1;
@@ -54,11 +56,11 @@ async function* decode(chunks: AsyncIterable<Buffer>): AsyncGenerator<string, vo
       unread = unread.length === 0 ? chunk : Buffer.concat([unread, chunk]);
       // A byte-order mark takes two bytes to recognise.
       if (!decoder && unread.length < 2) continue;
-      decoder ??= new StrictDecoder(unread);
+      decoder ??= strictDecoder(unread);
       // Line by line, since the decoder does not say where a bad byte is.
       while (unread.length > 0) {
         const end = unread.indexOf(LINE_FEED) + 1 || unread.length;
-        const piece = decoder.push(unread.subarray(0, end));
+        const piece = decoder(unread.subarray(0, end), false);
         if (piece.includes("\n")) line++;
         text += piece;
         unread = unread.subarray(end);
@@ -66,8 +68,7 @@ async function* decode(chunks: AsyncIterable<Buffer>): AsyncGenerator<string, vo
       yield text;
       text = "";
     }
-    decoder ??= new StrictDecoder(unread);
-    yield decoder.push(unread) + decoder.end();
+    yield (decoder ?? strictDecoder(unread))(unread, true);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     yield text;

@@ -3,8 +3,8 @@ import type { FastifyInstance, FastifyRequest, preValidationHookHandler } from "
 import { KiB, LIMITS, MiB } from "../../protocol/limits.ts";
 import { Refusal } from "../../protocol/problem.ts";
 import { type Transfer, TransferBudget } from "../transfer-budget.ts";
-import { UploadTurns } from "../upload-turns.ts";
-import { readObject } from "./read-body.ts";
+import { decodeBody } from "./decode.ts";
+import { readObject } from "./object-reader.ts";
 
 /** Qhorus never retries, so a post of ordinary size is taken even when large uploads have used up the budget. */
 const ALWAYS_TAKEN_BYTES = 256 * KiB;
@@ -13,9 +13,8 @@ const CHUNK_OVERHEAD = 256;
 const NO_BODY = Buffer.alloc(0);
 
 /** Makes every body arrive as raw bytes, whatever its content type: signatures need them, and curl sends odd types. */
-export function receiveRawBodies(app: FastifyInstance): void {
-  const budget = new TransferBudget();
-  const turns = new UploadTurns();
+export function receiveRawBodies(app: FastifyInstance, transferBytes: number): void {
+  const budget = new TransferBudget(transferBytes);
   app.addHook("onRequest", ({ headers }, _reply, done) => {
     // Some clients can only blank the header, which Fastify would refuse as malformed.
     if (headers["content-type"] === "") headers["content-type"] = undefined;
@@ -25,7 +24,7 @@ export function receiveRawBodies(app: FastifyInstance): void {
   const parser = (request: FastifyRequest, stream: Readable, done: Done) => {
     const refusal = refusalByHeaders(request);
     if (refusal) done(refusal);
-    else receive(request, stream, budget, turns, done);
+    else receive(request, stream, budget, done);
   };
   // Fastify caches its choice of parser only for named types.
   app.addContentTypeParser("application/json", parser);
@@ -36,15 +35,19 @@ export function rawBodyOf(request: FastifyRequest): Buffer {
   return Buffer.isBuffer(request.body) ? request.body : NO_BODY;
 }
 
+export function textOf(request: FastifyRequest): string {
+  return decodeBody(rawBodyOf(request), request.headers["content-type"]);
+}
+
 /** For routes whose body is one JSON object. */
 export const parseJsonBody: preValidationHookHandler = (request, _reply, done) => {
-  request.body = readObject(rawBodyOf(request), request.headers["content-type"]);
+  request.body = readObject(textOf(request));
   done();
 };
 
 /** For removals: a caller who narrows one in a body would otherwise remove everything. */
 export const refuseBody: preValidationHookHandler = (request, _reply, done) => {
-  if (Object.keys(readObject(rawBodyOf(request))).length === 0) return done();
+  if (Object.keys(readObject(textOf(request))).length === 0) return done();
   done(new Refusal("invalid_request", "this route takes no body; name what to remove in its path and query"));
 };
 
@@ -57,24 +60,16 @@ function refusalByHeaders({ headers }: FastifyRequest): Refusal | undefined {
   return new Refusal("unsupported_encoding", "Content-Encoding is not supported; send the body uncompressed");
 }
 
-function receive(
-  request: FastifyRequest,
-  stream: Readable,
-  budget: TransferBudget,
-  turns: UploadTurns,
-  done: Done,
-): void {
+function receive(request: FastifyRequest, stream: Readable, budget: TransferBudget, done: Done): void {
   const declared = Number(request.headers["content-length"]);
   let chunks: Buffer[] | undefined = [];
   let length = 0;
   let transfer: Transfer | undefined;
-  let endTurn: (() => void) | undefined;
   const finish = (refusal: Refusal | null) => {
     const received = chunks;
     if (!received) return;
     chunks = undefined;
     transfer?.end();
-    endTurn?.();
     if (refusal) done(refusal);
     else done(null, received.length === 1 ? received[0] : Buffer.concat(received));
   };
@@ -86,7 +81,6 @@ function receive(
     if (length === declared) return;
     transfer ??= budget.begin(0, () => finish(new Refusal("request_timeout", "the body arrived too slowly")));
     transfer.advance(chunk.length + CHUNK_OVERHEAD);
-    if (length > ALWAYS_TAKEN_BYTES) endTurn ??= turns.take(stream);
     if (!budget.isExceeded || length + chunks.length * CHUNK_OVERHEAD <= ALWAYS_TAKEN_BYTES) return;
     budget.cutOffStalled();
     if (budget.isExceeded) finish(new Refusal("too_busy", "too many large uploads are in progress; try again"));

@@ -57,8 +57,7 @@ export function associationRoutes(app: App, send: ReplySender): void {
     async (request, reply) => {
       const query = { limit: LIMITS.pageItems.default, ...request.query };
       const { items, ...page } = await request.caller.window.listAssociations(query);
-      send.json(reply, { associations: items, ...page });
-      return reply;
+      return send.json(reply, { associations: items, ...page });
     },
   );
 
@@ -76,8 +75,7 @@ export function associationRoutes(app: App, send: ReplySender): void {
     async (request, reply) => {
       const association = await request.caller.window.association(agentIdOf(request));
       if (!association) throw new Refusal("not_associated", "this agent has no channels", { field: "agentId" });
-      send.json(reply, association);
-      return reply;
+      return send.json(reply, association);
     },
   );
 

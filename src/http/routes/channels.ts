@@ -23,8 +23,7 @@ export function channelRoutes(app: App, send: ReplySender): void {
     async (request, reply) => {
       const query = { limit: LIMITS.pageItems.default, ...request.query };
       const { items, ...page } = await request.caller.window.listChannels(query);
-      send.json(reply, { channels: items, ...page });
-      return reply;
+      return send.json(reply, { channels: items, ...page });
     },
   );
 

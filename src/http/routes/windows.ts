@@ -1,14 +1,16 @@
 import { Type } from "@sinclair/typebox";
-import { brief } from "../../briefing/brief.ts";
-import { isStale, START } from "../../protocol/cursor.ts";
+import { START } from "../../protocol/cursor.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { AgentPath, Briefing, BriefingRequest, ContextWindow, WindowQuery } from "../../protocol/schemas.ts";
-import { WindowReply } from "../../window/reply.ts";
+import { viewOfWindow } from "../../protocol/view.ts";
+import { briefFromCursor } from "../../turn/from-cursor.ts";
+import { decodeMessage } from "../../window/message.ts";
+
 import type { WaitingRoom } from "../../window/waiting-room.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
-import { nextRound } from "../next-round.ts";
+
 import type { ReplySender } from "../reply-sender.ts";
 import { type App, answer, json, REFUSALS } from "./describe.ts";
 
@@ -26,21 +28,21 @@ export function windowRoutes(app: App, waitingRoom: WaitingRoom, send: ReplySend
         response: { 200: json("The window", ContextWindow), ...REFUSALS },
       },
     },
-    (request, reply) => {
+    async (request, reply) => {
       const agentId = agentIdOf(request);
       const { window } = request.caller;
       const { since = 0, epoch, limit = LIMITS.replyMessages.default, waitMs } = request.query;
       const query = { since, epoch: epoch || null, limit };
-      // Not returned: Fastify would then watch the socket for the reply's end, which costs more than the read.
-      nextRound()
-        .then(() =>
-          waitMs ? waitingRoom.read(window, agentId, query, waitMs, request.raw) : window.read(agentId, query),
-        )
-        .then((read) => {
-          metrics.countRead(read, since, read.cursorReset, read.pieces.length > 0);
-          send.window(reply, read);
-        })
-        .catch((error) => reply.send(error));
+      const read = await (waitMs
+        ? waitingRoom.read(window, agentId, query, waitMs, request.raw)
+        : window.read(agentId, query));
+      metrics.countRead({
+        unassociated: !read.agentHasAssociation,
+        reset: read.cursorReset,
+        loss: Math.max(read.lastEvictionWindowSeq, read.lastExpiredWindowSeq) > since,
+        messages: read.messages.length > 0,
+      });
+      return send.window(reply, read);
     },
   );
 
@@ -63,25 +65,24 @@ export function windowRoutes(app: App, waitingRoom: WaitingRoom, send: ReplySend
     },
     async (request, reply) => {
       const agentId = agentIdOf(request);
-      const { since = 0, epoch, prompt, maxChars, recap } = request.body;
-      const cursor = { since, epoch: epoch || null };
       const read = await request.caller.window.read(agentId, { ...START, limit: LIMITS.replyMessages.max });
-      const window = new WindowReply(read).parse();
-      const briefing = brief(window, { agentId, cursor, prompt, maxChars, recap, now: Date.now() });
-      metrics.countRead(
+      const view = viewOfWindow({ ...read, messages: read.messages.map(decodeMessage) });
+      const { text, next, shown, omitted, reset, hasLoss } = briefFromCursor(
+        agentId,
+        request.body,
+        view,
         read,
-        since,
-        isStale(cursor, read, read.currentWindowSeq),
-        (window.messages.at(-1)?.windowSeq ?? 0) > since,
+        Date.now(),
       );
-      if (prefersText(request.headers.accept)) send.text(reply, "text/plain; charset=utf-8", briefing.text);
-      else send.json(reply, briefing);
-      return reply;
+      const messages = (view.messages.at(-1)?.windowSeq ?? 0) > (request.body.since ?? 0);
+      metrics.countRead({ unassociated: text === "", reset, loss: hasLoss, messages });
+      if (prefersText(request.headers.accept)) return send.text(reply, "text/plain; charset=utf-8", text);
+      return send.json(reply, { text, ...next, shown, omitted: omitted.length });
     },
   );
 }
 
-/** JSON wins a tie, as with the "application/json, text/plain" that some HTTP libraries send. */
+/** JSON wins a tie, as in the "text/plain, application/json" of some HTTP libraries. Negotiation libraries take the first. */
 function prefersText(accept = ""): boolean {
   const qualityOf = (type: RegExp) => {
     const range = accept.split(",").find((item) => type.test(item));

@@ -1,15 +1,14 @@
+import type { MessageJson } from "../../window/message.ts";
+
 /** A held message. It is in two lists, the ring's and its channel's, and only ever leaves as its channel's oldest. */
 export interface Entry {
   readonly seq: number;
   readonly receivedAt: number;
-  /** The piece as text, until the end of its batch packs it into `piece`. */
-  text: string | undefined;
-  piece: Uint8Array;
-  readonly size: number;
+  json: MessageJson;
   readonly cost: number;
   readonly channel: Channel;
   readonly messageId: string | undefined;
-  readonly cutDigest: string;
+  readonly cutDigest: string | undefined;
   readonly audience: { readonly target: string; readonly senderId: string } | undefined;
   older: Entry | undefined;
   newer: Entry | undefined;

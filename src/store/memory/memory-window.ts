@@ -1,10 +1,12 @@
 import { isStale } from "../../protocol/cursor.ts";
+import { LIMITS } from "../../protocol/limits.ts";
 import type { AgentGrants, Association, ChannelSummary } from "../../protocol/types.ts";
 import { describeGrants } from "../../window/grants.ts";
-import type { PreparedMessage } from "../../window/message.ts";
+import type { NewMessage } from "../../window/message.ts";
 import { pageOfAssociations, pageOfChannels, searchFor } from "../../window/paging.ts";
 import {
   type Appended,
+  activityTime,
   type Change,
   type ListQuery,
   newEpoch,
@@ -36,7 +38,7 @@ export class MemoryWindow implements TenantWindow {
     this.#options = options;
     this.#clock = options.clock ?? Date.now;
     this.#ring = new Ring(options);
-    this.#registry = new Registry(this.#ring);
+    this.#registry = new Registry(this.#ring, { ...LIMITS, ...options.limits });
   }
 
   /** Every operation starts with this, which makes expiry exact. Gives the time. */
@@ -47,7 +49,7 @@ export class MemoryWindow implements TenantWindow {
     return now;
   }
 
-  async append(messages: readonly PreparedMessage[]): Promise<Appended> {
+  async append(messages: readonly NewMessage[]): Promise<Appended> {
     this.#lastReceivedAt = this.expire();
     const seqBefore = this.#ring.currentSeq;
     const channelIds = this.#ring.append(messages, this.#lastReceivedAt);
@@ -78,9 +80,9 @@ export class MemoryWindow implements TenantWindow {
       lastExpired = Math.max(lastExpired, channel.lastExpired);
       lastActivityMs = Math.max(lastActivityMs, channel.lastActivityMs);
     }
-    const { pieces, lastCut } = mergeNewest(heads, agentId, since, query.limit);
+    const { entries, lastCut } = mergeNewest(heads, agentId, since, query.limit);
     return {
-      pieces,
+      messages: entries.map(({ json }) => json),
       channelIds: snapshot.channelIds,
       agentHasAssociation: true,
       cursorReset,
@@ -88,7 +90,7 @@ export class MemoryWindow implements TenantWindow {
       lastExpiredWindowSeq: lastExpired,
       lastWindowSeq,
       currentWindowSeq,
-      lastActivityMs,
+      lastChannelActivity: activityTime(lastActivityMs),
       epoch: this.#epoch,
     };
   }

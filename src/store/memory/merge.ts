@@ -1,4 +1,4 @@
-import { REPLY_PIECE_BYTES } from "../../window/reply.ts";
+import { REPLY_MESSAGE_BYTES } from "../../window/store.ts";
 import { isVisible } from "../../window/visibility.ts";
 import type { Entry } from "./channel.ts";
 
@@ -9,22 +9,22 @@ export interface Head {
 }
 
 export interface Merged {
-  pieces: Uint8Array[];
+  entries: Entry[];
   /** The highest number that did not fit, else -1. */
   lastCut: number;
 }
 
 /** Merges channels from the newest message back, so the work stops at the cursor or when the reply is full. */
 export function mergeNewest(heads: Head[], agentId: string, since: number, limit: number): Merged {
-  const pieces: Uint8Array[] = [];
-  let room = REPLY_PIECE_BYTES;
+  const entries: Entry[] = [];
+  let room = REPLY_MESSAGE_BYTES;
   for (let at = (heads.length >> 1) - 1; at >= 0; at--) siftDown(heads, at);
   for (let head = heads[0]; head; head = heads[0]) {
-    const { seq, piece, size, audience, olderInChannel } = head.entry;
+    const { seq, json, audience, olderInChannel } = head.entry;
     if (!audience || isVisible(audience.target, audience.senderId, agentId, head.tags)) {
-      room -= size;
-      if (pieces.length === limit || room < 0) return { pieces: pieces.reverse(), lastCut: seq };
-      pieces.push(piece);
+      room -= json.length + 1;
+      if (entries.length === limit || room < 0) return { entries: entries.reverse(), lastCut: seq };
+      entries.push(head.entry);
     }
     if (olderInChannel && olderInChannel.seq > since) {
       head.entry = olderInChannel;
@@ -34,7 +34,7 @@ export function mergeNewest(heads: Head[], agentId: string, since: number, limit
     }
     siftDown(heads, 0);
   }
-  return { pieces: pieces.reverse(), lastCut: -1 };
+  return { entries: entries.reverse(), lastCut: -1 };
 }
 
 /** Restores a heap that has the highest number on top. */

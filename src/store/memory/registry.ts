@@ -1,4 +1,4 @@
-import { LIMITS } from "../../protocol/limits.ts";
+import type { Limits } from "../../protocol/limits.ts";
 import { countGrants, type Grant, limitExceeded } from "../../window/grants.ts";
 
 /** One agent's grants at one moment. A change replaces the snapshot, so its holder never sees half of one. */
@@ -20,9 +20,11 @@ export class Registry {
   readonly #snapshots = new Map<string, Snapshot>();
   readonly #readers = new Map<string, Set<string>>();
   readonly #keeper: ChannelKeeper;
+  readonly #limits: Limits;
   #grantCount = 0;
 
-  constructor(keeper: ChannelKeeper) {
+  constructor(keeper: ChannelKeeper, limits: Limits) {
+    this.#limits = limits;
     this.#keeper = keeper;
   }
 
@@ -44,10 +46,10 @@ export class Registry {
     }
     const after = [...merged.values()];
 
-    if (after.length > LIMITS.channelsPerAgent) throw limitExceeded("channels");
-    if (new Set(after.flatMap((grant) => grant.tags)).size > LIMITS.tagsPerAgent) throw limitExceeded("tags");
-    if (before.length === 0 && this.#snapshots.size >= LIMITS.agentsPerTenant) throw limitExceeded("agents");
-    if (this.#grantCount + countGrants(after) - countGrants(before) > LIMITS.grantsPerTenant)
+    if (after.length > this.#limits.channelsPerAgent) throw limitExceeded("channels");
+    if (new Set(after.flatMap((grant) => grant.tags)).size > this.#limits.tagsPerAgent) throw limitExceeded("tags");
+    if (before.length === 0 && this.#snapshots.size >= this.#limits.agentsPerTenant) throw limitExceeded("agents");
+    if (this.#grantCount + countGrants(after) - countGrants(before) > this.#limits.grantsPerTenant)
       throw limitExceeded("grants");
 
     this.#replace(agentId, before, after);

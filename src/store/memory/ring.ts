@@ -1,8 +1,8 @@
-import { isoTime } from "../../window/iso-time.ts";
-import { CHANNEL_COST, contentEnding, messageCost, type PreparedMessage, pieceText } from "../../window/message.ts";
+import { CHANNEL_COST, decodeMessage, encodeMessage, type NewMessage, overheadOf } from "../../window/message.ts";
 import type { LossCause, StoreOptions } from "../../window/store.ts";
 import { Channel, type Entry } from "./channel.ts";
-import { NO_PIECE, packPieces, pieceEndsWith, slabBytesFor } from "./pieces.ts";
+
+const GONE = new Uint8Array(0);
 
 /** The messages of one tenant, bounded in bytes overall and in number on each channel. It has no clock or timer. */
 export class Ring {
@@ -18,18 +18,15 @@ export class Ring {
   }
 
   /** Stores all but the duplicates, and gives the channels that got any. `receivedAt` never goes back. */
-  append(messages: readonly PreparedMessage[], receivedAt: number): string[] {
-    const seqBefore = this.currentSeq;
-    const receivedAtText = isoTime(receivedAt);
-    const posted: Channel[] = [];
+  append(messages: readonly NewMessage[], receivedAt: number): string[] {
+    const posted = new Set<string>();
     for (const message of messages) {
       const channel = this.#channel(message.channelId);
       if (isDuplicate(message, channel)) continue;
-      if (channel.lastSeq <= seqBefore) posted.push(channel);
-      this.#store(message, channel, receivedAt, receivedAtText);
+      posted.add(channel.id);
+      this.#store(message, channel, receivedAt);
     }
-    for (const channel of posted) packPieces(channel, slabBytesFor(this.#options.channelCapacity));
-    return posted.map((channel) => channel.id);
+    return [...posted];
   }
 
   expire(now: number): void {
@@ -53,21 +50,18 @@ export class Ring {
     this.channels.delete(channelId);
   }
 
-  #store(message: PreparedMessage, channel: Channel, receivedAt: number, receivedAtText: string): void {
+  #store({ cutDigest, ...message }: NewMessage, channel: Channel, receivedAt: number): void {
     const seq = ++this.currentSeq;
-    const text = pieceText(message, seq, receivedAtText);
-    const size = text.length - message.json.length + message.jsonBytes;
+    const json = encodeMessage({ windowSeq: seq, receivedAt: new Date(receivedAt).toISOString(), ...message });
     const { messageId, target, senderId } = message;
     this.#link({
       seq,
       receivedAt,
-      text,
-      piece: NO_PIECE,
-      size,
-      cost: messageCost(message, size),
+      json,
+      cost: json.length + overheadOf(message),
       channel,
       messageId,
-      cutDigest: message.cutDigest,
+      cutDigest,
       audience: target === undefined ? undefined : { target, senderId },
       older: this.#newest,
       newer: undefined,
@@ -131,13 +125,15 @@ export class Ring {
     // Dead objects in the old generation, such as a Map's former tables, may still refer to the entry.
     // What it refers to would then wait for a full collection.
     entry.older = entry.newer = entry.newerInChannel = undefined;
-    entry.piece = NO_PIECE;
+    entry.json = GONE;
     this.bytes -= entry.cost + (--channel.count === 0 ? CHANNEL_COST : 0);
   }
 }
 
 // Qhorus overwrites a last-write channel under the same messageId, so the content decides.
-function isDuplicate(message: PreparedMessage, channel: Channel): boolean {
+function isDuplicate(message: NewMessage, channel: Channel): boolean {
   const held = message.messageId === undefined ? undefined : channel.latestById?.get(message.messageId);
-  return held !== undefined && held.cutDigest === message.cutDigest && pieceEndsWith(held, contentEnding(message));
+  return (
+    held !== undefined && held.cutDigest === message.cutDigest && decodeMessage(held.json).content === message.content
+  );
 }

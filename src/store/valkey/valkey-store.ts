@@ -54,7 +54,7 @@ export class ValkeyStore implements WindowStore {
     if (known) return known.window;
     const scripts = new TenantScripts(this.#link, this.#db, name, this.#options);
     const news = new News();
-    const window = new ValkeyWindow(scripts, news, this.#options.channelCapacity);
+    const window = new ValkeyWindow(scripts, news, this.#options);
     this.#tenants.set(newsChannel, { window, scripts, news, isSweeping: false });
     return window;
   }

@@ -1,21 +1,24 @@
-import { LIMITS } from "../../protocol/limits.ts";
+import { LIMITS, type Limits } from "../../protocol/limits.ts";
 import type { AgentGrants, Association, ChannelSummary } from "../../protocol/types.ts";
 import { describeGrants } from "../../window/grants.ts";
-import type { PreparedMessage } from "../../window/message.ts";
+import type { NewMessage } from "../../window/message.ts";
 import { pageOfAssociations, pageOfChannels, searchFor } from "../../window/paging.ts";
-import { REPLY_PIECE_BYTES } from "../../window/reply.ts";
 import {
   type Appended,
+  activityTime,
   type Change,
   type ListQuery,
   type Page,
+  REPLY_MESSAGE_BYTES,
   type ReadQuery,
+  type StoreOptions,
   type TenantWindow,
   type Usage,
   unassociatedRead,
   type WindowRead,
 } from "../../window/store.ts";
 import type { News } from "./news.ts";
+import { appendArguments, jsonOf } from "./stored-message.ts";
 import type { TenantScripts } from "./tenant-scripts.ts";
 
 /** How many ids one step of a search goes through. */
@@ -31,32 +34,30 @@ export class ValkeyWindow implements TenantWindow {
   readonly #scripts: TenantScripts;
   readonly #news: News;
   readonly #capacity: number;
+  readonly #limits: Limits;
 
-  constructor(scripts: TenantScripts, news: News, channelCapacity: number) {
+  constructor(scripts: TenantScripts, news: News, { channelCapacity, limits }: StoreOptions) {
+    this.#limits = { ...LIMITS, ...limits };
     this.#scripts = scripts;
     this.#news = news;
     this.#capacity = channelCapacity;
   }
 
-  async append(messages: readonly PreparedMessage[]): Promise<Appended> {
-    const args = messages.flatMap(
-      ({ channelId, channelName, senderId, target, messageId, json, cutDigest, overhead }) => [
-        channelId,
-        channelName ?? "",
-        senderId,
-        target ?? "",
-        messageId ?? "",
-        json,
-        cutDigest,
-        overhead,
-      ],
-    );
+  async append(messages: readonly NewMessage[]): Promise<Appended> {
+    const args = messages.flatMap(appendArguments);
     const [accepted, currentWindowSeq] = (await this.#scripts.run<[number, number]>("append", args, "write")).result;
     return { accepted, duplicates: messages.length - accepted, currentWindowSeq };
   }
 
   async read(agentId: string, query: ReadQuery): Promise<WindowRead> {
-    const args = [agentId, query.since, query.epoch ?? "", query.limit, REPLY_PIECE_BYTES, query.withChannels ? 1 : 0];
+    const args = [
+      agentId,
+      query.since,
+      query.epoch ?? "",
+      query.limit,
+      REPLY_MESSAGE_BYTES,
+      query.withChannels ? 1 : 0,
+    ];
     const { epoch, result } = await this.#scripts.run<ReadRow | 0>(
       "read",
       args,
@@ -66,7 +67,7 @@ export class ValkeyWindow implements TenantWindow {
     const [pages, channelIds, reset, lastEvicted, lastExpired, lastWindowSeq, currentWindowSeq, lastActivityMs] =
       result;
     return {
-      pieces: pages.flat().reverse(),
+      messages: pages.flat().reverse().map(jsonOf),
       channelIds: channelIds.map(String),
       agentHasAssociation: true,
       cursorReset: reset === 1,
@@ -74,13 +75,14 @@ export class ValkeyWindow implements TenantWindow {
       lastExpiredWindowSeq: lastExpired,
       lastWindowSeq,
       currentWindowSeq,
-      lastActivityMs,
+      lastChannelActivity: activityTime(lastActivityMs),
       epoch,
     };
   }
 
   async associate(agentId: string, channelIds: readonly string[], tags: readonly string[]): Promise<Association> {
-    const limits = [LIMITS.channelsPerAgent, LIMITS.tagsPerAgent, LIMITS.agentsPerTenant, LIMITS.grantsPerTenant];
+    const { channelsPerAgent, tagsPerAgent, agentsPerTenant, grantsPerTenant } = this.#limits;
+    const limits = [channelsPerAgent, tagsPerAgent, agentsPerTenant, grantsPerTenant];
     const args = [agentId, ...limits, tags.length, ...tags, ...channelIds];
     const { epoch, result } = await this.#scripts.run<AgentRow>("associate", args);
     return { ...grantsIn(result), epoch };

@@ -1,6 +1,6 @@
 -- Numbers and stores a batch of messages.
 --   ARGV    for each message: channel id, channel name, sender, target, messageId, JSON, cut digest, overhead
---           ("" for what is absent; see PreparedMessage)
+--           ("" for what is absent; see stored-message.ts)
 --   result  {accepted, current seq}
 
 local ARGS_PER_MESSAGE = 8
@@ -32,8 +32,8 @@ end
 local function store(receivedAt, channelId, channelName, senderId, target, messageId, json, cutDigest, overhead)
   if isDuplicate(channelId, messageId, json, cutDigest) then return false end
   state.seq = state.seq + 1
-  local piece = string.format('{"windowSeq":%d,"receivedAt":"%s",', state.seq, receivedAt) .. json .. ','
-  local cost = #piece + tonumber(overhead)
+  local piece = string.format('{"windowSeq":%d,"receivedAt":"%s",', state.seq, receivedAt) .. string.sub(json, 2) .. ','
+  local cost = #piece - 1 + tonumber(overhead)
   local sender = target == '' and '' or senderId
   local header = struct.pack(HEADER, state.seq, state.now, #piece, cost, #target, target, #sender, sender, #messageId, messageId)
   local seqBytes = string.sub(header, 1, 8)
