@@ -1,50 +1,6 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
-import { Command, CommanderError } from "commander";
-import { addOpenClawSetup } from "../hosts/openclaw/setup/command.ts";
-import { asFailure, EXIT, EXIT_HELP, exitOnClosedOutput } from "../terminal/failure.ts";
-import { examples } from "../terminal/help.ts";
-import { say } from "../terminal/output.ts";
-import { addAssociate } from "./commands/associate.ts";
-import { addBrief } from "./commands/brief.ts";
-import { addDissociate } from "./commands/dissociate.ts";
-import { addDoctor } from "./commands/doctor.ts";
-import { addSend } from "./commands/send.ts";
-import { addServe } from "./commands/serve.ts";
-import { addTail } from "./commands/tail.ts";
-
-const { version, description } = createRequire(import.meta.url)("../../package.json");
-
-const program = new Command("ccw")
-  .description(description)
-  .version(version)
-  .enablePositionalOptions()
-  .exitOverride()
-  .configureOutput({ outputError: (text) => say(usageFault(text)) })
-  .addHelpText("after", examples("ccw serve --demo", "ccw brief grocery-agent", "ccw help send"))
-  .addHelpText("afterAll", `\n${EXIT_HELP}`);
-for (const add of [addServe, addAssociate, addDissociate, addSend, addBrief, addTail, addDoctor, addOpenClawSetup]) {
-  add(program);
-}
-
-/** Commander repeats an unknown option whole, and the value in `--token=…` would be a secret. */
-function usageFault(text: string): string {
-  if (/unknown option '--token/.test(text)) return "there is no option for a token; set CCW_TOKEN";
-  return text
-    .replace(/^error: /, "")
-    .replace(/(unknown option '[^=\s]*)=.*'/s, "$1'")
-    .trim();
-}
-
+// Imports nothing up front, so that a command which runs on every turn can start without the rest.
+const { exitOnClosedOutput } = await import("../terminal/failure.ts");
+const { run } = await import("./program.ts");
 exitOnClosedOutput();
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
-  } else {
-    const failure = asFailure(error);
-    say(failure.message);
-    process.exitCode = failure.exitCode;
-  }
-}
+await run(process.argv.slice(2));

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { serve } from "../support/serve.ts";
-import { ccw } from "./ccw.ts";
+import { serve } from "../client/service.ts";
+import { ccw } from "./run.ts";
 
 describe("ccw associate", () => {
   it("adds channels, with tags on those channels only", async () => {

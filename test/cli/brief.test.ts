@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, it } from "vitest";
-import { serve } from "../support/serve.ts";
+import { serve } from "../client/service.ts";
 import { event } from "../support/service.ts";
-import { ccw, scratchFile, standIn, startCcw } from "./ccw.ts";
+import { scratchFile, standIn, startCcw } from "./ccw.ts";
+import { ccw } from "./run.ts";
 
 const AS_NEW = /^New:\n.*\n> Budget spent\./m;
 

@@ -2,7 +2,8 @@ import { describe, expect, it } from "vitest";
 import { ChannelClient } from "../../src/client/index.ts";
 import { until } from "../support/processes.ts";
 import { serve } from "../support/serve.ts";
-import { ccw, scratchFile } from "./ccw.ts";
+import { scratchFile } from "./ccw.ts";
+import { ccw } from "./run.ts";
 
 const TOKEN = "a-token-for-the-demo-test";
 

@@ -1,9 +1,10 @@
 import { describe, expect, it } from "vitest";
+import { serve } from "../client/service.ts";
 import { fakeOpenClaw, WORKING_ENTRY } from "../hosts/openclaw/fake-openclaw.ts";
 import { freePort } from "../support/processes.ts";
-import { serve } from "../support/serve.ts";
 import { event } from "../support/service.ts";
-import { ccw, scratchFile, standIn } from "./ccw.ts";
+import { ccw as built, scratchFile, standIn } from "./ccw.ts";
+import { ccw } from "./run.ts";
 
 const CHANNEL = "6f1c2d9e-8a41-4b7e-9c55-0d2f3a7b1e10";
 const TOKENS = [
@@ -13,7 +14,8 @@ const TOKENS = [
 ];
 
 async function doctor(args, env) {
-  const { status, stdout } = await ccw(["doctor", ...args, "--json"], env);
+  // Only the built command knows the built plugin.
+  const { status, stdout } = await (env.PATH ? built : ccw)(["doctor", ...args, "--json"], env);
   const { findings } = JSON.parse(stdout);
   const having = (wanted) => findings.filter((finding) => finding.status === wanted);
   return { status, faults: having("fault"), warnings: having("warning"), skipped: having("skipped") };

@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
+import { serve } from "../client/service.ts";
 import { freePort } from "../support/processes.ts";
-import { serve } from "../support/serve.ts";
 import { event } from "../support/service.ts";
-import { ccw, scratchFile, standIn, startCcw } from "./ccw.ts";
+import { scratchFile, standIn, startCcw } from "./ccw.ts";
+import { ccw } from "./run.ts";
 
 const CLIENT_COMMANDS = [
   ["associate", "agent", "channel"],
@@ -78,7 +79,7 @@ describe("ccw", () => {
     );
     const env = { CCW_URL: url, NODE_OPTIONS: `--import=${pathToFileURL(report)}` };
     for (const args of [["send", "channel", "text", "--from", "me"], ["doctor"]]) {
-      const { stderr } = await ccw(args, env);
+      const { stderr } = await startCcw(args, env).ended;
       expect(stderr).toMatch(/node_modules.commander/);
       expect(stderr).not.toMatch(/node_modules.(fastify|pino|ioredis)/);
     }

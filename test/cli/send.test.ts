@@ -2,10 +2,11 @@ import { execFileSync } from "node:child_process";
 import { open } from "node:fs/promises";
 import { json } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
+import { serve } from "../client/service.ts";
 import { until } from "../support/processes.ts";
-import { serve } from "../support/serve.ts";
 import { event } from "../support/service.ts";
-import { ccw, scratchFile, standIn, startCcw } from "./ccw.ts";
+import { scratchFile, standIn, startCcw } from "./ccw.ts";
+import { ccw } from "./run.ts";
 
 const line = (content, rest = {}) => `${JSON.stringify(event("work", content, rest))}\n`;
 const numbered = (count) => Array.from({ length: count }, (_, n) => line(`message ${n + 1}`)).join("");
@@ -69,7 +70,8 @@ describe("ccw send --file", () => {
   it("sends a file larger than its heap, in bodies that the service takes", async () => {
     const { env } = await serveWork({ CCW_CHANNEL_CAPACITY: "1" });
     const file = scratchFile("events", line("語".repeat(10_000)).repeat(1000) + line("x".repeat(60_000)).repeat(1500));
-    const { stdout } = await ccw(["send", "--file", file], { ...env, NODE_OPTIONS: "--max-old-space-size=96" });
+    const { stdout } = await startCcw(["send", "--file", file], { ...env, NODE_OPTIONS: "--max-old-space-size=96" })
+      .ended;
     expect(stdout).toContain("2500 accepted");
   });
 
@@ -106,7 +108,7 @@ describe("ccw send --file", () => {
   it.each([
     ["gets 503", (response) => response.writeHead(503).end(), []],
     ["loses its connection", (response) => response.destroy(), []],
-    ["times out", () => {}, ["--timeout", "3s"]],
+    ["times out", () => {}, ["--timeout", "1s"]],
   ])("says that a batch which %s may have been applied, and does not repeat it", async (_, fail, flags) => {
     const { env, sizes } = await ingestStandIn((n, response, accept) => (n === 1 ? accept() : fail(response)));
     const { status, stderr } = await ccw(["send", "--file", scratchFile("events", numbered(2500)), ...flags], env);
@@ -121,7 +123,7 @@ describe("ccw send --file", () => {
       ingestStandIn((n, response, accept) =>
         n > 1 ? accept() : response.writeHead(429, { "retry-after": seconds }).end(),
       );
-    const [short, long] = [await limitedFor(1), await limitedFor(3600)];
+    const [short, long] = [await limitedFor(0.01), await limitedFor(3600)];
     expect((await ccw(["send"], short.env, numbered(3))).stdout).toContain("Sent 3 messages: 3 accepted");
     expect((await ccw(["send"], long.env, numbered(3))).stderr).toContain("429. Nothing was sent.");
     expect([short.sizes, long.sizes]).toEqual([[3, 3], [3]]);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { serve } from "../support/serve.ts";
+import { serve } from "../client/service.ts";
 import { event } from "../support/service.ts";
 import { startCcw } from "./ccw.ts";
 

@@ -1,8 +1,8 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { ChannelClient, ConnectionError, type FollowEvent, InvalidReplyError } from "../../src/client/index.ts";
-import { serve } from "../support/serve.ts";
 import { event } from "../support/service.ts";
 import { bodyOf, type CaseReply } from "./reply-cases.ts";
+import { serve } from "./service.ts";
 
 const next = async (events: AsyncGenerator<FollowEvent, void>) => (await events.next()).value;
 const message = (content: string) => ({ type: "message", message: { content } });

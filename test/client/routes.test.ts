@@ -1,13 +1,14 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { ChannelClient, HttpError } from "../../src/client/index.ts";
-import { event, launchService, type RunningService } from "../support/service.ts";
+import { event } from "../support/service.ts";
+import { startHere } from "./service.ts";
 
 const TOKEN = "the-admin-token-of-this-test";
-let service: RunningService;
+let service: Awaited<ReturnType<typeof startHere>>;
 let client: ChannelClient;
 
 beforeAll(async () => {
-  service = await launchService({ CCW_ADMIN_TOKEN: TOKEN });
+  service = await startHere({ CCW_ADMIN_TOKEN: TOKEN });
   client = service.client;
 });
 afterAll(() => service.stop());

@@ -39,7 +39,7 @@ export function addSend(program: Command): void {
 async function send(channelId: string | undefined, content: string | undefined, options: SendOptions): Promise<void> {
   const fields = singleMessage(channelId, content, options);
   const client = connect(options);
-  const interrupt = interruption();
+  const { interrupt, release } = catchSignals();
   // Loaded here because the schemas behind the checks would slow the start of every other command.
   const [{ inBatches }, { outgoing }, { readInput }, { Upload }] = await Promise.all([
     import("../send/batches.ts"),
@@ -59,6 +59,7 @@ async function send(channelId: string | undefined, content: string | undefined, 
     process.exitCode = failure.exitCode;
   } finally {
     closeInput.abort();
+    release();
     clearProgress();
   }
   upload.reportUnshownWarnings();
@@ -87,10 +88,9 @@ function singleMessage(channelId: string | undefined, content: string | undefine
   return { channelId, content, senderId: from, messageType: type ?? "STATUS", target: to };
 }
 
-function interruption(): AbortSignal {
+function catchSignals(): { interrupt: AbortSignal; release(): void } {
   const interrupt = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM"] as const) {
-    process.on(name, () => interrupt.abort(new Failure("interrupted", 128 + constants.signals[name])));
-  }
-  return interrupt.signal;
+  const abort = (name: NodeJS.Signals) => interrupt.abort(new Failure("interrupted", 128 + constants.signals[name]));
+  process.on("SIGINT", abort).on("SIGTERM", abort);
+  return { interrupt: interrupt.signal, release: () => process.off("SIGINT", abort).off("SIGTERM", abort) };
 }

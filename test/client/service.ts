@@ -1,0 +1,26 @@
+import { pino } from "pino";
+import { onTestFinished } from "vitest";
+import { ChannelClient } from "../../src/client/index.ts";
+import { readSettings } from "../../src/config/settings.ts";
+import { startService } from "../../src/server/service.ts";
+
+/** The whole service in this process, set up by its variables. The caller stops it. */
+export async function startHere(env: Record<string, string> = {}) {
+  const service = await startService(readSettings({ CCW_PORT: "0", ...env }), pino({ enabled: false }));
+  const { url } = service;
+  let stopping: Promise<void> | undefined;
+  return {
+    url,
+    port: Number(new URL(url).port),
+    env: { CCW_URL: url },
+    client: new ChannelClient({ baseUrl: url, token: env.CCW_ADMIN_TOKEN, timeoutMs: 20_000 }),
+    stop: () => (stopping ??= service.stop()),
+  };
+}
+
+/** Stops when the current test ends. */
+export async function serve(env: Record<string, string> = {}) {
+  const service = await startHere(env);
+  onTestFinished(service.stop);
+  return service;
+}
