@@ -18,7 +18,7 @@ writeJson("dist/openclaw-plugin/openclaw.plugin.json", manifest(version));
 writeJson("dist/openclaw-plugin/package.json", packageManifest(version));
 
 await build({
-  entryPoints: ["inspector.ts", "inspector.css", "index.html", "icon.svg"].map((file) => `src/inspector/${file}`),
+  entryPoints: ["inspector.tsx", "inspector.css", "index.html", "icon.svg"].map((file) => `src/inspector/${file}`),
   outdir: "dist/inspector",
   loader: { ".html": "copy", ".svg": "copy" },
   bundle: true,

@@ -1,28 +1,17 @@
 import { ConnectionError, HttpError, TimeoutError } from "../client/index.ts";
 
-interface Explanation {
+export interface Explanation {
   title: string;
   advice: string;
 }
 
-export interface Trouble extends Explanation {
-  /** The same request will never succeed. */
-  isFinal?: boolean;
-}
-
-export interface Denial extends Explanation {
-  /** The token opens nothing at all, so it is not worth keeping. */
-  isUnknownToken?: boolean;
-}
-
-export const UNKNOWN_TOKEN: Denial = {
+export const UNKNOWN_TOKEN: Explanation = {
   title: "That token is not known",
   advice: "Check it against CCW_ADMIN_TOKEN or CCW_TOKENS_FILE. The service reads them when it starts.",
-  isUnknownToken: true,
 };
 
 /** Explains a failure that only another token can cure. */
-export function denialOf(error: unknown, hadToken: boolean, roleAdvice: string): Denial | undefined {
+export function denialOf(error: unknown, hadToken: boolean, roleAdvice: string): Explanation | undefined {
   if (!(error instanceof HttpError)) return undefined;
   if (error.code === "wrong_role") return { title: "This token has the wrong role", advice: roleAdvice };
   if (error.code === "wrong_agent") {
@@ -39,7 +28,7 @@ export function denialOf(error: unknown, hadToken: boolean, roleAdvice: string):
   };
 }
 
-export function troubleOf(error: unknown): Trouble {
+export function troubleOf(error: unknown): Explanation {
   const advice = "What you see may be out of date. The page keeps trying.";
   const problem = error instanceof HttpError ? error.problem : undefined;
   // A gateway's error has no problem body.
@@ -50,7 +39,11 @@ export function troubleOf(error: unknown): Trouble {
   if (problem?.code === "store_unavailable") {
     return { title: "The service cannot reach its store.", advice: `Agents get no briefing meanwhile. ${advice}` };
   }
-  if (problem)
-    return { title: "The service refused the request:", advice: `${problem.detail}.`, isFinal: problem.status === 400 };
+  if (problem) return { title: "The service refused the request:", advice: `${problem.detail}.` };
   return { title: "Something went wrong:", advice: error instanceof Error ? error.message : String(error) };
+}
+
+/** Asking again in the same way would only fill the service's log. */
+export function isFinal(error: unknown): boolean {
+  return error instanceof HttpError && [400, 401, 403].includes(error.status);
 }

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { findProgram } from "../support/processes.ts";
 import { describeNeeding } from "../support/programs.ts";
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 15_000;
 const OFFLINE_FLAGS = [
   "--disable-gpu",
   "--disable-quic",
@@ -19,21 +19,20 @@ export interface Visit extends BrowserContextOptions {
   prepare?: (page: Page) => Promise<unknown>;
 }
 
-export type Open = (url: string, visit?: Visit) => Promise<Page>;
+let browser: Browser;
 
 /** A suite in Chromium. Each of its tests fails on a script error, a CSP violation or a request to another origin. */
-export function describeInChromium(name: string, suite: (open: Open) => void): void {
+export function describeInChromium(name: string, suite: () => void): void {
   describeNeeding(findProgram("chromium", "chromium-browser", "google-chrome"), "Chromium", name, (executablePath) => {
-    let browser: Browser;
     beforeAll(async () => {
       browser = await chromium.launch({ executablePath, args: OFFLINE_FLAGS });
     });
     afterAll(() => browser?.close());
-    suite((url, visit) => open(browser, url, visit));
+    suite();
   });
 }
 
-async function open(browser: Browser, url: string, { mayFailToLoad, prepare, ...options }: Visit = {}): Promise<Page> {
+export async function open(url: string, { mayFailToLoad, prepare, ...options }: Visit = {}): Promise<Page> {
   const page = await browser.newPage(options);
   page.setDefaultTimeout(PATIENCE_MS);
   const faults: string[] = [];
@@ -59,7 +58,7 @@ export function agentUrl(serviceUrl: string, agentId: string): string {
 }
 
 export function eventually<T>(probe: () => Promise<T>) {
-  return expect.poll(probe, { timeout: PATIENCE_MS });
+  return expect.poll(probe, { timeout: PATIENCE_MS, interval: 20 });
 }
 
 /** The text that the operator sees in this element, once it settles. */

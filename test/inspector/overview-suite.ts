@@ -1,14 +1,14 @@
 import { expect, it } from "vitest";
-import { serve } from "../support/serve.ts";
 import { event } from "../support/service.ts";
-import { describeInChromium, eventually, returnToTab, seen, textsOf } from "./browser.ts";
+import { eventually, open, returnToTab, seen, textsOf } from "./browser.ts";
 import { proxyTo } from "./proxy.ts";
+import { serve } from "./service.ts";
 
 const AGENTS = "#agents-rows a";
 
-describeInChromium("the inspector's overview", (open) => {
+export function overviewSuite() {
   it("says what to do next while empty, then shows each channel's fill, activity, loss and readers", async () => {
-    const { url, client } = await serve({ CCW_CHANNEL_CAPACITY: "2" });
+    const { url, client } = await serve({ channelCapacity: 2 });
     const page = await open(url);
     await seen(page, "#agents-rows").toContain(`CCW_URL=${url} ccw associate AGENT_ID CHANNEL_ID`);
     await seen(page, "#channels-rows").toContain("ccw send");
@@ -16,6 +16,7 @@ describeInChromium("the inspector's overview", (open) => {
     await client.associate("grocer", ["busy", "silent"], { tags: ["role:buyer"] });
     await client.send(["a", "b", "c"].map((text) => event("busy", text, { channelName: "household/work" })));
     await client.send(event("unread", "Anyone?"));
+    await returnToTab(page);
 
     await seen(page, "#agents-rows").toMatch(/grocer\s+2 channels\s+role:buyer/);
     await textsOf(page, "tbody tr").toEqual([
@@ -26,12 +27,9 @@ describeInChromium("the inspector's overview", (open) => {
   });
 
   it("pages and searches 10,000 agents and channels, and comes back to the same search", async () => {
-    const { url, client } = await serve();
+    const { url, client, window } = await serve();
     const numbers = Array.from({ length: 10_000 }, (_, n) => String(n).padStart(4, "0"));
-    const associateRest = async () => {
-      for (let n = numbers.pop(); n; n = numbers.pop()) await client.associate(`agent-${n}`, [`channel-${n}`]);
-    };
-    await Promise.all(Array.from({ length: 16 }, associateRest));
+    for (const n of numbers) await window.associate(`agent-${n}`, [`channel-${n}`], []);
     await client.send(event("channel-7777", "Hello", { channelName: "Kitchen" }));
     const page = await open(url);
     const first = () => page.locator(AGENTS).first().innerText();
@@ -53,7 +51,7 @@ describeInChromium("the inspector's overview", (open) => {
     await seen(page, "#grants").toMatch(/channel-9999\s+Never had a message/);
     await page.goBack();
     await textsOf(page, AGENTS).toEqual(["agent-9999"]);
-  }, 180_000);
+  });
 
   it("returns to the first page when the one in view has emptied", async () => {
     const { url, client } = await serve();
@@ -116,4 +114,4 @@ describeInChromium("the inspector's overview", (open) => {
     expect(abandoned.url()).toContain("search=slow");
     expect(await page.innerText("#trouble")).toBe("");
   });
-});
+}

@@ -1,5 +1,4 @@
 // Everything that others wrote passes through here on its way to the screen.
-import { h } from "./dom.ts";
 
 /** Isolation is not enough: a stray U+2069 ends it, and an override then turns the text that follows around. */
 const REORDERING = /(?![\t\n\r])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
@@ -15,10 +14,14 @@ export function legibleName(raw: string): string {
 }
 
 /** An id or name that keeps its direction to itself. */
-export function name(raw: string, className = ""): HTMLElement {
-  return h("bdi", { class: className }, legibleName(raw));
+export function Name({ of, kind }: { of: string; kind?: "name" | "id" | "tag" | "type" }) {
+  return <bdi class={kind}>{legibleName(of)}</bdi>;
 }
 
-export function prose(raw: string): HTMLElement {
-  return h("p", { class: "prose", dir: "auto" }, raw.toWellFormed().replace(REORDERING, codePointOf));
+export function Prose({ text }: { text: string }) {
+  return (
+    <p class="prose" dir="auto">
+      {text.toWellFormed().replace(REORDERING, codePointOf)}
+    </p>
+  );
 }

@@ -1,10 +1,11 @@
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import type { Page } from "playwright-core";
 import { expect, it } from "vitest";
 import type { BriefingRequest } from "../../src/client/index.ts";
-import { serve } from "../support/serve.ts";
 import { CCW, event } from "../support/service.ts";
-import { agentUrl, describeInChromium, eventually, returnToTab, seen, textsOf } from "./browser.ts";
+import { agentUrl, eventually, open, returnToTab, seen, textsOf } from "./browser.ts";
+import { serve } from "./service.ts";
 
 const CONTENTS = ".message > .prose";
 const DISHES = ["soup", "bread", "pasta", "salad", "curry", "stew", "rice", "beans", "tofu", "cake", "pie", "tea"];
@@ -15,7 +16,7 @@ const chatter = (count: number) =>
   );
 const briefingOn = (page: Page) => page.textContent("#briefing-text");
 
-describeInChromium("the inspector's page for an agent", (open) => {
+export function agentPageSuite() {
   it("shows the route's briefing for each prompt, budget and cursor, and marks what is left out", async () => {
     const { url, client } = await serve();
     await client.associate("grocer", ["work"]);
@@ -74,7 +75,7 @@ describeInChromium("the inspector's page for an agent", (open) => {
   });
 
   it("follows arrivals, drops, a deleted channel and removed access", async () => {
-    const { url, client } = await serve({ CCW_CHANNEL_CAPACITY: "2" });
+    const { url, client } = await serve({ channelCapacity: 2 });
     await client.associate("grocer", ["work", "closed", "revoked"], { tags: ["role:buyer"] });
     const page = await open(agentUrl(url, "grocer"));
     await seen(page, "#timeline-rows").toContain("No messages yet");
@@ -85,7 +86,7 @@ describeInChromium("the inspector's page for an agent", (open) => {
     };
 
     await client.send([event("work", "one"), event("closed", "two"), event("revoked", "three")]);
-    await textsOf(page, CONTENTS).toEqual(["three", "two", "one"]);
+    await expectTimeline(["three", "two", "one"]);
     await client.send([event("work", "four", { target: "role:buyer" }), event("work", "secret", { target: "baker" })]);
     await expectTimeline(["four", "three", "two"]);
     await seen(page, ".timeline").toMatch(/targeted at other agents are not shown.*up to #1 were dropped/s);
@@ -101,16 +102,18 @@ describeInChromium("the inspector's page for an agent", (open) => {
   });
 
   it("takes out expired messages and says so", async () => {
-    const { url, client } = await serve({ CCW_TTL: "500ms" });
+    const { url, client, passTime } = await serve({ ttlMs: 60_000 });
     await client.associate("grocer", ["work"]);
     const page = await open(agentUrl(url, "grocer"));
     await client.send(event("work", "Fleeting"));
+    passTime(60_001);
+    await returnToTab(page);
     await seen(page, "#timeline-rows").toMatch(/up to #1 have expired.*Nothing to read/s);
     expect(await briefingOn(page)).toContain("[expired]");
   });
 
   it("draws 200 of 3,000 messages, finds any of them, and holds still when more arrive", async () => {
-    const { url, client } = await serve({ CCW_CHANNEL_CAPACITY: "5000" });
+    const { url, client } = await serve({ channelCapacity: 5000 });
     await client.associate("grocer", ["work"]);
     await client.send(event("work", "The freezer is broken."));
     for (const count of [1000, 1000, 999]) await client.send(chatter(count));
@@ -177,7 +180,7 @@ describeInChromium("the inspector's page for an agent", (open) => {
     await client.send(event("CHANNEL_ID", "Welcome"));
     const page = await open(agentUrl(url, agentId));
     const command = await page.innerText("#unassociated .command");
-    execFileSync("bash", ["--norc", "-c", `ccw() { "$NODE" "$CCW" "$@"; }; ${command}`], {
+    await promisify(execFile)("bash", ["--norc", "-c", `ccw() { "$NODE" "$CCW" "$@"; }; ${command}`], {
       env: { NODE: process.execPath, CCW },
     });
     await page.getByRole("link", { name: "All agents" }).click();
@@ -192,4 +195,4 @@ describeInChromium("the inspector's page for an agent", (open) => {
     await seen(page, "#trouble").toContain("at most 256 characters");
     await seen(page, "#pulse").toBe("Stopped");
   });
-});
+}

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
-import { afterAll, beforeAll, expect, it } from "vitest";
-import { event, launchService, type RunningService } from "../support/service.ts";
-import { agentUrl, describeInChromium, seen, textsOf } from "./browser.ts";
+import { beforeEach, expect, it } from "vitest";
+import { event } from "../support/service.ts";
+import { agentUrl, open, seen, textsOf } from "./browser.ts";
+import { type Service, serve } from "./service.ts";
 
 const MARKUP = '<img src="/planted" onerror="document.title=1"><script>document.title=1</script>';
 const OVERRIDE = "\u2069\u202eevil";
@@ -9,10 +10,10 @@ const HEBREW = "שלום";
 const LONG = "w".repeat(256);
 const FAINT_TEXTS = readFileSync(new URL("faint-texts.js", import.meta.url), "utf8");
 
-describeInChromium("the inspector's presentation", (open) => {
-  let service: RunningService;
-  beforeAll(async () => {
-    service = await launchService({ CCW_CHANNEL_CAPACITY: "2" });
+export function presentationSuite() {
+  let service: Service;
+  beforeEach(async () => {
+    service = await serve({ channelCapacity: 2 });
     const { client } = service;
     const everywhere = (text: string) =>
       event(text, text, { senderId: text, channelName: text, messageType: text, topic: text, target: text });
@@ -22,7 +23,6 @@ describeInChromium("the inspector's presentation", (open) => {
     }
     await client.send(event("unread", "Anyone?"));
   });
-  afterAll(() => service.stop());
 
   it.each([MARKUP, "__proto__"])("shows %s as text in every field", async (text) => {
     const page = await open(service.url);
@@ -89,4 +89,4 @@ describeInChromium("the inspector's presentation", (open) => {
       expect(await page.evaluate("getComputedStyle(document.activeElement).outlineStyle")).toBe("solid");
     }
   });
-});
+}

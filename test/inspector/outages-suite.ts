@@ -1,25 +1,32 @@
 import { expect, it } from "vitest";
-import { serve } from "../support/serve.ts";
 import { event } from "../support/service.ts";
-import { agentUrl, describeInChromium, returnToTab, seen, textsOf } from "./browser.ts";
+import { agentUrl, open, returnToTab, seen, textsOf } from "./browser.ts";
 import { proxyTo } from "./proxy.ts";
+import { serve } from "./service.ts";
 
-describeInChromium("the inspector in an outage", (open) => {
+export function outagesSuite() {
   it("shows a lost connection, then the restart, and recovers by itself", async () => {
     const first = await serve();
     await first.client.associate("grocer", ["work"]);
     await first.client.send(event("work", "Before"));
-    const page = await open(agentUrl(first.url, "grocer"), { mayFailToLoad: true });
+    const proxy = await proxyTo(first.port);
+    const page = await open(agentUrl(proxy.url, "grocer"), {
+      mayFailToLoad: true,
+      prepare: (page) => page.clock.install(),
+    });
     await page.getByLabel("Cursor").fill("1");
     await seen(page, "#briefing-text").toContain("[idle]");
 
-    await first.stop();
+    proxy.intercept = (_, response) => response.destroy();
+    await returnToTab(page);
     await seen(page, "#trouble").toContain("The service cannot be reached");
     await textsOf(page, ".prose").toEqual(["Before"]);
 
-    const { client } = await serve({ CCW_PORT: String(first.port) });
+    const { client, port } = await serve();
     await client.associate("grocer", ["work"]);
     await client.send(event("work", "After"));
+    Object.assign(proxy, { port, intercept: undefined });
+    await page.clock.fastForward(10_000);
     await textsOf(page, ".prose").toEqual(["After"]);
     await seen(page, ".top").toMatch(/Live\s+The service restarted/);
     await seen(page, "#briefing-text").toMatch(/\[restart\].*> After/s);
@@ -41,6 +48,7 @@ describeInChromium("the inspector in an outage", (open) => {
       await seen(page, "#trouble").toContain(verdict);
     }
     proxy.intercept = undefined;
+    await returnToTab(page);
     await seen(page, ".top").toMatch(/Live\s*$/);
   });
-});
+}

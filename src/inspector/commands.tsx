@@ -1,23 +1,21 @@
 import { SERVICE_URL } from "./connection.ts";
-import { h } from "./dom.ts";
-import { UNSEEN } from "./foreign-text.ts";
+import { UNSEEN } from "./foreign-text.tsx";
 
 const DEFAULT_URL = "http://127.0.0.1:8080";
 
-export function associateCommand(agentId = "AGENT_ID"): HTMLElement {
-  return command("associate", ...(agentId.startsWith("-") ? ["--"] : []), agentId, "CHANNEL_ID");
+export function AssociateCommand({ agentId = "AGENT_ID" }) {
+  return <Command words={["associate", ...(agentId.startsWith("-") ? ["--"] : []), agentId, "CHANNEL_ID"]} />;
 }
 
-export function sendCommand(): HTMLElement {
-  return command("send", "CHANNEL_ID", "Hello", "--from", "me");
+export function SendCommand() {
+  return <Command words={["send", "CHANNEL_ID", "Hello", "--from", "me"]} />;
 }
 
-function command(...words: string[]): HTMLElement {
+function Command({ words }: { words: string[] }) {
   const line = ["ccw", ...words.map(shellWord)];
   if (SERVICE_URL !== DEFAULT_URL) line.unshift(`CCW_URL=${shellWord(SERVICE_URL)}`);
   // A box for each word keeps a line from breaking at a flag's hyphens.
-  const boxes = line.map((word, index) => [index > 0 && " ", h("span", {}, word)]);
-  return h("code", { class: "command" }, boxes);
+  return <code class="command">{line.map((word, index) => [index > 0 && " ", <span key={word}>{word}</span>])}</code>;
 }
 
 /** An id can come from a link that anyone wrote, and the operator pastes the result into a shell. */

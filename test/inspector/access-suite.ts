@@ -1,12 +1,9 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { expect, it, onTestFinished } from "vitest";
-import { scratchFolder } from "../support/processes.ts";
-import { serve } from "../support/serve.ts";
+import { expect, it } from "vitest";
 import { event } from "../support/service.ts";
-import { agentUrl, describeInChromium, returnToTab, seen, textsOf } from "./browser.ts";
+import { agentUrl, open, returnToTab, seen, textsOf } from "./browser.ts";
 import { proxyTo } from "./proxy.ts";
+import { serve } from "./service.ts";
 
 const ADMIN = "admin-0123456789abcdef";
 const READER = "reader-0123456789abcdef";
@@ -14,15 +11,13 @@ const INGEST = "ingest-0123456789abcdef";
 const REFUSALS = { mayFailToLoad: true };
 
 async function serveWithTokens() {
-  const folder = scratchFolder();
-  onTestFinished(folder.remove);
-  const file = join(folder.path, "tokens.json");
-  const entries = [
-    { token: READER, role: "reader", agents: ["grocer"] },
-    { token: INGEST, role: "ingest" },
-  ];
-  writeFileSync(file, JSON.stringify(entries));
-  const service = await serve({ CCW_ADMIN_TOKEN: ADMIN, CCW_TOKENS_FILE: file });
+  const service = await serve({
+    tokens: [
+      { token: ADMIN, role: "admin", tenant: "default" },
+      { token: READER, role: "reader", tenant: "default", agents: ["grocer"] },
+      { token: INGEST, role: "ingest", tenant: "default" },
+    ],
+  });
   await service.client.associate("grocer", ["work"]);
   await service.client.send(event("work", "No money is left."));
   return service;
@@ -33,7 +28,7 @@ async function enter(page: Page, token: string): Promise<void> {
   await page.keyboard.press("Enter");
 }
 
-describeInChromium("the inspector's access", (open) => {
+export function accessSuite() {
   it("asks for a token, keeps it in the tab alone, and forgets it", async () => {
     const { url } = await serveWithTokens();
     const urls: string[] = [];
@@ -107,4 +102,4 @@ describeInChromium("the inspector's access", (open) => {
     expect(page.url()).toBe(`${proxy.url}/`);
     expect(missing).toEqual([]);
   });
-});
+}

@@ -1,0 +1,16 @@
+import { describe } from "vitest";
+import { accessSuite } from "./access-suite.ts";
+import { agentPageSuite } from "./agent-suite.ts";
+import { describeInChromium } from "./browser.ts";
+import { outagesSuite } from "./outages-suite.ts";
+import { overviewSuite } from "./overview-suite.ts";
+import { presentationSuite } from "./presentation-suite.ts";
+
+// One file, so that the suites share one browser.
+describeInChromium("the inspector", () => {
+  describe("access", accessSuite);
+  describe("agent", agentPageSuite);
+  describe("outages", outagesSuite);
+  describe("overview", overviewSuite);
+  describe("presentation", presentationSuite);
+});
