@@ -11,7 +11,7 @@ import { Refusal } from "../protocol/problem.ts";
 import type { WindowStore } from "../window/store.ts";
 import { WaitingRoom } from "../window/waiting-room.ts";
 import { type Caller, Gate } from "./access/gate.ts";
-import { type AccessPolicy, tenantsOf } from "./access/policy.ts";
+import type { AccessPolicy } from "./access/policy.ts";
 import { limitRate } from "./access/rate-limit.ts";
 import { receiveRawBodies } from "./body/receive.ts";
 import type { Metrics } from "./metrics.ts";
@@ -55,6 +55,7 @@ export async function buildApp({
   app.setSerializerCompiler(() => (body) => JSON.stringify(body));
   receiveRawBodies(app, transferBytes);
 
+  app.decorate("gate", gate);
   app.decorateRequest("caller", null as unknown as Caller);
   app.addHook("onRequest", (request, _reply, done) => {
     if (request.is404) throw new Refusal("not_found", `no such route for ${request.method}; see /openapi.yaml`);
@@ -77,12 +78,7 @@ export async function buildApp({
   windowRoutes(app, waitingRoom, send, metrics);
   associationRoutes(app, send);
   channelRoutes(app, send);
-  operationRoutes(
-    app,
-    tenantsOf(access).map((name) => store.tenant(name)),
-    waitingRoom,
-    metrics,
-  );
+  operationRoutes(app, waitingRoom, metrics);
   inspectorRoutes(app);
   return app;
 }

@@ -23,6 +23,11 @@ export class Metrics {
     help: "Messages expired",
     registers: [this.#registry],
   });
+  readonly #droppedLogLines = new Counter({
+    name: "ccw_log_lines_dropped_total",
+    help: "Log lines dropped because the output was not read",
+    registers: [this.#registry],
+  });
   readonly #storeUp = this.#gauge("ccw_store_up", "1 if the store answered this scrape");
   readonly #bytes = this.#gauge("ccw_bytes_held", "Bytes counted against the bound, over all tenants");
   readonly #agents = this.#gauge("ccw_agents", "Associated agents, over all tenants");
@@ -64,6 +69,10 @@ export class Metrics {
 
   countRefusal(code: ProblemCode): void {
     this.#refusals.inc({ code });
+  }
+
+  countDroppedLogLine(): void {
+    this.#droppedLogLines.inc();
   }
 
   observe(route: string, ms: number): void {

@@ -4,9 +4,10 @@ import type { Logger } from "pino";
 import { loadAccessPolicy } from "../config/access-policy.ts";
 import type { Settings } from "../config/settings.ts";
 import { SettingError } from "../config/values.ts";
+import { watchTokens } from "../config/watch-tokens.ts";
 import type { AccessPolicy } from "../http/access/policy.ts";
 import { buildApp } from "../http/app.ts";
-import { Metrics } from "../http/metrics.ts";
+import type { Metrics } from "../http/metrics.ts";
 import { MemoryStore } from "../store/memory/memory-store.ts";
 import type { StoreOptions, WindowStore } from "../window/store.ts";
 import { createBufferCollector } from "./heap.ts";
@@ -22,9 +23,8 @@ export interface Service {
 }
 
 /** Wires the store to the API and listens. Throws a `SettingError` for anything that the operator must fix. */
-export async function startService(settings: Settings, logger: Logger): Promise<Service> {
+export async function startService(settings: Settings, logger: Logger, metrics: Metrics): Promise<Service> {
   const access = loadAccessPolicy(settings);
-  const metrics = new Metrics().includeProcess();
   const collectBuffers = settings.store === "memory" ? createBufferCollector() : undefined;
   const store = await openStore(settings, logger, {
     channelCapacity: settings.channelCapacity,
@@ -43,6 +43,11 @@ export async function startService(settings: Settings, logger: Logger): Promise<
     throw error;
   }
   warnOfWeakAccess(access, logger);
+  const unwatchTokens = watchTokens(settings, access.tokens, logger, (tokens) => {
+    app.gate.replaceTokens(tokens);
+    warnOfWeakAccess({ ...access, tokens }, logger);
+  });
+  app.server.once("close", unwatchTokens);
   return { url: localUrl(app.server.address() as AddressInfo), stop: () => drain(app).then(() => store.close()) };
 }
 

@@ -52,16 +52,18 @@ export class WaitingRoom {
     query: ReadQuery,
     waitMs: number,
     connection: Connection,
+    revoked?: AbortSignal,
   ): Promise<WindowRead> {
     const index = this.#indexOf(window);
     const waiter = new Waiter();
     const timer = setTimeout(waiter.end, waitMs);
     connection.once("close", waiter.end);
+    revoked?.addEventListener("abort", waiter.end);
     let wasAssociated = false;
     try {
       for (;;) {
         const changesBefore = index.changes;
-        const isLastRead = waiter.isOver;
+        const isLastRead = waiter.isOver || revoked?.aborted;
         const read = await window.read(agentId, { ...query, withChannels: true });
         const lostAccess = wasAssociated && !read.agentHasAssociation;
         if (isLastRead || lostAccess || hasNews(read, query) || this.#isClosed || connection.destroyed) return read;
@@ -73,6 +75,7 @@ export class WaitingRoom {
     } finally {
       clearTimeout(timer);
       connection.off("close", waiter.end);
+      revoked?.removeEventListener("abort", waiter.end);
       index.leave(agentId, waiter);
       this.#waiters.delete(waiter);
     }

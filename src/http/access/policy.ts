@@ -25,8 +25,3 @@ export interface AccessPolicy {
   /** The service listens on loopback only, so a Host that is not loopback is a trick. */
   isLoopback: boolean;
 }
-
-export function tenantsOf({ tokens, webhookSecret }: AccessPolicy): string[] {
-  const usesDefault = tokens.length === 0 || webhookSecret !== undefined;
-  return [...new Set([...(usesDefault ? [DEFAULT_TENANT] : []), ...tokens.map((entry) => entry.tenant)])];
-}

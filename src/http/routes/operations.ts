@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { Type } from "@sinclair/typebox";
 import { Health } from "../../protocol/schemas.ts";
-import type { TenantWindow, Usage } from "../../window/store.ts";
+import type { Usage } from "../../window/store.ts";
 import type { WaitingRoom } from "../../window/waiting-room.ts";
 import type { Metrics } from "../metrics.ts";
 import { type App, answer, json, problem } from "./describe.ts";
@@ -9,11 +9,11 @@ import { type App, answer, json, problem } from "./describe.ts";
 const config = { role: "public" } as const;
 const OPENAPI_FILE = new URL("../../../openapi.yaml", import.meta.url);
 
-export function operationRoutes(app: App, windows: TenantWindow[], waitingRoom: WaitingRoom, metrics: Metrics): void {
+export function operationRoutes(app: App, waitingRoom: WaitingRoom, metrics: Metrics): void {
   // These routes need no token, so callers share one probe and cannot multiply the load on the store.
   let probe: Promise<Usage[]> | undefined;
   const probeStore = () => {
-    probe ??= Promise.all(windows.map((window) => window.usage())).finally(() => {
+    probe ??= Promise.all(app.gate.windows.map((window) => window.usage())).finally(() => {
       probe = undefined;
     });
     return probe;

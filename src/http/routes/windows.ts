@@ -30,12 +30,13 @@ export function windowRoutes(app: App, waitingRoom: WaitingRoom, send: ReplySend
     },
     async (request, reply) => {
       const agentId = agentIdOf(request);
-      const { window } = request.caller;
+      const { window, revoked } = request.caller;
       const { since = 0, epoch, limit = LIMITS.replyMessages.default, waitMs } = request.query;
       const query = { since, epoch: epoch || null, limit };
       const read = await (waitMs
-        ? waitingRoom.read(window, agentId, query, waitMs, request.raw)
+        ? waitingRoom.read(window, agentId, query, waitMs, request.raw, revoked)
         : window.read(agentId, query));
+      app.gate.readmit(request);
       metrics.countRead({
         unassociated: !read.agentHasAssociation,
         reset: read.cursorReset,
