@@ -559,7 +559,7 @@ components:
           description: The most that it can hold
           type: integer
         lastActivity:
-          description: Null if it never had a message
+          description: Null if no message is known
           anyOf:
             - format: date-time
               description: The newest receipt

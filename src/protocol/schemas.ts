@@ -1,3 +1,4 @@
+export * from "./schemas/inspection.ts";
 export * from "./schemas/messages.ts";
 export * from "./schemas/operations.ts";
 export * from "./schemas/registry.ts";

@@ -77,7 +77,7 @@ export const ChannelSummary = Type.Object(
     channelName: nullable(Type.String(), { description: "The last name that a message gave" }),
     messageCount: count("Messages held"),
     capacity: count("The most that it can hold"),
-    lastActivity: nullable(time("The newest receipt"), { description: "Null if it never had a message" }),
+    lastActivity: nullable(time("The newest receipt"), { description: "Null if no message is known" }),
     lastEvictionWindowSeq: mark("The highest number evicted"),
     lastExpiredWindowSeq: mark("The highest number expired"),
     agentCount: count("Agents associated with it"),
