@@ -16,6 +16,11 @@ async function scripted(replies: CaseReply[]) {
 const CALLS = {
   getContext: (client) => client.getContext("grocer"),
   briefing: (client) => client.briefing("grocer"),
+  turn: (client) => client.turn("grocer", { session: "main" }),
+  confirm: (client) => client.confirm("grocer", "t1"),
+  history: (client) => client.history("grocer"),
+  search: (client) => client.search("grocer"),
+  post: (client) => client.post("grocer", { content: "x" }),
   send: (client) => client.send(event("pantry", "x")),
   associate: (client) => client.associate("grocer", ["pantry"]),
   dissociate: (client) => client.dissociate("grocer"),

@@ -13,7 +13,7 @@ interface Cases {
   templates: Record<"ours" | "java", { messages: object[] }>;
   replies: {
     name: string;
-    call: "getContext" | "briefing" | "send" | "associate" | "dissociate" | "deleteChannel";
+    call: string;
     reply: CaseReply;
     gives?: object;
     unreadable?: string;

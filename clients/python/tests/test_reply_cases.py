@@ -10,6 +10,11 @@ from .servers import CASES, PATIENCE, scripted_server
 CALLS = {
     "getContext": lambda client: client.get_context("grocer"),
     "briefing": lambda client: client.briefing("grocer"),
+    "turn": lambda client: client.turn("grocer", "main"),
+    "confirm": lambda client: client.confirm("grocer", "t1"),
+    "history": lambda client: client.history("grocer"),
+    "search": lambda client: client.search("grocer"),
+    "post": lambda client: client.post("grocer", "x"),
     "send": lambda client: client.send("pantry", "x", sender_id="planner"),
     "associate": lambda client: client.associate("grocer", ["pantry"]),
     "dissociate": lambda client: client.dissociate("grocer"),

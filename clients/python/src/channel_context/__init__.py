@@ -3,7 +3,19 @@
 from .client import ChannelClient
 from .errors import ChannelClientError, ChannelConnectionError, ChannelTimeoutError, HttpError, InvalidReplyError
 from .follow import Cursor, Disconnected, FollowEvent, Loss, Received, Reconnected, Reset, Unassociated
-from .models import Association, Briefing, ContextWindow, IngestResult, Problem, WindowMessage
+from .models import (
+    Association,
+    Briefing,
+    ContextWindow,
+    HistoryPage,
+    IngestResult,
+    PastTurn,
+    PostResult,
+    Problem,
+    SearchResult,
+    Turn,
+    WindowMessage,
+)
 
 __all__ = [
     "Association",
@@ -16,14 +28,19 @@ __all__ = [
     "Cursor",
     "Disconnected",
     "FollowEvent",
+    "HistoryPage",
     "HttpError",
     "IngestResult",
     "InvalidReplyError",
     "Loss",
+    "PastTurn",
+    "PostResult",
     "Problem",
     "Received",
     "Reconnected",
     "Reset",
+    "SearchResult",
+    "Turn",
     "Unassociated",
     "WindowMessage",
 ]

@@ -1,14 +1,14 @@
 """The service's routes, as methods."""
 
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Mapping
+from datetime import datetime
+from types import NoneType
 
-from . import replies
+from .arguments import agent_path, channel_queries, given, optional_strings, strings, wire_time
 from .follow import Cursor, FollowEvent, follow
-from .models import Association, Briefing, ContextWindow, IngestResult
+from .models import Association, Briefing, ContextWindow, HistoryPage, IngestResult, PostResult, SearchResult, Turn
 from .transport import Transport, path_segment, query_string
 
-# Keeps a URL within the 8 KiB that common proxies allow.
-_MAX_QUERY_CHARS = 4000
 _MAX_REPLY_MESSAGES = 10_000
 
 
@@ -28,13 +28,88 @@ class ChannelClient:
     def __repr__(self) -> str:
         return f"ChannelClient({self.base_url!r})"
 
+    def turn(
+        self,
+        agent_id: str,
+        session: str,
+        *,
+        after: str | None = None,
+        prompt: str | None = None,
+        max_chars: int | None = None,
+        recap: bool = True,
+        fresh: bool = False,
+        channel_ids: str | Iterable[str] | None = None,
+        tools: bool = False,
+        quiet: bool = False,
+    ) -> Turn:
+        """The text for one turn of a session. Its messages stay new until the turn is confirmed."""
+        body = given(session=session, after=after, prompt=prompt, maxChars=max_chars, recap=recap, fresh=fresh)
+        body |= given(channelIds=optional_strings(channel_ids, "channel_ids"), tools=tools, quiet=quiet)
+        return self._transport.call("POST", f"{agent_path(agent_id)}/turns", Turn, body)
+
+    def confirm(self, agent_id: str, turn_id: str | None) -> None:
+        """Says that the model got a turn's text. It is safe to repeat, and does nothing for a turn that has no id."""
+        if turn_id is not None:
+            path = f"{agent_path(agent_id)}/turns/{path_segment(turn_id, 'turn_id')}/confirm"
+            self._transport.call("POST", path, NoneType)
+
+    def history(
+        self,
+        agent_id: str,
+        *,
+        session: str | None = None,
+        before: datetime | str | None = None,
+        limit: int | None = None,
+    ) -> HistoryPage:
+        """What the agent was told, newest first. `before` is a time, or the previous page's `next`."""
+        query = query_string({"session": session, "before": wire_time(before), "limit": limit})
+        return self._transport.call("GET", f"{agent_path(agent_id)}/turns?{query}", HistoryPage)
+
+    def search(
+        self,
+        agent_id: str,
+        query: str | None = None,
+        *,
+        before: int | None = None,
+        window_seq: int | None = None,
+        offset: int | None = None,
+        sender_id: str | None = None,
+        channel_id: str | None = None,
+        channel_ids: str | Iterable[str] | None = None,
+        max_chars: int | None = None,
+    ) -> SearchResult:
+        """Finds messages that the agent may see, as text for its model."""
+        body = given(query=query, before=before, windowSeq=window_seq, offset=offset, maxChars=max_chars)
+        body |= given(senderId=sender_id, channelId=channel_id, channelIds=optional_strings(channel_ids, "channel_ids"))
+        return self._transport.call("POST", f"{agent_path(agent_id)}/search", SearchResult, body)
+
+    def post(
+        self,
+        agent_id: str,
+        content: str,
+        *,
+        channel_id: str | None = None,
+        message_type: str | None = None,
+        target: str | None = None,
+        reply_to: int | None = None,
+        pinned_until: datetime | str | None = None,
+        replaces: int | None = None,
+        message_id: int | str | None = None,
+        channel_ids: str | Iterable[str] | None = None,
+    ) -> PostResult:
+        """Posts as the agent, which needs the tag `can:post` on the channel."""
+        body = given(content=content, channelId=channel_id, messageType=message_type, target=target, replyTo=reply_to)
+        body |= given(pinnedUntil=wire_time(pinned_until), replaces=replaces, messageId=message_id)
+        body |= given(channelIds=optional_strings(channel_ids, "channel_ids"))
+        return self._transport.call("POST", f"{agent_path(agent_id)}/messages", PostResult, body)
+
     def get_context(
         self, agent_id: str, since: int = 0, *, epoch: str | None = None, limit: int | None = None, wait_ms: int = 0
     ) -> ContextWindow:
         """Reads an agent's window. Reading consumes nothing. `wait_ms` holds an empty reply until a message comes."""
         query = query_string({"since": since, "epoch": epoch, "limit": limit, "waitMs": wait_ms or None})
-        path = f"/channel-context/{path_segment(agent_id, 'agent_id')}?{query}"
-        return self._transport.call("GET", path, replies.read_window, wait_ms=wait_ms)
+        path = f"{agent_path(agent_id)}?{query}"
+        return self._transport.call("GET", path, ContextWindow, wait_ms=wait_ms)
 
     def briefing(
         self,
@@ -46,10 +121,10 @@ class ChannelClient:
         max_chars: int | None = None,
         recap: bool = True,
     ) -> Briefing:
-        """The text for an agent's prompt. Pass the reply's `since` and `epoch` to the next call."""
-        path = f"/channel-context/{path_segment(agent_id, 'agent_id')}/briefing"
-        body = _given(since=since, epoch=epoch, prompt=prompt, maxChars=max_chars, recap=recap)
-        return self._transport.call("POST", path, replies.read_briefing, body)
+        """A text for a caller that keeps its own cursor. Pass the reply's `since` and `epoch` to the next call."""
+        path = f"{agent_path(agent_id)}/briefing"
+        body = given(since=since, epoch=epoch, prompt=prompt, maxChars=max_chars, recap=recap)
+        return self._transport.call("POST", path, Briefing, body)
 
     def follow(
         self, agent_id: str, since: int = 0, *, epoch: str | None = None, wait_ms: int = 25_000
@@ -74,9 +149,11 @@ class ChannelClient:
         message_id: int | str | None = None,
         target: str | None = None,
         topic: str | None = None,
+        pinned_until: datetime | str | None = None,
+        replaces: int | None = None,
     ) -> IngestResult:
         """Posts one message. With a `message_id` it is safe to repeat after a timeout."""
-        event = _given(
+        event = given(
             channelId=channel_id,
             content=content,
             senderId=sender_id,
@@ -86,13 +163,15 @@ class ChannelClient:
             messageId=message_id,
             target=target,
             topic=topic,
+            pinnedUntil=wire_time(pinned_until),
+            replaces=replaces,
         )
         return self.send_events(event)
 
     def send_events(self, events: Mapping[str, object] | Iterable[Mapping[str, object]]) -> IngestResult:
         """Posts one event in Qhorus's own format, or a batch that is stored whole or not at all."""
         body = dict(events) if isinstance(events, Mapping) else list(events)
-        return self._transport.call("POST", "/messages", replies.read_ingest_result, body)
+        return self._transport.call("POST", "/messages", IngestResult, body)
 
     def associate(
         self, agent_id: str, channel_ids: str | Iterable[str], *, tags: str | Iterable[str] | None = None
@@ -100,41 +179,17 @@ class ChannelClient:
         """Adds channels to those that the agent may read. `tags` hold on these channels only."""
         body = {
             "agentId": agent_id,
-            "channelIds": _strings(channel_ids, "channel_ids"),
-            "tags": None if tags is None else _strings(tags, "tags"),
+            "channelIds": strings(channel_ids, "channel_ids"),
+            "tags": optional_strings(tags, "tags"),
         }
-        return self._transport.call("POST", "/associations", replies.read_association, body)
+        return self._transport.call("POST", "/associations", Association, body)
 
     def dissociate(self, agent_id: str, channel_ids: str | Iterable[str] | None = None) -> None:
         """Removes the given channels from the agent, or all where they are left out. An empty list removes nothing."""
         path = f"/associations/{path_segment(agent_id, 'agent_id')}"
-        for query in [""] if channel_ids is None else _channel_queries(_strings(channel_ids, "channel_ids")):
-            self._transport.call("DELETE", path + query, replies.read_nothing)
+        for query in [""] if channel_ids is None else channel_queries(strings(channel_ids, "channel_ids")):
+            self._transport.call("DELETE", path + query, NoneType)
 
     def delete_channel(self, channel_id: str) -> None:
         """Erases a channel's messages and takes it out of every association."""
-        self._transport.call("DELETE", f"/channels/{path_segment(channel_id, 'channel_id')}", replies.read_nothing)
-
-
-def _given(**fields: object) -> dict[str, object]:
-    return {name: value for name, value in fields.items() if value is not None}
-
-
-def _strings(values: str | Iterable[str], name: str) -> list[str]:
-    """A bare string is one item: no type checker tells it from an iterable of its characters."""
-    items = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
-    for item in items:
-        if not isinstance(item, str):
-            raise TypeError(f"{name} must hold strings, not {type(item).__name__}")
-    return items
-
-
-def _channel_queries(channel_ids: list[str]) -> Iterator[str]:
-    query = ""
-    for channel_id in channel_ids:
-        query += ("&" if query else "?") + query_string({"channelId": channel_id})
-        if len(query) >= _MAX_QUERY_CHARS:
-            yield query
-            query = ""
-    if query:
-        yield query
+        self._transport.call("DELETE", f"/channels/{path_segment(channel_id, 'channel_id')}", NoneType)

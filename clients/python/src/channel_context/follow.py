@@ -105,7 +105,8 @@ def _progress(window: ContextWindow, cursor: Cursor) -> tuple[list[FollowEvent],
     if not window.agent_has_association:
         return [], cursor
     events: list[FollowEvent] = []
-    is_reset = window.cursor_reset or _is_stale(cursor, window)
+    # A new epoch may continue the old one. The Java original has no cursorReset, and only its counter gives it away.
+    is_reset = window.cursor_reset or cursor.since > window.current_window_seq
     start = Cursor(0 if is_reset else cursor.since, window.epoch)
     if is_reset:
         events.append(Reset(start))
@@ -129,11 +130,6 @@ def _news(window: ContextWindow, start: Cursor) -> Iterator[FollowEvent]:
     for message in window.messages:
         if message.window_seq > start.since:
             yield Received(message, Cursor(message.window_seq, start.epoch))
-
-
-def _is_stale(cursor: Cursor, window: ContextWindow) -> bool:
-    is_other_epoch = None not in (cursor.epoch, window.epoch) and cursor.epoch != window.epoch
-    return is_other_epoch or cursor.since > window.current_window_seq
 
 
 def _retry_delay(error: ChannelClientError, failures: int) -> float:

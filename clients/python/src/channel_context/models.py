@@ -3,6 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Annotated
+
+# The highest number that was lost, else -1, which is its least value.
+Mark = Annotated[int, -1]
 
 
 @dataclass(frozen=True)
@@ -13,7 +17,7 @@ class WindowMessage:
     message_type: str
     sender_id: str
     correlation_id: str | None
-    content: str
+    content: str = field(metadata={"if_null": ""})  # The Java original sends null.
     received_at: datetime
     message_id: str | None = None
     target: str | None = None
@@ -21,6 +25,8 @@ class WindowMessage:
     actor_type: str | None = None
     occurred_at: datetime | None = None
     truncated: bool = False
+    pinned_until: datetime | None = None
+    replaces: int | None = None
 
 
 @dataclass(frozen=True)
@@ -28,12 +34,12 @@ class ContextWindow:
     """An agent's messages after a cursor. A loss mark above that cursor means that some are gone."""
 
     messages: tuple[WindowMessage, ...]
-    last_eviction_window_seq: int
+    last_eviction_window_seq: Mark
     last_window_seq: int
     current_window_seq: int
     agent_has_association: bool
     last_channel_activity: datetime
-    last_expired_window_seq: int = -1
+    last_expired_window_seq: Mark = -1
     epoch: str | None = None
     cursor_reset: bool = False
 
@@ -50,8 +56,49 @@ class Briefing:
 
 
 @dataclass(frozen=True)
+class Turn:
+    """The text for one turn. `turn_id` is None where there is nothing to confirm."""
+
+    turn_id: str | None
+    text: str
+    shown: tuple[int, ...]
+    omitted: int
+
+
+@dataclass(frozen=True)
+class PastTurn:
+    turn_id: str
+    session: str
+    at: datetime
+    confirmed: bool
+    text: str
+    shown: tuple[int, ...]
+    omitted: int
+
+
+@dataclass(frozen=True)
+class HistoryPage:
+    """Newest first. Pass `next` as `before` for the next page; it is None on the last."""
+
+    turns: tuple[PastTurn, ...]
+    next: str | None
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    text: str
+    shown: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class PostResult:
+    window_seq: int
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Association:
-    """Everything that an agent may read. When `epoch` changes, associations must be replayed."""
+    """Everything that an agent may read. When `epoch` changes, associations may have to be replayed."""
 
     agent_id: str
     channel_ids: tuple[str, ...]

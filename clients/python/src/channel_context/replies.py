@@ -1,157 +1,84 @@
-"""Turns reply bodies into models. Each reader raises a ValueError that names the field and never quotes the body."""
+"""Turns reply bodies into models, by the models' own types. A ValueError names the field and never quotes the body."""
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
+from dataclasses import MISSING, fields, is_dataclass
 from datetime import datetime, timezone
-from typing import TypeVar
-
-from .models import Association, Briefing, ContextWindow, IngestResult, Problem, WindowMessage
+from functools import cache
+from types import NoneType
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 T = TypeVar("T")
-Check = Callable[[object, str], T]
 
 _MAX_SAFE_INTEGER = 2**53 - 1
 _TIME = re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d+))?(?:Z|([+-]\d\d:\d\d))", re.ASCII)
+_KINDS: dict[type, str] = {str: "a string", bool: "true or false", list: "a list", dict: "an object"}
 
 
-def read_window(body: bytes) -> ContextWindow:
-    """Also reads the Java original's replies, which have no epoch, reset flag or expiry mark."""
-    fields = _parse(body)
-    return ContextWindow(
-        messages=fields.required("messages", _each(_message)),
-        last_eviction_window_seq=fields.required("lastEvictionWindowSeq", _mark),
-        last_window_seq=fields.required("lastWindowSeq", _count),
-        current_window_seq=fields.required("currentWindowSeq", _count),
-        agent_has_association=fields.required("agentHasAssociation", _flag),
-        last_channel_activity=fields.required("lastChannelActivity", _time),
-        last_expired_window_seq=fields.optional("lastExpiredWindowSeq", _mark, -1),
-        epoch=fields.optional("epoch", _text, None),
-        cursor_reset=fields.optional("cursorReset", _flag, False),
-    )
-
-
-def read_briefing(body: bytes) -> Briefing:
-    fields = _parse(body)
-    return Briefing(
-        text=fields.required("text", _text),
-        since=fields.required("since", _count),
-        epoch=fields.optional("epoch", _text, None),
-        shown=fields.required("shown", _each(_count)),
-        omitted=fields.required("omitted", _count),
-    )
-
-
-def read_association(body: bytes) -> Association:
-    fields = _parse(body)
-    tags = fields.required("tagsByChannel", _object)
-    return Association(
-        agent_id=fields.required("agentId", _text),
-        channel_ids=fields.required("channelIds", _each(_text)),
-        tags_by_channel={channel_id: _each(_text)(held, "tagsByChannel") for channel_id, held in tags.items()},
-        epoch=fields.required("epoch", _text),
-    )
-
-
-def read_ingest_result(body: bytes) -> IngestResult:
-    fields = _parse(body)
-    return IngestResult(
-        accepted=fields.required("accepted", _count),
-        duplicates=fields.required("duplicates", _count),
-        ignored=fields.required("ignored", _count),
-        current_window_seq=fields.required("currentWindowSeq", _count),
-        warnings=fields.optional("warnings", _each(_text), ()),
-    )
-
-
-def read_problem(body: bytes) -> Problem:
-    fields = _parse(body)
-    return Problem(
-        code=fields.required("code", _text),
-        detail=fields.required("detail", _text),
-        field=fields.optional("field", _text, None),
-        index=fields.optional("index", _count, None),
-    )
-
-
-def read_nothing(body: bytes) -> None:
-    # A proxy's sign-in page also says 200, and must not pass for a removal.
-    if body:
-        raise ValueError("it should be empty")
-
-
-class _Fields(dict[str, object]):
-    def required(self, name: str, check: Check[T]) -> T:
-        return check(self.get(name), name)
-
-    def optional(self, name: str, check: Check[T], default: T) -> T:
-        return default if self.get(name) is None else self.required(name, check)
-
-
-def _parse(body: bytes) -> _Fields:
+def read(model: type[T], body: bytes) -> T:
+    """Fields that a later release adds are ignored. One with a default may be null or missing."""
+    if model is NoneType:
+        # A proxy's sign-in page also says 200, and must not pass for a removal.
+        if body:
+            raise ValueError("it should be empty")
+        return model()
     try:
         value = json.loads(body.decode("utf-8-sig", "replace"))
     except (ValueError, RecursionError):
         raise ValueError("it is not JSON") from None
-    return _object(value, "the reply")
+    return _model(model, value, "the reply")
 
 
-def _message(value: object, name: str) -> WindowMessage:
-    fields = _object(value, name)
-    return WindowMessage(
-        window_seq=fields.required("windowSeq", _count),
-        channel_id=fields.required("channelId", _text),
-        channel_name=fields.optional("channelName", _text, None),
-        message_type=fields.required("messageType", _text),
-        sender_id=fields.required("senderId", _text),
-        correlation_id=fields.optional("correlationId", _text, None),
-        content=fields.optional("content", _text, ""),
-        received_at=fields.required("receivedAt", _time),
-        message_id=fields.optional("messageId", _text, None),
-        target=fields.optional("target", _text, None),
-        topic=fields.optional("topic", _text, None),
-        actor_type=fields.optional("actorType", _text, None),
-        occurred_at=fields.optional("occurredAt", _senders_time, None),
-        truncated=fields.optional("truncated", _flag, False),
-    )
+@cache
+def _wire_name(name: str) -> str:
+    return re.sub("_(.)", lambda match: match[1].upper(), name)
 
 
-def _object(value: object, name: str) -> _Fields:
-    if not isinstance(value, dict):
-        raise ValueError(f"{name} is not an object")
-    return _Fields(value)
+def _model(model: type[T], value: object, name: str) -> T:
+    given, values = _checked(dict, value, name), {}
+    for field in fields(model):  # type: ignore[arg-type]
+        key = _wire_name(field.name)
+        item = field.metadata.get("if_null") if given.get(key) is None else given[key]
+        if item is not None or field.default is MISSING:
+            values[field.name] = _value(field.type, item, key)
+    return model(**values)
 
 
-def _each(check: Check[T]) -> Check[tuple[T, ...]]:
-    def check_list(value: object, name: str) -> tuple[T, ...]:
-        if not isinstance(value, list):
-            raise ValueError(f"{name} is not a list")
-        return tuple(check(item, f"an item of {name}") for item in value)
+def _value(kind: Any, value: object, name: str) -> object:
+    if kind in _KINDS:
+        return _checked(kind, value, name)
+    if kind is int:
+        return _count(value, name, least=0)
+    if kind is datetime:
+        return _time(value, name)
+    if isinstance(kind, type) and is_dataclass(kind):
+        return _model(kind, value, name)
+    origin, (first, second) = get_origin(kind), get_args(kind)
+    if origin is Annotated:
+        return _count(value, name, least=second)
+    if origin is tuple:
+        return tuple(_value(first, item, f"an item of {name}") for item in _checked(list, value, name))
+    if origin is Mapping:
+        return {key: _value(second, item, name) for key, item in _checked(dict, value, name).items()}
+    assert second is NoneType, f"no reader for {kind}"
+    if value is None:
+        return None
+    # One sender's wild clock (datetime has no year 0) must not make the whole window unreadable.
+    return _parse_time(_checked(str, value, name)) if first is datetime else _value(first, value, name)
 
-    return check_list
 
-
-def _text(value: object, name: str) -> str:
-    if not isinstance(value, str):
-        raise ValueError(f"{name} is not a string")
+def _checked(kind: type[T], value: object, name: str) -> T:
+    if not isinstance(value, kind):
+        raise ValueError(f"{name} is not {_KINDS[kind]}")
     return value
 
 
-def _flag(value: object, name: str) -> bool:
-    if not isinstance(value, bool):
-        raise ValueError(f"{name} is not true or false")
-    return value
-
-
-def _count(value: object, name: str, least: int = 0) -> int:
+def _count(value: object, name: str, least: int) -> int:
     # isinstance would let True pass for 1.
     if type(value) is not int or not least <= value <= _MAX_SAFE_INTEGER:
         raise ValueError(f"{name} is not a whole number from {least} up")
     return value
-
-
-def _mark(value: object, name: str) -> int:
-    return _count(value, name, least=-1)
 
 
 def _time(value: object, name: str) -> datetime:
@@ -159,11 +86,6 @@ def _time(value: object, name: str) -> datetime:
     if moment is None:
         raise ValueError(f"{name} is not a time")
     return moment
-
-
-def _senders_time(value: object, name: str) -> datetime | None:
-    # One sender's wild clock (datetime has no year 0) must not make the whole window unreadable.
-    return _parse_time(_text(value, name))
 
 
 def _parse_time(text: str) -> datetime | None:

@@ -7,7 +7,7 @@ import json
 import re
 import ssl
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from http.client import HTTPConnection, HTTPException, HTTPSConnection, IncompleteRead, RemoteDisconnected
 from typing import TypeVar
@@ -15,7 +15,8 @@ from urllib.parse import SplitResult, quote, urlsplit
 
 from .errors import ChannelConnectionError, ChannelTimeoutError, HttpError, InvalidReplyError
 from .exchange import MAX_REPLY_BYTES, Exchange, Reply, ReplyTooLargeError
-from .replies import read_problem
+from .models import Problem
+from .replies import read
 
 T = TypeVar("T")
 
@@ -35,13 +36,13 @@ class Transport:
             raise ValueError("timeout must be a finite number of seconds above 0")
         self._timeout = timeout
 
-    def call(self, method: str, path: str, read: Callable[[bytes], T], body: object = None, wait_ms: int = 0) -> T:
-        """Gives the body of a successful reply, as checked by `read`."""
+    def call(self, method: str, path: str, model: type[T], body: object = None, wait_ms: int = 0) -> T:
+        """Gives the body of a successful reply as `model`. NoneType expects no body."""
         reply = self._exchange(method, path, body, self._timeout + min(max(wait_ms, 0), _MAX_WAIT_MS) / 1000)
         if not 200 <= reply.status < 300:
             raise self._refusal(reply)
         try:
-            return read(reply.body)
+            return read(model, reply.body)
         except ValueError as error:
             raise InvalidReplyError(f"cannot read the reply from {self.base_url}: {error}") from None
 
@@ -65,7 +66,7 @@ class Transport:
     def _refusal(self, reply: Reply) -> HttpError:
         problem = None
         with suppress(ValueError):
-            problem = read_problem(reply.body)
+            problem = read(Problem, reply.body)
         retry_after = float(reply.retry_after) if reply.retry_after.isdecimal() else None
         return HttpError(self.base_url, reply.status, problem, retry_after)
 
