@@ -1,10 +1,15 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import pRetry from "p-retry";
+import lockfile from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
 import { START } from "../protocol/cursor.ts";
 import type { Cursor } from "../protocol/types.ts";
 import { Failure, isSystemError } from "../terminal/failure.ts";
 import { say } from "../terminal/output.ts";
+
+/** A lock this old was left by a killed process. */
+const ABANDONED_LOCK_MS = 3000;
 
 /** A JSON object of cursors by agent id. A lost cursor only repeats messages, so damage never stops a briefing. */
 export class CursorFile {
@@ -13,7 +18,8 @@ export class CursorFile {
   constructor(path: string) {
     const found = statSync(path, { throwIfNoEntry: false });
     if (found && !found.isFile()) throw new Failure(`--cursor-file ${path} is not a regular file`);
-    this.#path = path;
+    // Callers that come through different symbolic links must take the same lock.
+    this.#path = found ? realpathSync(path) : path;
   }
 
   read(agentId: string): Cursor {
@@ -22,17 +28,33 @@ export class CursorFile {
     return cursors?.get(agentId) ?? START;
   }
 
-  write(agentId: string, cursor: Cursor): void {
+  async write(agentId: string, cursor: Cursor): Promise<void> {
     try {
-      // Read again, since another agent's call may have written meanwhile.
-      const bytes = this.#bytes();
-      const cursors = parseCursors(bytes) ?? this.#setAside(bytes);
       mkdirSync(dirname(this.#path), { recursive: true });
-      writeFileAtomic.sync(this.#path, `${JSON.stringify(Object.fromEntries(cursors.set(agentId, cursor)))}\n`);
+      const unlock = await this.#lock();
+      try {
+        // Read again, since another agent's call may have written meanwhile.
+        const bytes = this.#bytes();
+        const cursors = (parseCursors(bytes) ?? this.#setAside(bytes)).set(agentId, cursor);
+        writeFileAtomic.sync(this.#path, `${JSON.stringify(Object.fromEntries(cursors))}\n`);
+      } finally {
+        unlock();
+      }
     } catch (error) {
-      if (!isSystemError(error)) throw error;
+      if (!isSystemError(error) && !isLocked(error)) throw error;
       throw new Failure(`cannot write ${this.#path} (${error.code}), so the next call repeats these messages`);
     }
+  }
+
+  #lock(): Promise<() => void> {
+    return pRetry(() => lockfile.lockSync(this.#path, { realpath: false, stale: ABANDONED_LOCK_MS }), {
+      retries: Number.POSITIVE_INFINITY,
+      minTimeout: 5,
+      maxTimeout: 100,
+      randomize: true,
+      maxRetryTime: 2 * ABANDONED_LOCK_MS,
+      shouldRetry: ({ error }) => isLocked(error),
+    });
   }
 
   #bytes(): Buffer {
@@ -45,6 +67,10 @@ export class CursorFile {
     say(`its old content is kept in ${this.#path}.bak`);
     return new Map();
   }
+}
+
+function isLocked(error: unknown): error is { code: string } {
+  return error instanceof Error && "code" in error && error.code === "ELOCKED";
 }
 
 function parseCursors(bytes: Buffer): Map<string, Cursor> | undefined {

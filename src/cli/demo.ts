@@ -2,7 +2,7 @@ import { createHmac, randomBytes } from "node:crypto";
 import { ChannelClient } from "../client/client.ts";
 import type { Settings } from "../config/settings.ts";
 import type { QhorusEvent } from "../protocol/types.ts";
-import { DEFAULT_URL } from "../terminal/connection.ts";
+import { DEFAULT_URL } from "../terminal/environment.ts";
 import { print } from "../terminal/output.ts";
 import { withinRateLimit } from "../terminal/rate-limit.ts";
 

@@ -8,13 +8,28 @@ import { addAssociate } from "./commands/associate.ts";
 import { addBrief } from "./commands/brief.ts";
 import { addDissociate } from "./commands/dissociate.ts";
 import { addDoctor } from "./commands/doctor.ts";
+import { addHistory } from "./commands/history.ts";
+import { addPost } from "./commands/post.ts";
+import { addSearch } from "./commands/search.ts";
 import { addSend } from "./commands/send.ts";
 import { addServe } from "./commands/serve.ts";
 import { addTail } from "./commands/tail.ts";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 
-const COMMANDS = [addServe, addAssociate, addDissociate, addSend, addBrief, addTail, addDoctor, addOpenClawSetup];
+const COMMANDS = [
+  addServe,
+  addAssociate,
+  addDissociate,
+  addSend,
+  addPost,
+  addBrief,
+  addHistory,
+  addSearch,
+  addTail,
+  addDoctor,
+  addOpenClawSetup,
+];
 
 /** Runs one command line. A failure is one line on standard error, and `process.exitCode`. */
 export async function run(args: string[]): Promise<void> {

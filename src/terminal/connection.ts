@@ -1,12 +1,11 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { ChannelClient } from "../client/client.ts";
 import { directFetch } from "../client/direct-fetch.ts";
-import { SETTINGS } from "../config/settings.ts";
-import { parseDuration } from "../protocol/duration.ts";
+import { durationArgument } from "./arguments.ts";
+import { DEFAULT_URL, givenToken } from "./environment.ts";
 import { EXIT, Failure } from "./failure.ts";
 
-export const DEFAULT_URL = `http://${SETTINGS.host.default}:${SETTINGS.port.default}`;
-const LONGEST_TIMEOUT_MS = 3_600_000;
+export { DEFAULT_URL, givenToken };
 
 export interface ConnectionOptions {
   url: string;
@@ -24,14 +23,9 @@ export function clientCommand(parent: Command, name: string, timeoutSeconds = 5)
     .addOption(urlOption())
     .addOption(
       new Option("--timeout <duration>", "the longest wait for one reply")
-        .argParser(parseTimeout)
+        .argParser(durationArgument(3_600_000, "500ms or 10s, up to 1h"))
         .default(timeoutSeconds * 1000, `${timeoutSeconds}s`),
     );
-}
-
-/** Never a flag, because any user of the machine can read a command line. */
-export function givenToken(): string | undefined {
-  return process.env.CCW_TOKEN?.trim() || undefined;
 }
 
 export function connect({ url, timeout }: ConnectionOptions): ChannelClient {
@@ -40,12 +34,4 @@ export function connect({ url, timeout }: ConnectionOptions): ChannelClient {
   } catch (error) {
     throw new Failure(`${(error as Error).message}; check --url, CCW_URL and CCW_TOKEN`, EXIT.usage);
   }
-}
-
-function parseTimeout(text: string): number {
-  const ms = parseDuration(text);
-  if (ms === undefined || ms > LONGEST_TIMEOUT_MS) {
-    throw new InvalidArgumentError("Give a duration with a unit, like 500ms or 10s, up to 1h.");
-  }
-  return ms;
 }

@@ -41,6 +41,7 @@ function refusedByService({ status, message, problem }: HttpError): Failure {
   if (status === 401) return new Failure(`${message}; set CCW_TOKEN to one of the service's tokens`, EXIT.denied);
   if (status === 403) return new Failure(message, EXIT.denied);
   if (status >= 500 || status === 429 || status === 408) return new Failure(message, EXIT.unavailable);
+  if (problem?.code === "not_found") return new Failure(`${message}; check --url, or upgrade the service`);
   return problem ? new Failure(message) : new Failure(`${message}; is that the service's address?`, EXIT.unavailable);
 }
 

@@ -15,6 +15,12 @@ describe("ccw associate", () => {
       tagsByChannel: { work: ["role:auditor", "capability:refunds"] },
     });
   });
+
+  it("lets the agent post with --post, beside its other tags", async () => {
+    const { env } = await serve();
+    const { stdout } = await ccw(["associate", "auditor", "team", "--post", "--tag", "*"], env);
+    expect(stdout).toContain("team (*, can:post)");
+  });
 });
 
 describe("ccw dissociate", () => {

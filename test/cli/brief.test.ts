@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import type { ServerResponse } from "node:http";
 import { dirname } from "node:path";
 import { describe, expect, it } from "vitest";
 import { serve } from "../client/service.ts";
@@ -22,13 +23,30 @@ describe("ccw brief", () => {
     expect(JSON.parse((await brief("grocer", "--json")).stdout)).toMatchObject({ since: 1, shown: [1], omitted: 0 });
   });
 
-  it("keeps within --max-chars, and prefers what --prompt is about", async () => {
-    const { brief, client } = await serveCase();
+  const PROMPT = "Is the boiler fixed?\r\n";
+
+  it.each([
+    ["--prompt", () => ["--prompt", PROMPT]],
+    ["standard input", () => ["--prompt-file", "-"]],
+    ["a file in UTF-16", () => ["--prompt-file", scratchFile("prompt", Buffer.from(`\ufeff${PROMPT}`, "utf16le"))]],
+    ["a file that is not UTF-8", () => ["--prompt-file", scratchFile("prompt", Buffer.from(`é ${PROMPT}`, "latin1"))]],
+  ])("keeps within --max-chars, and prefers what the prompt in %s is about", async (_, flags) => {
+    const { env, client } = await serveCase();
     await client.send(event("work", "The boiler leaks."));
     await client.send(Array.from({ length: 60 }, (_, n) => event("work", `Parcel ${n} left depot ${n * 7} today.`)));
-    const { stdout } = await brief("grocer", "--max-chars", "600", "--prompt", "Is the boiler fixed?");
+    const args = ["brief", "grocer", "--max-chars", "600"];
+    const { stdout } = await ccw([...args, ...flags()], env, PROMPT);
     expect(stdout.trimEnd().length).toBeLessThanOrEqual(600);
     expect(stdout).toContain("The boiler leaks.");
+    expect((await ccw(args, env)).stdout).not.toContain("The boiler leaks.");
+  });
+
+  it("names a prompt file that it cannot read", async () => {
+    const file = scratchFile("missing");
+    expect(await ccw(["brief", "grocer", "--prompt-file", file])).toMatchObject({
+      status: 1,
+      stderr: `ccw: cannot read --prompt-file ${file} (ENOENT)\n`,
+    });
   });
 
   it("prints nothing for an unassociated agent, and says why on standard error", async () => {
@@ -48,6 +66,29 @@ describe("ccw brief --cursor-file", () => {
     expect((await brief("planner", "--cursor-file", file)).stdout).toMatch(AS_NEW);
     expect((await brief("grocer", "--cursor-file", file)).stdout).toMatch(/^Earlier:\n.*\n> Budget spent/m);
     expect((await brief("grocer", "--cursor-file", file, "--no-recap")).stdout).not.toContain("Budget spent");
+    expect(readdirSync(dirname(file))).toEqual(["cursors.json"]);
+  });
+
+  it("loses no cursor when six calls share the file", async () => {
+    const agents = ["a", "b", "c", "d", "e", "f"];
+    const held: ServerResponse[] = [];
+    // All are answered at one moment, so that their writes collide.
+    const url = await standIn((_, response) => {
+      if (held.push(response) < agents.length) return;
+      for (const one of held) one.end(JSON.stringify({ text: "x", since: 1, epoch: "e", shown: [], omitted: 0 }));
+    });
+    const file = scratchFile("cursors.json");
+    const brief = (agent) => startCcw(["brief", agent, "--cursor-file", file, "--url", url, "--timeout", "1m"]).ended;
+    expect(await Promise.all(agents.map(brief))).toMatchObject(agents.map(() => ({ status: 0 })));
+    expect(Object.keys(JSON.parse(readFileSync(file, "utf8"))).sort()).toEqual(agents);
+  });
+
+  it("takes over the lock that a killed call left", async () => {
+    const { brief } = await serveCase();
+    const file = scratchFile("cursors.json");
+    mkdirSync(`${file}.lock`);
+    utimesSync(`${file}.lock`, 0, 0);
+    expect((await brief("grocer", "--cursor-file", file)).status).toBe(0);
     expect(readdirSync(dirname(file))).toEqual(["cursors.json"]);
   });
 

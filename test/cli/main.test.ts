@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
-import { serve } from "../client/service.ts";
+import { serve, serveOnBlockedPort } from "../client/service.ts";
 import { freePort } from "../support/processes.ts";
 import { event } from "../support/service.ts";
 import { scratchFile, standIn, startCcw } from "./ccw.ts";
@@ -13,6 +13,9 @@ const CLIENT_COMMANDS = [
   ["send", "channel", "text", "--from", "me"],
   ["brief", "agent"],
   ["tail", "agent"],
+  ["history", "agent"],
+  ["search", "agent"],
+  ["post", "agent", "text"],
 ];
 const HOSTILE = "a\u001b]0;title\u0007b\u009b2Jc\u202ed\u2066e\u007ff\rg";
 const CONTROL = /(?!\n)[\p{Cc}\p{Bidi_Control}]/u;
@@ -23,7 +26,7 @@ describe("ccw", () => {
     expect(await ccw(["--version"])).toEqual({ status: 0, stdout: `${version}\n`, stderr: "" });
   });
 
-  it.each(["serve", "associate", "dissociate", "send", "brief", "tail", "doctor", "openclaw setup"])(
+  it.each(["serve", ...CLIENT_COMMANDS.map(([name]) => name), "doctor", "openclaw setup"])(
     "has examples and exit codes in the help of %s",
     async (command) => {
       const { status, stdout } = await ccw([...command.split(" "), "--help"]);
@@ -51,6 +54,13 @@ describe("ccw", () => {
     [["send", "channel", "text"], {}, "--from is missing"],
     [["send", "channel", "text", "--from", "me", "--to", " "], {}, "1 to 256 characters"],
     [["send", "--file", "events.json", "--to", "planner"], {}, "carry their own"],
+    [["send", "--file", "events.json", "--pin", "1h"], {}, "carry their own"],
+    [["send", "channel", "text", "--from", "me", "--pin", "91d"], {}, "up to 90d"],
+    [["send", "channel", "text", "--from", "me", "--pin", "7"], {}, "with a unit"],
+    [["send", "channel", "text", "--from", "me", "--replaces", "0"], {}, "from 1 up"],
+    [["brief", "agent", "--prompt", "a", "--prompt-file", "b"], {}, "cannot be used with"],
+    [["brief", "agent", "--prompt-file", ""], {}, "give a path"],
+    [["history", "agent", "--at", "teatime"], {}, "not a time like"],
     [["serve", "--ttl", "5"], {}, "CCW_TTL"],
   ])("explains the misuse in %j %j in one line without secrets", async (args, env, cause) => {
     const { status, stderr } = await ccw(args, env);
@@ -68,6 +78,11 @@ describe("ccw", () => {
     expect(refused.stderr).toContain("CCW_TOKEN");
     expect(refused.stderr).not.toContain("the-wrong-token");
     expect(refused.status).toBe(4);
+  });
+
+  it("connects to a port that fetch refuses", async () => {
+    const { env } = await serveOnBlockedPort();
+    expect(await ccw(["associate", "agent", "work"], env)).toMatchObject({ status: 0, stderr: "" });
   });
 
   it("does not load the server for a client command", async () => {

@@ -1,4 +1,5 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { directFetch } from "../../src/client/direct-fetch.ts";
 import { ChannelClient, type FollowEvent, HttpError, InvalidReplyError } from "../../src/client/index.ts";
 import { event } from "../support/service.ts";
 import { mockServer } from "./mock-server.ts";
@@ -10,7 +11,7 @@ async function scripted(replies: CaseReply[]) {
     const reply = queue.shift() ?? { status: 401, text: "" };
     response.writeHead(reply.status ?? 200, reply.headers).end(bodyOf(reply));
   });
-  return { client: new ChannelClient({ baseUrl: url, timeoutMs: 20_000 }), requests };
+  return { client: new ChannelClient({ baseUrl: url, timeoutMs: 20_000, fetch: directFetch }), requests };
 }
 
 const CALLS = {
@@ -37,6 +38,13 @@ function lineOf(followed: FollowEvent): string {
   return [followed.type, detail, `${followed.cursor.since}@${followed.cursor.epoch ?? ""}`].filter(Boolean).join(" ");
 }
 
+/** Time runs a hundred times as fast for the pauses between reads. A call's deadline is not such a timer. */
+function skipPauses(): void {
+  const real = setTimeout;
+  vi.stubGlobal("setTimeout", (done: () => void, ms: number) => real(done, ms / 100));
+  onTestFinished(() => void vi.unstubAllGlobals());
+}
+
 describe("given a reply, the client", () => {
   for (const { name, call, reply, gives, unreadable, refused } of CASES.replies) {
     it(name, async () => {
@@ -60,6 +68,7 @@ describe("given a series of replies, follow", () => {
   for (const { name, reads, events } of CASES.follows) {
     it(name, async () => {
       const { client, requests } = await scripted(reads.map((read) => read.reply));
+      skipPauses();
       const [since, epoch] = reads[0]?.cursor.split("@") ?? [];
       const lines: string[] = [];
       const following = async () => {

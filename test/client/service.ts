@@ -24,3 +24,10 @@ export async function serve(env: Record<string, string> = {}) {
   onTestFinished(service.stop);
   return service;
 }
+
+/** The first free one of some ports on the Fetch standard's list of bad ports. */
+export async function serveOnBlockedPort([port, ...others] = [10080, 6697, 6679, 6669, 6668, 6667]) {
+  return serve({ CCW_PORT: String(port) }).catch((error) =>
+    others.length > 0 ? serveOnBlockedPort(others) : Promise.reject(error),
+  );
+}

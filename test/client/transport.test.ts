@@ -1,11 +1,13 @@
 import { getEventListeners } from "node:events";
 import type { RequestListener } from "node:http";
 import { inspect } from "node:util";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { directFetch } from "../../src/client/direct-fetch.ts";
 import { ChannelClient, ConnectionError, InvalidReplyError, TimeoutError } from "../../src/client/index.ts";
 import { freePort, until } from "../support/processes.ts";
 import { mockServer } from "./mock-server.ts";
 import { bodyOf } from "./reply-cases.ts";
+import { serveOnBlockedPort } from "./service.ts";
 
 const WINDOW = bodyOf({ like: "ours" });
 const SECRET = "s3cret-of-this-test";
@@ -19,18 +21,25 @@ const STALLS: Record<string, RequestListener> = {
   },
 };
 
-describe.each(Object.entries(STALLS))("when the server %s", (_name, stall) => {
+const FETCHES = { "the default fetch": undefined, directFetch };
+const STALLED = Object.entries(STALLS).flatMap(([name, stall]) =>
+  Object.entries(FETCHES).map(([via, fetch]) => [name, via, stall, fetch] as const),
+);
+
+describe.each(STALLED)("when the server %s to %s", (_name, _via, stall, fetch) => {
   it("times out and hangs up", async () => {
     const { url, requests } = await mockServer(stall);
-    const reading = new ChannelClient({ baseUrl: url, timeoutMs: 300 }).getContext("grocer");
-    await expect(reading).rejects.toEqual(new TimeoutError(`${url} did not answer in 300 ms`));
+    const reading = new ChannelClient({ baseUrl: url, timeoutMs: 100, fetch }).getContext("grocer");
+    await expect(reading).rejects.toEqual(new TimeoutError(`${url} did not answer in 100 ms`));
     await until("the hang-up", () => requests.every((request) => request.socket.destroyed));
   });
 
   it("rejects with the reason of the caller's abort", async () => {
     const { url, requests } = await mockServer(stall);
     const abort = new AbortController();
-    const reading = new ChannelClient({ baseUrl: url, timeoutMs: 50_000 }).getContext("a", { signal: abort.signal });
+    const reading = new ChannelClient({ baseUrl: url, timeoutMs: 50_000, fetch }).getContext("a", {
+      signal: abort.signal,
+    });
     await until("the request", () => requests[0]);
     abort.abort(new Error("enough"));
     await expect(reading).rejects.toBe(abort.signal.reason);
@@ -74,10 +83,10 @@ describe("a signal", () => {
   });
 });
 
-describe("a failed exchange", () => {
+describe.each(Object.entries(FETCHES))("a failed exchange by %s", (_via, fetch) => {
   it("names the address and the cause, but not the token, when nothing listens", async () => {
     const baseUrl = `http://127.0.0.1:${await freePort()}`;
-    const client = new ChannelClient({ baseUrl, token: SECRET });
+    const client = new ChannelClient({ baseUrl, token: SECRET, fetch });
     const error = await client.health().catch((e) => e);
     expect(error).toBeInstanceOf(ConnectionError);
     expect(error.message).toBe(`cannot reach ${baseUrl} (ECONNREFUSED)`);
@@ -86,7 +95,7 @@ describe("a failed exchange", () => {
 
   it("is a connection error when the body breaks off", async () => {
     const { url } = await mockServer((_request, response) => response.write("{", () => response.destroy()));
-    await expect(new ChannelClient({ baseUrl: url }).getContext("a")).rejects.toBeInstanceOf(ConnectionError);
+    await expect(new ChannelClient({ baseUrl: url, fetch }).getContext("a")).rejects.toBeInstanceOf(ConnectionError);
   });
 
   it("stops reading a reply that has no end", async () => {
@@ -95,14 +104,42 @@ describe("a failed exchange", () => {
       response.on("drain", pour);
       pour();
     });
-    const reading = new ChannelClient({ baseUrl: url, timeoutMs: 50_000 }).getContext("a");
+    const reading = new ChannelClient({ baseUrl: url, timeoutMs: 50_000, fetch }).getContext("a");
     await expect(reading).rejects.toEqual(new InvalidReplyError(`the reply from ${url} is over 64 MiB`));
   });
 
   it("gives Retry-After in milliseconds", async () => {
     const { url } = await mockServer((_request, response) => response.writeHead(429, { "retry-after": "3" }).end());
-    await expect(new ChannelClient({ baseUrl: url }).health()).rejects.toMatchObject({ retryAfterMs: 3000 });
+    await expect(new ChannelClient({ baseUrl: url, fetch }).health()).rejects.toMatchObject({ retryAfterMs: 3000 });
   });
+});
+
+describe("the way to the service", () => {
+  it("is the global fetch of the moment, and a direct one where that refuses the port", async () => {
+    const { client } = await serveOnBlockedPort();
+    await expect(fetch(client.baseUrl)).rejects.toMatchObject({ cause: { message: "bad port" } });
+    await client.associate("grocer", ["pantry"]);
+    await client.dissociate("grocer");
+    expect(await client.getAssociation("grocer")).toBeNull();
+    stubFetch();
+    expect(await client.getContext("grocer")).toMatchObject({ epoch: "a" });
+  });
+
+  it("leaves the global fetch, and so its proxy, out for loopback only, with directFetch", async () => {
+    const { url, requests } = await mockServer((_request, response) => response.end(WINDOW));
+    const proxied = stubFetch();
+    for (const baseUrl of [url, "http://ccw.invalid"]) {
+      await new ChannelClient({ baseUrl, fetch: directFetch }).getContext("a");
+    }
+    expect(requests).toHaveLength(1);
+    expect(proxied.mock.calls).toEqual([["http://ccw.invalid/channel-context/a?since=0", expect.anything()]]);
+  });
+
+  function stubFetch() {
+    const stub = vi.spyOn(globalThis, "fetch").mockImplementation(async () => new Response(WINDOW));
+    onTestFinished(() => stub.mockRestore());
+    return stub;
+  }
 });
 
 describe("the options", () => {

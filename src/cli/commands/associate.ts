@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { CAN_POST } from "../../protocol/speaking.ts";
 import { idArgument, idArguments } from "../../terminal/arguments.ts";
 import { type ConnectionOptions, clientCommand, connect } from "../../terminal/connection.ts";
 import { examples } from "../../terminal/help.ts";
@@ -7,31 +8,35 @@ import { withinRateLimit } from "../../terminal/rate-limit.ts";
 
 interface AssociateOptions extends ConnectionOptions {
   tag?: string[];
+  post?: boolean;
   json?: boolean;
 }
 
 export function addAssociate(program: Command): void {
   clientCommand(program, "associate")
     .description("let an agent read channels, besides those that it has")
-    .argument("<agent>", "the agent's id in OpenClaw", idArgument)
+    .argument("<agent>", "the agent's id, as its host spells it", idArgument)
     .argument("<channel...>", "channel ids, not names", idArguments)
     .option("--tag <tag>", "a target that the agent may read on these channels, or * for all; repeatable", idArguments)
+    .option("--post", `also let it post there (the tag ${CAN_POST}); such posts never reach Qhorus`)
     .option("--json", "print the association as JSON")
     .addHelpText(
       "after",
       examples(
         "ccw associate grocery-agent household/work household/observe",
+        "ccw associate grocery-agent team --post",
         "ccw associate auditor household/work --tag role:auditor --tag capability:refunds",
       ),
     )
     .action(async (agentId: string, channelIds: string[], options: AssociateOptions) => {
       const client = connect(options);
-      const association = await withinRateLimit(() => client.associate(agentId, channelIds, { tags: options.tag }));
+      const tags = options.post ? [...(options.tag ?? []), CAN_POST] : options.tag;
+      const association = await withinRateLimit(() => client.associate(agentId, channelIds, { tags }));
       if (options.json) return printJson(association);
       const tagsByChannel = new Map(Object.entries(association.tagsByChannel));
       const lines = association.channelIds.map((id) => {
-        const tags = tagsByChannel.get(id);
-        return `  ${id}${tags ? ` (${tags.join(", ")})` : ""}`;
+        const held = tagsByChannel.get(id);
+        return `  ${id}${held ? ` (${held.join(", ")})` : ""}`;
       });
       await print(
         [`${association.agentId} reads ${counted(lines.length, "channel")}:`, ...lines].map(oneLine).join("\n"),

@@ -5,23 +5,23 @@ import { type ConnectionOptions, clientCommand, connect } from "../../terminal/c
 import { asFailure, EXIT, Failure } from "../../terminal/failure.ts";
 import { examples } from "../../terminal/help.ts";
 import { clearProgress, print, printJson } from "../../terminal/output.ts";
+import { addMessageOptions, type MessageOptions, messageFields } from "../message-options.ts";
 
-interface SendOptions extends ConnectionOptions {
+interface SendOptions extends ConnectionOptions, MessageOptions {
   from?: string;
-  type?: string;
-  to?: string;
+  correlation?: string;
   file?: string;
   json?: boolean;
 }
 
 export function addSend(program: Command): void {
-  clientCommand(program, "send", 30)
+  const command = clientCommand(program, "send", 30)
     .description("post one message, or Qhorus events as JSON or JSON Lines from a file or standard input")
     .argument("[channel]", "the channel's id, not its name", idArgument)
     .argument("[text]", "the message's content")
-    .option("--from <sender>", "who says it; needed with a channel and a text", idArgument)
-    .option("--type <type>", "STATUS unless given; also QUERY, COMMAND, RESPONSE, DONE and others", idArgument)
-    .option("--to <target>", "show it only to this agent, or to this tag (role:auditor)", idArgument)
+    .option("--from <sender>", "who says it; needed with a channel and a text", idArgument);
+  addMessageOptions(command)
+    .option("--correlation <id>", "ties a request to its answers: give both the same id", idArgument)
     .option("--file <path>", "events of any number; - is standard input")
     .option("--json", "print what was sent as JSON, also after a failure")
     .addHelpText(
@@ -29,6 +29,8 @@ export function addSend(program: Command): void {
       examples(
         'ccw send household/observe "The budget is used up." --from finance-agent',
         'ccw send household/work "Order milk." --from planner --type COMMAND --to grocery-agent',
+        'ccw send household/observe "No orders until January." --from finance-agent --pin 7d',
+        'ccw send household/observe "Small orders are fine." --from finance-agent --replaces 3',
         "ccw send --file events.jsonl",
         "tail -f events.jsonl | ccw send",
       ),
@@ -71,11 +73,12 @@ async function send(channelId: string | undefined, content: string | undefined, 
 
 /** Gives undefined where the messages come from a file or standard input. */
 function singleMessage(channelId: string | undefined, content: string | undefined, options: SendOptions) {
-  const { from, type, to, file } = options;
+  const { from, type, to, pin, replaces, correlation, file } = options;
   const misuse = (message: string) => new Failure(message, EXIT.usage);
   if (channelId === undefined) {
-    if (from ?? type ?? to)
-      throw misuse("--from, --type and --to go with CHANNEL TEXT; a file's events carry their own");
+    if (from ?? type ?? to ?? pin ?? replaces ?? correlation) {
+      throw misuse("options such as --from, --to and --pin go with CHANNEL TEXT; a file's events carry their own");
+    }
     if (file === "") throw misuse("--file is empty; give a path");
     if (file === undefined && process.stdin.isTTY)
       throw misuse("give CHANNEL TEXT --from SENDER, or --file, or pipe events in");
@@ -85,7 +88,8 @@ function singleMessage(channelId: string | undefined, content: string | undefine
   if (content === undefined)
     throw misuse("the text is missing: ccw send CHANNEL TEXT --from SENDER, or ccw send --file PATH");
   if (from === undefined) throw misuse("--from is missing: say who sends the message");
-  return { channelId, content, senderId: from, messageType: type ?? "STATUS", target: to };
+  const fields = { ...messageFields(options), messageType: type ?? "STATUS", correlationId: correlation };
+  return { channelId, content, senderId: from, ...fields };
 }
 
 function catchSignals(): { interrupt: AbortSignal; release(): void } {

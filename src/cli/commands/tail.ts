@@ -41,7 +41,7 @@ function show(event: FollowEvent, agentId: string): Promise<void> | void {
     case "loss":
       return print(LOSS[event.cause]);
     case "reset":
-      return print("[restart] The service restarted, so messages may be missing.");
+      return print("[restart] The service restarted without its history, so messages may be missing.");
     case "unassociated":
       return say(`${agentId} has no channels; waiting until it is associated`);
     case "disconnected":
@@ -52,16 +52,15 @@ function show(event: FollowEvent, agentId: string): Promise<void> | void {
 }
 
 function describeMessage(message: WindowMessage): string {
-  const { receivedAt, windowSeq, senderId, messageType, target, content, truncated } = message;
-  const to = target === undefined ? "" : ` to ${target}`;
-  const channel = message.channelName ?? message.channelId;
-  const header = `${receivedAt} #${windowSeq} ${senderId} ${messageType}${to} in ${channel}${truncated ? " (truncated)" : ""}`;
-  const quoted =
-    content === ""
-      ? []
-      : content
-          .trimEnd()
-          .split(/\r?\n/)
-          .map((line) => `> ${line}`);
-  return [oneLine(header), ...quoted].join("\n");
+  const { receivedAt, windowSeq, senderId, messageType, target, content, pinnedUntil, replaces, truncated } = message;
+  const header = [
+    `${receivedAt} #${windowSeq} ${senderId} ${messageType}`,
+    target && `to ${target}`,
+    `in ${message.channelName ?? message.channelId}`,
+    pinnedUntil && `(pinned until ${pinnedUntil})`,
+    replaces && `(replaces #${replaces})`,
+    truncated && "(truncated)",
+  ];
+  const lines = content === "" ? [] : content.trimEnd().split(/\r?\n/);
+  return [oneLine(header.filter(Boolean).join(" ")), ...lines.map((line) => `> ${line}`)].join("\n");
 }

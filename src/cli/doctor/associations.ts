@@ -53,10 +53,14 @@ export function* checkAgentByWindow(agentId: string, window: ContextWindow): Gen
 function unassociated(agentId: string, similar?: string): Finding {
   const associate = `ccw associate ${shellWord(agentId)} CHANNEL...`;
   if (similar === undefined) {
-    return fault("agent", `${agentId} is not associated (the in-memory store forgets at a restart)`, associate);
+    return fault(
+      "agent",
+      `${agentId} is not associated (a service with no data folder or Valkey forgets at a restart)`,
+      associate,
+    );
   }
   const detail = `${agentId} is not associated, but ${similar} is, and ids are case-sensitive`;
-  return fault("agent", detail, `use the spelling that OpenClaw has; if that is this one: ${associate}`);
+  return fault("agent", detail, `use the spelling that its host has; if that is this one: ${associate}`);
 }
 
 function mistakenChannel(given: string, candidates: string[], agentId: string, tags?: string[]): Finding {

@@ -1,7 +1,7 @@
 import type { ChannelClient } from "../../client/client.ts";
 import { ChannelClientError, ConnectionError, HttpError, TimeoutError } from "../../client/errors.ts";
-import { givenToken } from "../../terminal/connection.ts";
 import { ANY_AGENT, orDenial } from "../../terminal/denial.ts";
+import { givenToken } from "../../terminal/environment.ts";
 import { type Finding, fault, ok, skipped } from "../../terminal/finding.ts";
 import { checkAgent, checkAgentByWindow, checkAllAgents } from "./associations.ts";
 
@@ -44,7 +44,7 @@ function checkToken(denial: HttpError | undefined, agentId: string | undefined):
     return fault("token", detail, "use a reader token for the plugin, and a reader or admin token here");
   }
   if (agentId === undefined) return ok("token", "the token is accepted, for some agents only");
-  const fix = `add ${agentId} to the token's "agents" in the service's CCW_TOKENS_FILE, and restart the service`;
+  const fix = `add ${agentId} to the token's "agents" in the service's CCW_TOKENS_FILE`;
   return fault("token", `the token is known, but is confined to other agents than ${agentId}`, fix);
 }
 
