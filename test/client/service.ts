@@ -2,11 +2,12 @@ import { pino } from "pino";
 import { onTestFinished } from "vitest";
 import { ChannelClient } from "../../src/client/index.ts";
 import { readSettings } from "../../src/config/settings.ts";
+import { Metrics } from "../../src/http/metrics.ts";
 import { startService } from "../../src/server/service.ts";
 
 /** The whole service in this process, set up by its variables. The caller stops it. */
 export async function startHere(env: Record<string, string> = {}) {
-  const service = await startService(readSettings({ CCW_PORT: "0", ...env }), pino({ enabled: false }));
+  const service = await startService(readSettings({ CCW_PORT: "0", ...env }), pino({ enabled: false }), new Metrics());
   const { url } = service;
   let stopping: Promise<void> | undefined;
   return {
