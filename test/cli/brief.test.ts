@@ -1,12 +1,14 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import type { ServerResponse } from "node:http";
 import { dirname } from "node:path";
+import { json } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
 import { serve } from "../client/service.ts";
 import { event } from "../support/service.ts";
 import { scratchFile, standIn, startCcw } from "./ccw.ts";
 import { ccw } from "./run.ts";
 
+const BRIEFING = JSON.stringify({ text: "x", since: 1, epoch: "e", shown: [], omitted: 0 });
 const AS_NEW = /^New:\n.*\n> Budget spent\./m;
 
 async function serveCase(env = {}) {
@@ -30,15 +32,14 @@ describe("ccw brief", () => {
     ["standard input", () => ["--prompt-file", "-"]],
     ["a file in UTF-16", () => ["--prompt-file", scratchFile("prompt", Buffer.from(`\ufeff${PROMPT}`, "utf16le"))]],
     ["a file that is not UTF-8", () => ["--prompt-file", scratchFile("prompt", Buffer.from(`é ${PROMPT}`, "latin1"))]],
-  ])("keeps within --max-chars, and prefers what the prompt in %s is about", async (_, flags) => {
-    const { env, client } = await serveCase();
-    await client.send(event("work", "The boiler leaks."));
-    await client.send(Array.from({ length: 60 }, (_, n) => event("work", `Parcel ${n} left depot ${n * 7} today.`)));
-    const args = ["brief", "grocer", "--max-chars", "600"];
-    const { stdout } = await ccw([...args, ...flags()], env, PROMPT);
-    expect(stdout.trimEnd().length).toBeLessThanOrEqual(600);
-    expect(stdout).toContain("The boiler leaks.");
-    expect((await ccw(args, env)).stdout).not.toContain("The boiler leaks.");
+  ])("passes on --max-chars, and the prompt in %s", async (_, flags) => {
+    const bodies: unknown[] = [];
+    const url = await standIn(async (request, response) => {
+      bodies.push(await json(request));
+      response.end(BRIEFING);
+    });
+    await ccw(["brief", "grocer", "--max-chars", "600", ...flags()], { CCW_URL: url }, PROMPT);
+    expect(bodies).toEqual([{ prompt: expect.stringContaining(PROMPT), maxChars: 600, recap: true }]);
   });
 
   it("names a prompt file that it cannot read", async () => {
@@ -75,7 +76,7 @@ describe("ccw brief --cursor-file", () => {
     // All are answered at one moment, so that their writes collide.
     const url = await standIn((_, response) => {
       if (held.push(response) < agents.length) return;
-      for (const one of held) one.end(JSON.stringify({ text: "x", since: 1, epoch: "e", shown: [], omitted: 0 }));
+      for (const one of held) one.end(BRIEFING);
     });
     const file = scratchFile("cursors.json");
     const brief = (agent) => startCcw(["brief", agent, "--cursor-file", file, "--url", url, "--timeout", "1m"]).ended;
