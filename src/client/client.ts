@@ -1,34 +1,11 @@
 import { LIMITS } from "../protocol/limits.ts";
-import type {
-  AssociateRequest,
-  Association,
-  AssociationPage,
-  Briefing,
-  BriefingRequest,
-  ChannelPage,
-  ContextWindow,
-  Cursor,
-  HistoryPage,
-  HistoryQuery,
-  IngestResult,
-  PageQuery,
-  PostRequest,
-  PostResult,
-  QhorusEvent,
-  SearchRequest,
-  SearchResult,
-  Turn,
-  TurnRequest,
-  WindowQuery,
-} from "../protocol/types.ts";
+import type * as wire from "../protocol/types.ts";
 import { HttpError } from "./errors.ts";
 import { type FollowEvent, type FollowOptions, follow } from "./follow.ts";
-import { type Call, type CallOptions, type ClientOptions, pathSegment, Transport } from "./transport.ts";
+import { agentPath, getting, groupsForQuery, pathSegment, posting } from "./requests.ts";
+import { type CallOptions, type ClientOptions, Transport } from "./transport.ts";
 
-/** Keeps a URL within the 8 KiB that common proxies allow. */
-const MAX_QUERY_CHARS = 4000;
-
-export type ReadOptions = Partial<Cursor> & Pick<WindowQuery, "limit" | "waitMs"> & CallOptions;
+export type ReadOptions = Partial<wire.Cursor> & Pick<wire.WindowQuery, "limit" | "waitMs"> & CallOptions;
 
 export class ChannelClient {
   readonly #transport: Transport;
@@ -42,7 +19,7 @@ export class ChannelClient {
   }
 
   /** The text for one turn of a session. Its messages stay new until the turn is confirmed. */
-  async turn(agentId: string, options: TurnRequest & CallOptions): Promise<Turn> {
+  async turn(agentId: string, options: wire.TurnRequest & CallOptions): Promise<wire.Turn> {
     return this.#transport.json("Turn", posting(`${agentPath(agentId)}/turns`, options));
   }
 
@@ -54,22 +31,22 @@ export class ChannelClient {
   }
 
   /** What the agent was told, newest first. */
-  async history(agentId: string, options: HistoryQuery & CallOptions = {}): Promise<HistoryPage> {
+  async history(agentId: string, options: wire.HistoryQuery & CallOptions = {}): Promise<wire.HistoryPage> {
     return this.#transport.json("HistoryPage", getting(`${agentPath(agentId)}/turns`, options));
   }
 
   /** Finds messages that the agent may see, as text for its model. */
-  async search(agentId: string, options: SearchRequest & CallOptions = {}): Promise<SearchResult> {
+  async search(agentId: string, options: wire.SearchRequest & CallOptions = {}): Promise<wire.SearchResult> {
     return this.#transport.json("SearchResult", posting(`${agentPath(agentId)}/search`, options));
   }
 
   /** Posts as the agent, which needs the tag `can:post` on the channel. */
-  async post(agentId: string, options: PostRequest & CallOptions): Promise<PostResult> {
+  async post(agentId: string, options: wire.PostRequest & CallOptions): Promise<wire.PostResult> {
     return this.#transport.json("PostResult", posting(`${agentPath(agentId)}/messages`, options));
   }
 
   /** Reads an agent's window. Reading consumes nothing. */
-  async getContext(agentId: string, options: ReadOptions = {}): Promise<ContextWindow> {
+  async getContext(agentId: string, options: ReadOptions = {}): Promise<wire.ContextWindow> {
     const { since = 0, epoch, limit, waitMs, ...call } = options;
     const query = { since, epoch, limit, waitMs: waitMs || undefined };
     const path = agentPath(agentId);
@@ -77,7 +54,7 @@ export class ChannelClient {
   }
 
   /** A text for a caller that keeps its own cursor. Pass the reply's `since` and `epoch` to the next call. */
-  async briefing(agentId: string, options: BriefingRequest & CallOptions = {}): Promise<Briefing> {
+  async briefing(agentId: string, options: wire.BriefingRequest & CallOptions = {}): Promise<wire.Briefing> {
     const { since, epoch, prompt, maxChars, recap, signal, timeoutMs } = options;
     const path = `${agentPath(agentId)}/briefing`;
     const body = { since, epoch, prompt, maxChars, recap };
@@ -91,7 +68,7 @@ export class ChannelClient {
   }
 
   /** Posts one event, or a batch that is stored whole or not at all. */
-  send(events: QhorusEvent | readonly QhorusEvent[], call: CallOptions = {}): Promise<IngestResult> {
+  send(events: wire.QhorusEvent | readonly wire.QhorusEvent[], call: CallOptions = {}): Promise<wire.IngestResult> {
     return this.#transport.json("IngestResult", { ...call, method: "POST", path: "/messages", body: events });
   }
 
@@ -99,15 +76,15 @@ export class ChannelClient {
   associate(
     agentId: string,
     channelIds: readonly string[],
-    options: Pick<AssociateRequest, "tags"> & CallOptions = {},
-  ): Promise<Association> {
+    options: Pick<wire.AssociateRequest, "tags"> & CallOptions = {},
+  ): Promise<wire.Association> {
     const { tags, ...call } = options;
     const body = { agentId, channelIds, tags };
     return this.#transport.json("Association", { ...call, method: "POST", path: "/associations", body });
   }
 
   /** Gives null for an unassociated agent. */
-  async getAssociation(agentId: string, call: CallOptions = {}): Promise<Association | null> {
+  async getAssociation(agentId: string, call: CallOptions = {}): Promise<wire.Association | null> {
     const path = `/associations/${pathSegment(agentId, "agentId")}`;
     try {
       return await this.#transport.json("Association", { ...call, method: "GET", path });
@@ -134,16 +111,32 @@ export class ChannelClient {
     });
   }
 
-  listAssociations(options: PageQuery & CallOptions = {}): Promise<AssociationPage> {
+  listAssociations(options: wire.PageQuery & CallOptions = {}): Promise<wire.AssociationPage> {
     const { search, after, limit, ...call } = options;
     const query = { search, after, limit };
     return this.#transport.json("AssociationPage", { ...call, method: "GET", path: "/associations", query });
   }
 
-  listChannels(options: PageQuery & CallOptions = {}): Promise<ChannelPage> {
+  listChannels(options: wire.PageQuery & CallOptions = {}): Promise<wire.ChannelPage> {
     const { search, after, limit, ...call } = options;
     const query = { search, after, limit };
     return this.#transport.json("ChannelPage", { ...call, method: "GET", path: "/channels", query });
+  }
+
+  /** The agents that read a channel. */
+  async listReaders(channelId: string, options: wire.PageQuery & CallOptions = {}): Promise<wire.AssociationPage> {
+    const path = `/channels/${pathSegment(channelId, "channelId")}/readers`;
+    return this.#transport.json("AssociationPage", getting(path, options));
+  }
+
+  /** Channels that are unread, silent or misspelt, or hold messages whose target no reader matches. */
+  listProblems(options: wire.ProblemQuery & CallOptions = {}): Promise<wire.ProblemList> {
+    return this.#transport.json("ProblemList", getting("/channel-problems", options));
+  }
+
+  /** A preview or a past turn, with what became of each message. It moves no session. */
+  async inspect(agentId: string, options: wire.InspectionRequest & CallOptions = {}): Promise<wire.Inspection> {
+    return this.#transport.json("Inspection", posting(`${agentPath(agentId)}/inspection`, options));
   }
 
   /** Resolves if the service is alive. */
@@ -165,34 +158,4 @@ export class ChannelClient {
   openapi(call: CallOptions = {}): Promise<string> {
     return this.#transport.text({ ...call, method: "GET", path: "/openapi.yaml" });
   }
-}
-
-function agentPath(agentId: string): string {
-  return `/channel-context/${pathSegment(agentId, "agentId")}`;
-}
-
-function getting(path: string, { signal, timeoutMs, ...query }: CallOptions): Call {
-  return { signal, timeoutMs, method: "GET", path, query };
-}
-
-function posting(path: string, { signal, timeoutMs, ...body }: CallOptions): Call {
-  return { signal, timeoutMs, method: "POST", path, body };
-}
-
-function* groupsForQuery(channelIds: readonly string[]): Generator<string[]> {
-  // From an untyped caller, a string would be read as its characters, and [undefined] as "remove all".
-  if (!Array.isArray(channelIds) || Array.from(channelIds).some((id) => typeof id !== "string")) {
-    throw new TypeError("channelIds must be an array of strings, or left out to remove all");
-  }
-  let group: string[] = [];
-  let chars = 0;
-  for (const channelId of channelIds) {
-    group.push(channelId);
-    chars += new URLSearchParams({ channelId }).toString().length + 1;
-    if (chars < MAX_QUERY_CHARS) continue;
-    yield group;
-    group = [];
-    chars = 0;
-  }
-  if (group.length > 0) yield group;
 }

@@ -1,5 +1,5 @@
-import { FormatRegistry, type Static, type TSchema, Type } from "@sinclair/typebox";
-import { Errors, ValueErrorType } from "@sinclair/typebox/errors";
+import { FormatRegistry, type Static, Type } from "@sinclair/typebox";
+import { Errors, type ValueError, ValueErrorType } from "@sinclair/typebox/errors";
 import { nullable, since } from "../protocol/schemas/parts.ts";
 import * as schemas from "../protocol/schemas.ts";
 
@@ -33,14 +33,18 @@ export type Reply<Name extends ReplyName> = Static<(typeof REPLIES)[Name]>;
 /** Checks a body by the schema of that name. Fields that a later release adds pass. A fault never quotes the body. */
 export function readReply<Name extends ReplyName>(name: Name, body: unknown): Reply<Name> {
   const reply = name === "ContextWindow" ? withJavaDefaults(body) : body;
-  for (const { type, path, schema } of Errors(REPLIES[name], reply)) {
-    if (type !== ValueErrorType.ObjectAdditionalProperties) throw fault(path, schema);
-  }
-  return reply as Reply<Name>;
+  const fault = firstFault(Errors(REPLIES[name], reply));
+  if (!fault) return reply as Reply<Name>;
+  const { format, type } = fault.schema;
+  throw new TypeError(`${fault.path.slice(1) || "the reply"} is not ${KINDS[format ?? type] ?? "as expected"}`);
 }
 
-function fault(path: string, { format, type }: TSchema): TypeError {
-  return new TypeError(`${path.slice(1) || "the reply"} is not ${KINDS[format ?? type] ?? "as expected"}`);
+function firstFault(errors: Iterable<ValueError>): ValueError | undefined {
+  for (const error of errors) {
+    // A union's error holds those of each of its choices.
+    if (error.type !== ValueErrorType.ObjectAdditionalProperties && error.errors.every(firstFault)) return error;
+  }
+  return undefined;
 }
 
 /** The Java original lacks three fields, and its host decides whether an empty one is null or left out. */

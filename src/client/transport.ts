@@ -122,12 +122,6 @@ export class Transport {
   }
 }
 
-export function pathSegment(id: string, name: string): string {
-  if (typeof id !== "string") throw new TypeError(`${name} must be a string`);
-  // URL parsers resolve "." and "..", even when escaped. The service trims ids, so a space protects them.
-  return encodeURIComponent(id === "." || id === ".." ? ` ${id}` : id.toWellFormed());
-}
-
 function checkedTimeout(timeoutMs: number): number {
   if (typeof timeoutMs === "number" && timeoutMs > 0) return timeoutMs;
   throw new TypeError("timeoutMs must be a number of milliseconds above 0");
