@@ -57,12 +57,15 @@ export class Transport {
     const limitMs = Math.min(checkedTimeout(call.timeoutMs ?? this.#timeoutMs) + waitMs, MAX_TIMER_MS);
     const body = JSON.stringify(call.body);
     const deadline = AbortSignal.timeout(Math.ceil(limitMs));
-    const signal = AbortSignal.any(call.signal ? [call.signal, deadline] : [deadline]);
+    // On Node 20, AbortSignal.any leaks a little at each call with a signal that lives long, such as a follower's.
+    const stop = new AbortController();
+    const abort = () => stop.abort();
+    for (const signal of [deadline, call.signal]) signal?.addEventListener("abort", abort);
     try {
       return await new Promise((resolve, reject) => {
         // The deadline holds even with an injected fetch that ignores its signal.
-        signal.onabort = reject;
-        this.#exchange(call, body, signal).then(resolve, reject);
+        stop.signal.onabort = reject;
+        this.#exchange(call, body, stop.signal).then(resolve, reject);
       });
     } catch (error) {
       call.signal?.throwIfAborted();
@@ -70,7 +73,7 @@ export class Transport {
       if (error instanceof ChannelClientError) throw error;
       throw new ConnectionError(`cannot reach ${this.baseUrl} (${rootCause(error)})`, { cause: error });
     } finally {
-      signal.onabort = null;
+      for (const signal of [deadline, call.signal]) signal?.removeEventListener("abort", abort);
     }
   }
 
