@@ -127,7 +127,7 @@ components:
           description: The highest number given out
           type: integer
         warnings:
-          description: Display fields that were dropped or cut
+          description: Optional fields that were dropped or cut
           type: array
           items:
             type: string
@@ -401,6 +401,169 @@ components:
           minimum: 0
           description: New messages that did not fit
           type: integer
+    TurnRequest:
+      additionalProperties: false
+      title: TurnRequest
+      type: object
+      required:
+        - session
+      properties:
+        session:
+          description: The conversation of the agent that this turn belongs to. 1 to 256 characters, trimmed and NFC-normalised
+          type: string
+        after:
+          description: The host's last turnId for the session, if it has one
+          anyOf:
+            - type: string
+            - type: "null"
+        prompt:
+          description: The turn's prompt; messages about it are preferred. It is never stored or logged
+          anyOf:
+            - type: string
+            - type: "null"
+        maxChars:
+          minimum: 500
+          maximum: 200000
+          default: 6000
+          type: integer
+        recap:
+          default: true
+          description: Also repeat what earlier turns showed. Switch it off for a host that keeps each text
+          type: boolean
+        fresh:
+          default: false
+          description: The session has forgotten everything, so all is new again
+          type: boolean
+        channelIds:
+          description: Use only these of the agent's channels. It grants nothing
+          anyOf:
+            - maxItems: 1000
+              type: array
+              items:
+                description: A channel. 1 to 256 characters, trimmed and NFC-normalised
+                type: string
+            - type: "null"
+        tools:
+          default: false
+          description: The agent has channel_read, so the text says how to get the rest with it
+          type: boolean
+        quiet:
+          default: false
+          description: With nothing new and no notice to give, answer as for an unassociated agent
+          type: boolean
+      examples:
+        - session: main
+          prompt: Order the groceries
+    Turn:
+      additionalProperties: false
+      title: Turn
+      examples:
+        - turnId: 5b1f0c7a9e3d2f48-c41e77a0-3
+          text: |-
+            <channel-context>
+            …
+            </channel-context>
+          shown:
+            - 7
+          omitted: 0
+      type: object
+      required:
+        - turnId
+        - text
+        - shown
+        - omitted
+      properties:
+        turnId:
+          description: Confirm this once the model has answered. Null if none was stored
+          anyOf:
+            - type: string
+            - type: "null"
+        text:
+          description: For the prompt; empty for an unassociated agent
+          type: string
+        shown:
+          description: The messages that the text shows or stands for
+          type: array
+          items:
+            minimum: 1
+            maximum: 9007199254740991
+            description: A message
+            type: integer
+        omitted:
+          minimum: 0
+          description: New messages that did not fit
+          type: integer
+    PastTurn:
+      additionalProperties: false
+      title: PastTurn
+      type: object
+      required:
+        - turnId
+        - session
+        - at
+        - confirmed
+        - text
+        - shown
+        - omitted
+      properties:
+        turnId:
+          type: string
+        session:
+          type: string
+        at:
+          format: date-time
+          description: When it was given
+          type: string
+        confirmed:
+          description: The host said that the model got it
+          type: boolean
+        text:
+          description: Exactly as it was given
+          type: string
+        shown:
+          description: The messages that the text shows or stands for
+          type: array
+          items:
+            minimum: 1
+            maximum: 9007199254740991
+            description: A message
+            type: integer
+        omitted:
+          minimum: 0
+          description: New messages that did not fit
+          type: integer
+    HistoryPage:
+      additionalProperties: false
+      title: HistoryPage
+      examples:
+        - turns:
+            - turnId: 5b1f0c7a9e3d2f48-c41e77a0-3
+              session: main
+              at: 2026-12-25T10:00:00.000Z
+              confirmed: true
+              text: |-
+                <channel-context>
+                …
+                </channel-context>
+              shown:
+                - 7
+              omitted: 0
+          next: null
+      type: object
+      required:
+        - turns
+        - next
+      properties:
+        turns:
+          description: Newest first
+          type: array
+          items:
+            $ref: "#/components/schemas/PastTurn"
+        next:
+          description: Pass as `before` for the next page; null on the last
+          anyOf:
+            - type: string
+            - type: "null"
     AssociateRequest:
       additionalProperties: false
       title: AssociateRequest
@@ -780,6 +943,150 @@ paths:
             text/plain:
               schema:
                 type: string
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /channel-context/{agentId}/turns:
+    post:
+      operationId: turn
+      summary: Get the text for one turn of a session
+      tags:
+        - reader
+      description: The session moves on only when the turn is confirmed.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/TurnRequest"
+            example:
+              session: main
+              prompt: Order the groceries
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: agentId
+          required: true
+          description: The agent, percent-encoded. 1 to 256 characters, trimmed and NFC-normalised
+      security:
+        - token:
+            - reader
+      responses:
+        "200":
+          description: The turn
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Turn"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: history
+      summary: List what an agent was told
+      tags:
+        - admin
+      description: Empty while CCW_HISTORY is off.
+      parameters:
+        - schema:
+            type: string
+          in: query
+          name: session
+          required: false
+          description: Keep only this session's turns. 1 to 256 characters, trimmed and NFC-normalised
+        - schema:
+            type: string
+          in: query
+          name: before
+          required: false
+          description: An RFC 3339 time, or the previous page's `next`
+        - schema:
+            minimum: 1
+            maximum: 1000
+            default: 100
+            type: integer
+          in: query
+          name: limit
+          required: false
+        - schema:
+            type: string
+          in: path
+          name: agentId
+          required: true
+          description: The agent, percent-encoded. 1 to 256 characters, trimmed and NFC-normalised
+      security:
+        - token:
+            - admin
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/HistoryPage"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /channel-context/{agentId}/turns/{turnId}/confirm:
+    post:
+      operationId: confirm
+      summary: Say that the model got a turn's text
+      tags:
+        - reader
+      description: Safe to repeat.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: agentId
+          required: true
+          description: The agent, percent-encoded. 1 to 256 characters, trimmed and NFC-normalised
+        - schema:
+            type: string
+          in: path
+          name: turnId
+          required: true
+          description: From the reply that gave the turn
+      security:
+        - token:
+            - reader
+      responses:
+        "204":
+          description: Confirmed
+        "404":
+          description: The agent has no such turn
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:

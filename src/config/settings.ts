@@ -57,6 +57,13 @@ export const SETTINGS = {
     expected: "a duration with a unit, like 500ms, 90s, 30m, 24h or PT30M",
     parse: parseDuration,
   },
+  history: {
+    variable: "CCW_HISTORY",
+    flag: "--history <duration|off>",
+    help: "how long to keep what agents were told; as the TTL unless given, but off on Valkey",
+    expected: "off, or a duration with a unit, like 30m, 24h or 7d",
+    parse: (text) => (text.toLowerCase() === "off" ? 0 : parseDuration(text)),
+  },
   store: {
     variable: "CCW_STORE",
     flag: "--store <url>",

@@ -16,12 +16,14 @@ import { limitRate } from "./access/rate-limit.ts";
 import { receiveRawBodies } from "./body/receive.ts";
 import type { Metrics } from "./metrics.ts";
 import { createClientErrorHandler, createErrorHandler } from "./problems.ts";
+import { ReadQueue } from "./read-queue.ts";
 import { ReplySender } from "./reply-sender.ts";
 import { associationRoutes } from "./routes/associations.ts";
 import { channelRoutes } from "./routes/channels.ts";
 import { inspectorRoutes } from "./routes/inspector.ts";
 import { messageRoutes } from "./routes/messages.ts";
 import { operationRoutes } from "./routes/operations.ts";
+import { turnRoutes } from "./routes/turns.ts";
 import { windowRoutes } from "./routes/windows.ts";
 import { compileValidator } from "./validation.ts";
 
@@ -44,10 +46,11 @@ export async function buildApp({
   limits,
   beforeRoutes,
 }: AppOptions): Promise<FastifyInstance> {
-  const { waitingReaders, transferBytes } = { ...LIMITS, ...limits };
+  const { waitingReaders, transferBytes, queueMs } = { ...LIMITS, ...limits };
   const app = createFastify(logger, metrics).withTypeProvider<TypeBoxTypeProvider>();
   const gate = new Gate(access, store);
   const waitingRoom = new WaitingRoom(waitingReaders);
+  const queue = new ReadQueue(queueMs);
   const send = new ReplySender(transferBytes);
 
   app.setValidatorCompiler(compileValidator);
@@ -75,7 +78,8 @@ export async function buildApp({
   await beforeRoutes?.(app);
 
   messageRoutes(app, gate, metrics);
-  windowRoutes(app, waitingRoom, send, metrics);
+  windowRoutes(app, queue, waitingRoom, send, metrics);
+  turnRoutes(app, queue, send, metrics);
   associationRoutes(app, send);
   channelRoutes(app, send);
   operationRoutes(app, waitingRoom, metrics);

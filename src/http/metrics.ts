@@ -2,6 +2,7 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom
 import { PROBLEM_STATUS, type ProblemCode } from "../protocol/problem.ts";
 import type { LossCause, Usage } from "../window/store.ts";
 
+const TURN_OUTCOMES = ["given", "confirmed", "unrecorded", "empty"] as const;
 const READ_RESULTS = ["unassociated", "reset", "loss", "messages"] as const;
 
 /** No label ever holds an id: ids are private, and have no bound. */
@@ -16,6 +17,9 @@ export class Metrics {
   readonly #reads = this.#counter("ccw_reads_total", "Windows and briefings served", "result", [
     ...READ_RESULTS,
     "idle",
+  ]);
+  readonly #turns = this.#counter("ccw_turns_total", "Turns. Those given should soon be confirmed", "outcome", [
+    ...TURN_OUTCOMES,
   ]);
   readonly #refusals = this.#counter("ccw_refusals_total", "Requests refused", "code", Object.keys(PROBLEM_STATUS));
   readonly #expiries = new Counter({
@@ -65,6 +69,10 @@ export class Metrics {
   /** Counts a read under the first result that applies. */
   countRead(applies: Record<(typeof READ_RESULTS)[number], boolean>): void {
     this.#reads.inc({ result: READ_RESULTS.find((result) => applies[result]) ?? "idle" });
+  }
+
+  countTurn(outcome: (typeof TURN_OUTCOMES)[number]): void {
+    this.#turns.inc({ outcome });
   }
 
   countRefusal(code: ProblemCode): void {

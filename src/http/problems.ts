@@ -5,6 +5,7 @@ import { KiB, LIMITS } from "../protocol/limits.ts";
 import { PROBLEM_STATUS, Refusal } from "../protocol/problem.ts";
 import type { Problem } from "../protocol/types.ts";
 import type { Metrics } from "./metrics.ts";
+import { Abandoned } from "./read-queue.ts";
 
 const PROBLEM_TYPE = "application/problem+json; charset=utf-8";
 const LINGER_MS = 2000;
@@ -12,6 +13,7 @@ const LINGER_MS = 2000;
 /** The one place where a failure becomes a reply. */
 export function createErrorHandler(metrics: Metrics) {
   return (error: unknown, request: FastifyRequest, reply: FastifyReply): void => {
+    if (error instanceof Abandoned) return void reply.hijack();
     const refusal = asRefusal(error);
     const status = PROBLEM_STATUS[refusal.code];
     const route = `${request.method} ${request.routeOptions.url ?? "(unknown)"}`;

@@ -40,6 +40,11 @@ export function parseId(raw: string, field: string, canonical = canonicalId): st
   return id;
 }
 
+/** Without repeats. */
+export function parseIds(raw: readonly string[], field: string, canonical = canonicalId): string[] {
+  return [...new Set(raw.map((id, index) => parseId(id, `${field}[${index}]`, canonical)))];
+}
+
 /** Orders ids by code point, which is also the order of their UTF-8 bytes. */
 export function compareIds(a: string, b: string): number {
   const shared = Math.min(a.length, b.length);

@@ -23,6 +23,8 @@ export const LIMITS = {
   /** Of a channel's newest messages, this many are searched for the original of a late copy. */
   lateCopyDepth: 100,
   waitingReaders: 10_000,
+  /** How long a read may queue behind others of the same agent. */
+  queueMs: 4000,
   waitMs: 60_000,
   connections: 20_000,
   headerBytes: 16 * KiB,

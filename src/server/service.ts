@@ -30,6 +30,8 @@ export async function startService(settings: Settings, logger: Logger, metrics: 
     channelCapacity: settings.channelCapacity,
     maxBytes: settings.maxBytes,
     ttlMs: settings.ttl,
+    // Those who run Valkey have sized it without a history.
+    historyMs: settings.history ?? (settings.store === "memory" ? settings.ttl : 0),
     onLoss(cause, count) {
       metrics.countLoss(cause, count);
       if (cause === "bytes") collectBuffers?.();

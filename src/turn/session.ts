@@ -8,11 +8,13 @@ import type { Position } from "./position.ts";
 export interface Session {
   /** Its key and a nonce. A turn's id is this and the turn's number, so old turns need no record to be known. */
   readonly id: string;
+  /** As its host calls it. */
+  readonly name: string;
   /** How many it has been given. */
   readonly turns: number;
   readonly position: Position;
-  /** Oldest first, each with the position that confirming it leads to. */
-  readonly unconfirmed: readonly { readonly turn: number; readonly position: Position }[];
+  /** Oldest first, each with the position that confirming it leads to, unless the session has moved on since. */
+  readonly unconfirmed: readonly { readonly turn: number; readonly position?: Position }[];
   /** What its last turn recalled for the prompt. */
   readonly recalled: readonly number[];
 }
@@ -32,21 +34,21 @@ export function parseTurnId(turnId: string): { sessionKey: string; sessionId: st
 /** The session as its next turn finds it. `newId` is used if it has to begin anew. */
 export function resume(
   stored: Session | undefined,
-  { after, fresh }: Pick<TurnRequest, "after" | "fresh">,
+  { session: name, after, fresh }: TurnRequest,
   lineage: Lineage,
   currentWindowSeq: number,
   newId: string,
 ): Session {
   const beginning = (owed: Position["owed"], epoch = lineage.epoch) => ({
     position: { cursor: { since: 0, epoch }, owed, channels: {} },
-    unconfirmed: [],
+    unconfirmed: stored?.unconfirmed.map(({ turn }) => ({ turn })) ?? [],
     recalled: [],
   });
-  if (!stored) return { id: newId, turns: 0, ...beginning(after && !fresh ? "restart" : "start") };
+  if (!stored) return { id: newId, name, turns: 0, ...beginning(after && !fresh ? "restart" : "start") };
   const last = parseTurnId(after ?? "");
   // The host knows of a turn that the store does not, so the store was restored from an older copy.
   if (last?.sessionId === stored.id && last.turn > stored.turns)
-    return { id: newId, turns: 0, ...beginning("restart") };
+    return { id: newId, name, turns: 0, ...beginning("restart"), unconfirmed: [] };
   const { cursor, owed = "start" } = stored.position;
   if (isStale(cursor, lineage, currentWindowSeq)) return { ...stored, ...beginning("restart") };
   // The old epoch stays, so that a gap is still told.
@@ -64,13 +66,16 @@ export function lastTurnId({ id, turns }: Session): string {
 }
 
 /**
- * Moves the session to where the turn led. Gives the very same session if that changes nothing, and undefined if the turn
+ * Moves the session to where the turn led. Gives the very same session if the turn was confirmed before, and undefined if the turn
  * is not one of its own. A position rests only on confirmed turns and its own, so taking it whole never skips a message.
  */
 export function confirmTurn(session: Session, turnId: string): Session | undefined {
   const given = parseTurnId(turnId);
   if (given?.sessionId !== session.id || given.turn > session.turns) return undefined;
-  const position = session.unconfirmed.find(({ turn }) => turn === given.turn)?.position;
-  if (!position) return session;
-  return { ...session, position, unconfirmed: session.unconfirmed.filter(({ turn }) => turn > given.turn) };
+  const confirmed = session.unconfirmed.find(({ turn }) => turn === given.turn);
+  if (!confirmed) return session;
+  const unconfirmed = session.unconfirmed
+    .filter((other) => other !== confirmed)
+    .map((other) => (other.turn > given.turn ? other : { turn: other.turn }));
+  return { ...session, position: confirmed.position ?? session.position, unconfirmed };
 }

@@ -24,3 +24,13 @@ export function overheadOf({ channelId, channelName, messageId, target, senderId
   const held = [channelId, channelName, messageId, target, target && senderId];
   return held.reduce((bytes, text) => bytes + 2 * (text?.length ?? 0), MESSAGE_OVERHEAD);
 }
+
+/** What a parsed message takes in memory, with what the briefing keeps about it. */
+export function parsedBytes(jsonBytes: number): number {
+  return 600 + 4 * jsonBytes;
+}
+
+/** The room of a process for parsed messages, which spare each turn from reading its whole window again. */
+export function cacheBytes(maxBytes: number): number {
+  return Math.ceil(maxBytes / 4);
+}

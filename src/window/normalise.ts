@@ -12,7 +12,7 @@ const encoder = new TextEncoder();
 const contentRoom = new Uint8Array(LIMITS.contentBytes);
 
 /** Gives the fields of an event their one spelling, and keeps them within their limits. */
-export function normalise(event: QhorusEvent, warn: Warn): NewMessage {
+export function normalise(event: QhorusEvent, warn: Warn, now = Date.now()): NewMessage {
   const { target, correlationId } = event;
   return {
     channelId: parseId(event.channelId, "channelId"),
@@ -25,6 +25,8 @@ export function normalise(event: QhorusEvent, warn: Warn): NewMessage {
     topic: displayText(event.topic, "topic", warn),
     actorType: displayText(event.actorType, "actorType", warn),
     occurredAt: readTime(event.occurredAt, "occurredAt", warn),
+    pinnedUntil: readPin(event.pinnedUntil, now, warn),
+    replaces: event.replaces ?? undefined,
     ...withinLimit((event.content ?? "").toWellFormed()),
   };
 }
@@ -33,6 +35,13 @@ function withinLimit(content: string): Pick<NewMessage, "content" | "truncated" 
   const { read } = encoder.encodeInto(content, contentRoom);
   if (read === content.length) return { content };
   return { content: content.slice(0, read), truncated: true, cutDigest: hash("sha256", content, "base64url") };
+}
+
+function readPin(value: QhorusEvent["pinnedUntil"], now: number, warn: Warn): string | undefined {
+  const time = readTime(value, "pinnedUntil", warn);
+  if (time === undefined || (Date.parse(time) > now && Date.parse(time) <= now + LIMITS.pinMs)) return time;
+  warn(`pinnedUntil was dropped: it must be in the future, by at most ${LIMITS.pinMs / 86_400_000} days`);
+  return undefined;
 }
 
 function readMessageId(value: QhorusEvent["messageId"]): string | undefined {

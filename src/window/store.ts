@@ -1,13 +1,18 @@
 import { randomBytes } from "node:crypto";
+import type { Lineage } from "../protocol/cursor.ts";
 import { LIMITS, type Limits } from "../protocol/limits.ts";
 import type { AgentGrants, Association, ChannelSummary, ContextWindow, Cursor } from "../protocol/types.ts";
+import type { View } from "../protocol/view.ts";
 import type { MessageJson, NewMessage } from "./message.ts";
+import type { StoredSession, TurnStore } from "./turn-store.ts";
 
 export interface WindowBounds {
   channelCapacity: number;
   /** Per tenant, as counted by their JSON, `overheadOf` and `CHANNEL_COST`. */
   maxBytes: number;
   ttlMs: number;
+  /** How long a turn's text is kept. Without it there is no history. */
+  historyMs?: number;
 }
 
 export type LossCause = "capacity" | "bytes" | "expiry";
@@ -40,10 +45,14 @@ export interface TenantWindow {
   append(messages: readonly NewMessage[]): Promise<Appended>;
   /** Creates no state for the agent, and consumes nothing. */
   read(agentId: string, query: ReadQuery): Promise<WindowRead>;
+  /** The same, as a turn needs it: the newest messages within the limits of a reply, and every pin. */
+  view(agentId: string, query?: ViewQuery): Promise<StoreView>;
+  readonly turns: TurnStore;
   associate(agentId: string, channelIds: readonly string[], tags: readonly string[]): Promise<Association>;
   association(agentId: string): Promise<Association | undefined>;
   /** Removes all of the agent's channels where `channelIds` is left out. */
   dissociate(agentId: string, channelIds?: readonly string[]): Promise<void>;
+  /** Also erases the history that quotes it. */
   deleteChannel(channelId: string): Promise<void>;
   /** A page is ordered by id, and is not atomic: it may mix states from the time of the call. */
   listAssociations(query: ListQuery): Promise<Page<AgentGrants>>;
@@ -58,9 +67,49 @@ export interface Appended {
   accepted: number;
   duplicates: number;
   currentWindowSeq: number;
+  /** One for each message. */
+  outcomes: Outcome[];
 }
 
-export interface ReadQuery extends Cursor {
+export interface Outcome {
+  /** For a duplicate, that of the copy which is held. */
+  windowSeq: number;
+  isDuplicate: boolean;
+  warnings: string[];
+}
+
+/** How much a read may cost. */
+export interface Effort {
+  /** Reject with `TooHeavy` rather than go through more than `LIGHT_READ`. */
+  isLight?: boolean;
+  /** Throws once the caller has hung up. A store that queues reads calls it before it starts one. */
+  assertWanted?: () => void;
+}
+
+/** A step is a channel, or a message that is looked at. */
+export const LIGHT_READ = { steps: 1500, bytes: 1024 * 1024 };
+
+export class TooHeavy extends Error {}
+
+export interface ViewQuery extends Effort {
+  /** Leaves out the agent's other channels. */
+  channelIds?: readonly string[];
+  sessionKey?: string;
+  /** For an admin: also gives the messages that are targeted at others. */
+  withHidden?: boolean;
+}
+
+export interface StoreView extends View, Lineage {
+  epoch: string;
+  /** The highest number on the view's channels. */
+  lastWindowSeq: number;
+  /** When the history began, if messages from before then would not have expired yet. */
+  startedAt: number | undefined;
+  /** The session that the query named, also for an unassociated agent. */
+  stored: StoredSession | undefined;
+}
+
+export interface ReadQuery extends Cursor, Effort {
   limit: number;
   /** Asks for `channelIds`, which a remote store would otherwise not send. */
   withChannels?: boolean;
@@ -101,6 +150,11 @@ export type Change =
   | { kind: "agent"; agentId: string }
   /** Anything may have changed. */
   | { kind: "unknown" };
+
+export function appendedOf(outcomes: Outcome[], currentWindowSeq: number): Appended {
+  const duplicates = outcomes.filter(({ isDuplicate }) => isDuplicate).length;
+  return { accepted: outcomes.length - duplicates, duplicates, currentWindowSeq, outcomes };
+}
 
 export function newEpoch(): string {
   return randomBytes(8).toString("hex");

@@ -1,5 +1,5 @@
 import { Refusal } from "../protocol/problem.ts";
-import type { ReadQuery, TenantWindow, WindowRead } from "./store.ts";
+import type { TenantWindow, WindowRead } from "./store.ts";
 import { WakeIndex } from "./wake-index.ts";
 
 /** Emits "close" when the reader hangs up. */
@@ -9,7 +9,17 @@ export interface Connection {
   off(event: "close", listener: () => void): unknown;
 }
 
+export interface Reader {
+  window: TenantWindow;
+  agentId: string;
+  since: number;
+  /** Reads the agent's window from `since`, with its channels. */
+  readOnce(): Promise<WindowRead>;
+}
+
 class Waiter {
+  /** Answers with its last read, which had nothing to report. */
+  dismiss = () => {};
   isOver = false;
   #isWoken = false;
   #resume: (() => void) | undefined;
@@ -46,45 +56,55 @@ export class WaitingRoom {
     return this.#waiters.size;
   }
 
-  async read(
-    window: TenantWindow,
-    agentId: string,
-    query: ReadQuery,
-    waitMs: number,
-    connection: Connection,
-    revoked?: AbortSignal,
-  ): Promise<WindowRead> {
-    const index = this.#indexOf(window);
+  read(reader: Reader, waitMs: number, connection: Connection, revoked?: AbortSignal): Promise<WindowRead> {
+    const index = this.#indexOf(reader.window);
     const waiter = new Waiter();
     const timer = setTimeout(waiter.end, waitMs);
     connection.once("close", waiter.end);
     revoked?.addEventListener("abort", waiter.end);
-    let wasAssociated = false;
-    try {
-      for (;;) {
-        const changesBefore = index.changes;
-        const isLastRead = waiter.isOver || revoked?.aborted;
-        const read = await window.read(agentId, { ...query, withChannels: true });
-        const lostAccess = wasAssociated && !read.agentHasAssociation;
-        if (isLastRead || lostAccess || hasNews(read, query) || this.#isClosed || connection.destroyed) return read;
-        wasAssociated = read.agentHasAssociation;
-        this.#admit(waiter);
-        index.listen(agentId, waiter, read.channelIds, changesBefore);
-        await waiter.sleep();
-      }
-    } finally {
+    const reading = new Promise<WindowRead>((resolve, reject) => {
+      const mustEnd = () => Boolean(revoked?.aborted || connection.destroyed || this.#isClosed);
+      this.#readUntilNews(reader, waiter, index, mustEnd, resolve).catch(reject);
+    });
+    return reading.finally(() => {
       clearTimeout(timer);
       connection.off("close", waiter.end);
       revoked?.removeEventListener("abort", waiter.end);
-      index.leave(agentId, waiter);
+      index.leave(reader.agentId, waiter);
       this.#waiters.delete(waiter);
+    });
+  }
+
+  /** Answers everyone now, and holds nobody from here on. A remote store could not read for them all in time. */
+  close(): void {
+    this.#isClosed = true;
+    for (const waiter of this.#waiters) {
+      waiter.dismiss();
+      waiter.end();
     }
   }
 
-  /** Answers everyone now, and holds nobody from here on. */
-  close(): void {
-    this.#isClosed = true;
-    for (const waiter of this.#waiters) waiter.end();
+  async #readUntilNews(
+    { agentId, since, readOnce }: Reader,
+    waiter: Waiter,
+    index: WakeIndex,
+    mustEnd: () => boolean,
+    answer: (read: WindowRead) => void,
+  ): Promise<void> {
+    let wasAssociated = false;
+    do {
+      const changesBefore = index.changes;
+      const isLastRead = waiter.isOver;
+      const read = await readOnce();
+      const lostAccess = wasAssociated && !read.agentHasAssociation;
+      if (isLastRead || lostAccess || hasNews(read, since) || mustEnd()) return answer(read);
+      wasAssociated = read.agentHasAssociation;
+      waiter.dismiss = () => answer(read);
+      this.#admit(waiter);
+      index.listen(agentId, waiter, read.channelIds, changesBefore);
+      await waiter.sleep();
+    } while (!mustEnd());
+    waiter.dismiss();
   }
 
   #admit(waiter: Waiter): void {
@@ -104,7 +124,7 @@ export class WaitingRoom {
   }
 }
 
-function hasNews(read: WindowRead, { since }: ReadQuery): boolean {
+function hasNews(read: WindowRead, since: number): boolean {
   const lastLoss = Math.max(read.lastEvictionWindowSeq, read.lastExpiredWindowSeq);
   return read.messages.length > 0 || read.cursorReset || lastLoss > since;
 }

@@ -16,6 +16,8 @@ const NEEDED_ROLE = {
   "POST /messages": "ingest",
   "GET /channel-context/:agentId": "reader",
   "POST /channel-context/:agentId/briefing": "reader",
+  "POST /channel-context/:agentId/turns": "reader",
+  "POST /channel-context/:agentId/turns/:turnId/confirm": "reader",
   "POST /associations": "provisioner",
   "GET /associations": "provisioner",
   "GET /associations/:agentId": "provisioner",

@@ -47,6 +47,8 @@ it("describes the real reply of every operation", async () => {
     ["POST", "/messages", [event(channelId, "x".repeat(70_000), everyField), event(channelId, null, { topic: 7 })]],
     ["POST", "/messages", [{}]],
     ["POST", "/channel-context/{agentId}/briefing", example("BriefingRequest")],
+    ["POST", "/channel-context/{agentId}/turns", example("TurnRequest")],
+    ["POST", "/channel-context/{agentId}/turns/{turnId}/confirm"],
     ...Object.keys(spec.paths).flatMap((path) => (spec.paths[path].get ? [["GET", path]] : [])),
     ["DELETE", "/associations/{agentId}"],
     ["DELETE", "/channels/{channelId}"],
@@ -57,12 +59,14 @@ it("describes the real reply of every operation", async () => {
   const unchecked = new Set(
     Object.values(spec.paths).flatMap((methods) => Object.values(methods).map((op) => op.operationId)),
   );
+  let turnId = "";
   for (const [method, path, body] of calls) {
     const reply = await s.call(
       method,
-      path.replace("{agentId}", "grocery-agent").replace("{channelId}", channelId),
+      path.replace("{agentId}", "grocery-agent").replace("{channelId}", channelId).replace("{turnId}", turnId),
       body,
     );
+    turnId = reply.json?.turnId ?? turnId;
     const { operationId, responses } = spec.paths[path][method.toLowerCase()];
     const described = responses[reply.status] ?? responses[`${String(reply.status)[0]}XX`];
     if (reply.status < 300) unchecked.delete(operationId);

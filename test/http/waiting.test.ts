@@ -1,13 +1,18 @@
 import { EventEmitter } from "node:events";
 import { expect, it } from "vitest";
-import { MemoryWindow } from "../../src/store/memory/memory-window.ts";
+import { MemoryStore } from "../../src/store/memory/memory-store.ts";
 import { WaitingRoom } from "../../src/window/waiting-room.ts";
 import { BOUNDS, handle, times } from "../store/handle.ts";
 import { contents, startApp } from "../support/app.ts";
 import { until } from "../support/processes.ts";
 import { event } from "../support/service.ts";
 
-const QUERY = { since: 0, epoch: null, limit: 10 };
+const reader = (window, agentId: string) => ({
+  window,
+  agentId,
+  since: 0,
+  readOnce: () => window.read(agentId, { since: 0, epoch: null, limit: 10 }),
+});
 const connection = () => Object.assign(new EventEmitter(), { destroyed: false });
 
 /** Starts a read that only news can end within the test's time. */
@@ -72,7 +77,7 @@ it("releases readers that hang up, also those behind another on one connection",
 });
 
 it("does not sleep through a post that lands while its first read is on the way back", async () => {
-  const s = handle(new MemoryWindow(BOUNDS));
+  const s = handle(new MemoryStore(BOUNDS).tenant("t"));
   await s.associate("a", ["c"]);
   const read = s.window.read.bind(s.window);
   s.window.read = async (...args) => {
@@ -81,15 +86,15 @@ it("does not sleep through a post that lands while its first read is on the way 
     await s.send(event("c", "x"));
     return stale;
   };
-  expect((await new WaitingRoom(200).read(s.window, "a", QUERY, 120_000, connection())).messages).toHaveLength(1);
+  expect((await new WaitingRoom(200).read(reader(s.window, "a"), 120_000, connection())).messages).toHaveLength(1);
 });
 
 it("refuses the reader after the last place, but not one that has news, and lets all go at shutdown", async () => {
-  const s = handle(new MemoryWindow(BOUNDS));
+  const s = handle(new MemoryStore(BOUNDS).tenant("t"));
   await s.associate("lucky", ["c"]);
   await s.send(event("c", "x"));
   const room = new WaitingRoom(200);
-  const wait = (agentId: string) => room.read(s.window, agentId, QUERY, 120_000, connection());
+  const wait = (agentId: string) => room.read(reader(s.window, agentId), 120_000, connection());
   const waiting = times(200, (i) => wait(`a${i % 100}`));
   await expect(wait("late")).rejects.toMatchObject({ code: "too_many_waiting" });
   expect((await wait("lucky")).messages).toHaveLength(1);

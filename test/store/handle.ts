@@ -9,13 +9,16 @@ export type OpenStore = (options: StoreOptions) => Promise<WindowStore>;
 export const NOON = Date.UTC(2026, 11, 25, 12);
 export const BOUNDS = { channelCapacity: 100, maxBytes: 2 ** 28, ttlMs: 60_000 };
 
-export const prepared = (event: QhorusEvent) => normalise(event, () => {});
+export const prepared = (event: QhorusEvent, now = NOON) => normalise(event, () => {}, now);
 
 /** A window with the conversions that the routes would make. */
 export function handle(window: TenantWindow) {
   return {
     window,
-    send: (...events: QhorusEvent[]) => window.append(events.map(prepared)),
+    async send(...events: QhorusEvent[]) {
+      const { outcomes: _, ...counts } = await window.append(events.map((event) => prepared(event)));
+      return counts;
+    },
     associate: (agentId: string, channelIds: string[], tags: string[] = []) =>
       window.associate(agentId, channelIds, tags),
     async read(agentId: string, query: Partial<ReadQuery> = {}) {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { LIMITS } from "../../src/protocol/limits.ts";
+import { NO_JOURNAL } from "../../src/store/memory/journal.ts";
 import { MemoryStore } from "../../src/store/memory/memory-store.ts";
 import { Registry } from "../../src/store/memory/registry.ts";
 import type { OpenStore } from "./handle.ts";
@@ -13,7 +13,7 @@ describe("the memory store", () => {
   modelSuite(open, 400);
 
   it("hands out frozen snapshots that a later change does not touch", () => {
-    const registry = new Registry({ retain() {}, release() {} }, LIMITS);
+    const registry = new Registry({ retain() {}, release() {} }, {}, NO_JOURNAL);
     registry.grant("a", ["c"], ["role:x"]);
     const before = registry.agents.get("a");
     registry.grant("a", ["c", "d"], ["role:y"]);

@@ -52,7 +52,7 @@ export class Model {
   /** Gives the stored message, or nothing for a duplicate. */
   ingest(event: QhorusEvent) {
     const copy = this.on(event.channelId).findLast((m) => event.messageId != null && m.messageId === event.messageId);
-    if (copy && copy.content === event.content) return undefined;
+    if (copy && copy.content === event.content && copy.target === event.target) return undefined;
     const message = prepared(event);
     const size = encodeMessage({
       ...message,

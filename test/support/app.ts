@@ -17,6 +17,7 @@ export async function startApp(options: Options = {}) {
     channelCapacity: 100,
     maxBytes: 2 ** 28,
     ttlMs: 86_400_000,
+    historyMs: 86_400_000,
     onLoss: (cause, count) => metrics.countLoss(cause, count),
     ...options,
   });

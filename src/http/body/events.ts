@@ -11,33 +11,43 @@ const schema = TypeCompiler.Compile(QhorusEvent);
 const KEY_BY_FOLDED = new Map(Object.keys(QhorusEvent.properties).map((key) => [key.toLowerCase(), key]));
 /** Qhorus would not send a refused post again, so a fault in one of these costs only the field. */
 const DISPENSABLE = new Set(["channelName", "topic", "actorType", "occurredAt", "pinnedUntil", "replaces"]);
+/** Earlier releases took posts with any spelling of these, so a wrong one cannot be a reason to refuse. */
+const LATE_KEYS = [
+  { key: "pinnedUntil", spellings: /^pin(n?ed)?-?((un)?till?|for|to)?$/ },
+  { key: "replaces", spellings: /^replace[sd]?(id|seq)?$/ },
+];
 
 export interface Batch {
   messages: NewMessage[];
+  /** Where each of them stands in the body, as a warning names it. */
+  places: string[];
   ignored: number;
   warnings: string[];
 }
 
 /** Reads the body of a post to the ingest route: all of it, or a `Refusal`. */
 export function readBatch(text: string): Batch {
-  const batch: Batch = { messages: [], ignored: 0, warnings: [] };
+  const batch: Batch = { messages: [], places: [], ignored: 0, warnings: [] };
   const reader = new ObjectReader();
   reader.push(text, ({ value, index, line }) => {
     if (index === LIMITS.batchMessages) {
       throw new Refusal("limit_exceeded", `a batch may hold at most ${LIMITS.batchMessages} messages`);
     }
-    const message = readEvent(value, (warning) => batch.warnings.push(`index ${index}, line ${line}: ${warning}`));
-    if (message.messageType === "EVENT") batch.ignored++;
-    else batch.messages.push(message);
+    const place = `index ${index}, line ${line}`;
+    const message = readEvent(value, (warning) => batch.warnings.push(`${place}: ${warning}`));
+    if (message.messageType === "EVENT") {
+      batch.ignored++;
+      return;
+    }
+    batch.messages.push(message);
+    batch.places.push(place);
   });
   reader.end();
-  const unlisted = batch.warnings.splice(LIMITS.warnings).length;
-  if (unlisted > 0) batch.warnings.push(`and ${unlisted} more warnings`);
   return batch;
 }
 
 export function readEvent(fields: Record<string, unknown>, warn: Warn): NewMessage {
-  for (const key in fields) if (!(key in QhorusEvent.properties)) refuseMisspelling(key);
+  for (const key in fields) if (!(key in QhorusEvent.properties)) checkSpelling(key, warn);
   while (!schema.Check(fields)) {
     const refusal = refusalOf(schema.Errors(fields), true);
     const { field = "" } = refusal.place;
@@ -48,8 +58,11 @@ export function readEvent(fields: Record<string, unknown>, warn: Warn): NewMessa
   return normalise(fields, warn);
 }
 
-// Dropping "Target" as an unknown key would show a private message to the whole channel.
-function refuseMisspelling(key: string): void {
-  const meant = KEY_BY_FOLDED.get(key.replace(/[\s_]+/g, "").toLowerCase());
-  if (meant) throw invalidField(printableKey(key), `is not a field; spell it "${meant}"`);
+function checkSpelling(key: string, warn: Warn): void {
+  const folded = key.replace(/[\s_]+/g, "").toLowerCase();
+  const late = LATE_KEYS.find(({ spellings }) => spellings.test(folded));
+  const meant = KEY_BY_FOLDED.get(folded);
+  if (late) warn(`${printableKey(key)} was dropped: it is not a field; spell it "${late.key}"`);
+  // Dropping "Target" as an unknown key would show a private message to the whole channel.
+  else if (meant) throw invalidField(printableKey(key), `is not a field; spell it "${meant}"`);
 }

@@ -1,4 +1,4 @@
-import { canonicalId, canonicalTarget, parseId } from "../../protocol/ids.ts";
+import { canonicalTarget, parseId, parseIds } from "../../protocol/ids.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { Refusal } from "../../protocol/problem.ts";
 import {
@@ -34,8 +34,8 @@ export function associationRoutes(app: App, send: ReplySender): void {
     },
     async (request) => {
       const agentId = parseId(request.body.agentId, "agentId");
-      const channelIds = distinctIds(request.body.channelIds, "channelIds");
-      const tags = distinctIds(request.body.tags ?? [], "tags", canonicalTarget);
+      const channelIds = parseIds(request.body.channelIds, "channelIds");
+      const tags = parseIds(request.body.tags ?? [], "tags", canonicalTarget);
       // The store checks these on the merged grants. Checking here keeps an oversized request from reaching it.
       if (channelIds.length > LIMITS.channelsPerAgent) throw limitExceeded("channels");
       if (tags.length > LIMITS.tagsPerAgent) throw limitExceeded("tags");
@@ -94,12 +94,8 @@ export function associationRoutes(app: App, send: ReplySender): void {
     },
     async (request, reply) => {
       const { channelId } = request.query;
-      await request.caller.window.dissociate(agentIdOf(request), channelId && distinctIds(channelId, "channelId"));
+      await request.caller.window.dissociate(agentIdOf(request), channelId && parseIds(channelId, "channelId"));
       return reply.code(204).send();
     },
   );
-}
-
-function distinctIds(raw: readonly string[], field: string, canonical = canonicalId): string[] {
-  return [...new Set(raw.map((id, index) => parseId(id, `${field}[${index}]`, canonical)))];
 }

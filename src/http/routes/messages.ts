@@ -1,4 +1,5 @@
 import type { FastifyRequest } from "fastify";
+import { LIMITS } from "../../protocol/limits.ts";
 import { IngestBody, IngestResult } from "../../protocol/schemas.ts";
 import type { Gate } from "../access/gate.ts";
 import { type Batch, readBatch } from "../body/events.ts";
@@ -28,9 +29,12 @@ export function messageRoutes(app: App, gate: Gate, metrics: Metrics): void {
       },
     },
     async (request) => {
-      const { messages, ignored, warnings } = request.body;
-      const { accepted, duplicates, currentWindowSeq } = await request.caller.window.append(messages);
+      const { messages, places, ignored, warnings } = request.body;
+      const { accepted, duplicates, currentWindowSeq, outcomes } = await request.caller.window.append(messages);
       metrics.countMessages(accepted, duplicates, ignored);
+      warnings.push(...outcomes.flatMap((outcome, at) => outcome.warnings.map((text) => `${places[at]}: ${text}`)));
+      const unlisted = warnings.splice(LIMITS.warnings).length;
+      if (unlisted > 0) warnings.push(`and ${unlisted} more warnings`);
       return { accepted, duplicates, ignored, currentWindowSeq, warnings: warnings.length > 0 ? warnings : undefined };
     },
   );

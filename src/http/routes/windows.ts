@@ -1,20 +1,22 @@
 import { Type } from "@sinclair/typebox";
-import { START } from "../../protocol/cursor.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { AgentPath, Briefing, BriefingRequest, ContextWindow, WindowQuery } from "../../protocol/schemas.ts";
-import { viewOfWindow } from "../../protocol/view.ts";
 import { briefFromCursor } from "../../turn/from-cursor.ts";
-import { decodeMessage } from "../../window/message.ts";
-
 import type { WaitingRoom } from "../../window/waiting-room.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
-
+import type { ReadQueue } from "../read-queue.ts";
 import type { ReplySender } from "../reply-sender.ts";
 import { type App, answer, json, REFUSALS } from "./describe.ts";
 
-export function windowRoutes(app: App, waitingRoom: WaitingRoom, send: ReplySender, metrics: Metrics): void {
+export function windowRoutes(
+  app: App,
+  queue: ReadQueue,
+  waitingRoom: WaitingRoom,
+  send: ReplySender,
+  metrics: Metrics,
+): void {
   app.get(
     "/channel-context/:agentId",
     {
@@ -32,10 +34,12 @@ export function windowRoutes(app: App, waitingRoom: WaitingRoom, send: ReplySend
       const agentId = agentIdOf(request);
       const { window, revoked } = request.caller;
       const { since = 0, epoch, limit = LIMITS.replyMessages.default, waitMs } = request.query;
-      const query = { since, epoch: epoch || null, limit };
+      const isWaiting = Boolean(waitMs);
+      const query = { since, epoch: epoch || null, limit, withChannels: isWaiting };
+      const readOnce = () => queue.read(request, isWaiting, (effort) => window.read(agentId, { ...query, ...effort }));
       const read = await (waitMs
-        ? waitingRoom.read(window, agentId, query, waitMs, request.raw, revoked)
-        : window.read(agentId, query));
+        ? waitingRoom.read({ window, agentId, since, readOnce }, waitMs, request.raw, revoked)
+        : readOnce());
       app.gate.readmit(request);
       metrics.countRead({
         unassociated: !read.agentHasAssociation,
@@ -66,17 +70,18 @@ export function windowRoutes(app: App, waitingRoom: WaitingRoom, send: ReplySend
     },
     async (request, reply) => {
       const agentId = agentIdOf(request);
-      const read = await request.caller.window.read(agentId, { ...START, limit: LIMITS.replyMessages.max });
-      const view = viewOfWindow({ ...read, messages: read.messages.map(decodeMessage) });
-      const { text, next, shown, omitted, reset, hasLoss } = briefFromCursor(
-        agentId,
-        request.body,
-        view,
-        read,
-        Date.now(),
-      );
-      const messages = (view.messages.at(-1)?.windowSeq ?? 0) > (request.body.since ?? 0);
-      metrics.countRead({ unassociated: text === "", reset, loss: hasLoss, messages });
+      const { text, next, shown, omitted } = await queue.brief(request, async (effort) => {
+        const view = await request.caller.window.view(agentId, effort);
+        const briefing = briefFromCursor(agentId, request.body, view, view, Date.now());
+        const messages = (view.messages.at(-1)?.windowSeq ?? 0) > (request.body.since ?? 0);
+        metrics.countRead({
+          unassociated: briefing.text === "",
+          reset: briefing.reset,
+          loss: briefing.hasLoss,
+          messages,
+        });
+        return briefing;
+      });
       if (prefersText(request.headers.accept)) return send.text(reply, "text/plain; charset=utf-8", text);
       return send.json(reply, { text, ...next, shown, omitted: omitted.length });
     },

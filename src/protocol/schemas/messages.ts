@@ -52,7 +52,7 @@ export const IngestResult = Type.Object(
     duplicates: count("Already held"),
     ignored: count("Of type EVENT"),
     currentWindowSeq: count("The highest number given out"),
-    warnings: Type.Optional(Type.Array(Type.String(), { description: "Display fields that were dropped or cut" })),
+    warnings: Type.Optional(Type.Array(Type.String(), { description: "Optional fields that were dropped or cut" })),
   },
   { ...STRICT, title: "IngestResult", examples: [{ accepted: 1, duplicates: 0, ignored: 0, currentWindowSeq: 7 }] },
 );

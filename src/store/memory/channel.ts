@@ -1,6 +1,6 @@
 import type { MessageJson } from "../../window/message.ts";
 
-/** A held message. It is in two lists, the ring's and its channel's, and only ever leaves as its channel's oldest. */
+/** A held message. It is in its channel's list, and in the ring's unless it is a pin that has outlived its turn there. */
 export interface Entry {
   readonly seq: number;
   readonly receivedAt: number;
@@ -18,8 +18,12 @@ export interface Entry {
 
 export class Channel {
   readonly id: string;
+  /** The counter when it was made, which tells it from a deleted channel of the same id. */
+  readonly madeAt: number;
   name: string | null = null;
+  /** Pins included. */
   count = 0;
+  pins: Entry[] | undefined;
   oldest: Entry | undefined;
   newest: Entry | undefined;
   latestById: Map<string, Entry> | undefined;
@@ -30,7 +34,46 @@ export class Channel {
   /** Some agent reads it, so its marks must outlive its messages. */
   isRetained = false;
 
-  constructor(id: string) {
+  constructor(id: string, madeAt: number) {
     this.id = id;
+    this.madeAt = madeAt;
+  }
+
+  get unpinnedCount(): number {
+    return this.count - (this.pins?.length ?? 0);
+  }
+
+  oldestUnpinned(): Entry | undefined {
+    let entry = this.oldest;
+    while (entry && this.pins?.includes(entry)) entry = entry.newerInChannel;
+    return entry;
+  }
+
+  find(seq: number): Entry | undefined {
+    let entry = this.newest;
+    while (entry && entry.seq > seq) entry = entry.olderInChannel;
+    return entry?.seq === seq ? entry : undefined;
+  }
+
+  add(entry: Entry): void {
+    entry.olderInChannel = this.newest;
+    if (this.newest) this.newest.newerInChannel = entry;
+    else this.oldest = entry;
+    this.newest = entry;
+    this.count++;
+    if (entry.messageId === undefined) return;
+    this.latestById ??= new Map();
+    this.latestById.set(entry.messageId, entry);
+  }
+
+  remove(entry: Entry): void {
+    const { olderInChannel, newerInChannel, messageId } = entry;
+    if (olderInChannel) olderInChannel.newerInChannel = newerInChannel;
+    else this.oldest = newerInChannel;
+    if (newerInChannel) newerInChannel.olderInChannel = olderInChannel;
+    else this.newest = olderInChannel;
+    entry.olderInChannel = entry.newerInChannel = undefined;
+    if (messageId !== undefined && this.latestById?.get(messageId) === entry) this.latestById.delete(messageId);
+    if (--this.count === 0) this.latestById = undefined;
   }
 }

@@ -1,127 +1,101 @@
-import { isStale } from "../../protocol/cursor.ts";
-import { LIMITS } from "../../protocol/limits.ts";
 import type { AgentGrants, Association, ChannelSummary } from "../../protocol/types.ts";
 import { describeGrants } from "../../window/grants.ts";
 import type { NewMessage } from "../../window/message.ts";
 import { pageOfAssociations, pageOfChannels, searchFor } from "../../window/paging.ts";
 import {
   type Appended,
-  activityTime,
+  appendedOf,
   type Change,
   type ListQuery,
-  newEpoch,
   type Page,
   type ReadQuery,
   type StoreOptions,
+  type StoreView,
   type TenantWindow,
   type Usage,
-  unassociatedRead,
+  type ViewQuery,
   type WindowRead,
 } from "../../window/store.ts";
 import type { Channel } from "./channel.ts";
 import { firstById } from "./first-by-id.ts";
-import { type Head, mergeNewest } from "./merge.ts";
-import { Registry } from "./registry.ts";
-import { Ring } from "./ring.ts";
+import { MemoryTurns } from "./memory-turns.ts";
+import type { ParsedMessages } from "./parsed-messages.ts";
+import { readView, readWindow } from "./reads.ts";
+import type { Tenant } from "./tenant.ts";
+import type { TenantState } from "./tenant-state.ts";
 
-/** Operations are atomic because none of them waits for anything before its work is done. */
+/** Operations are atomic because none of them waits for anything in the middle of its work. */
 export class MemoryWindow implements TenantWindow {
-  readonly #epoch = newEpoch();
+  readonly turns: MemoryTurns;
+  readonly #tenant: Tenant;
   readonly #options: StoreOptions;
-  readonly #clock: () => number;
-  readonly #ring: Ring;
-  readonly #registry: Registry;
+  readonly #parsed: ParsedMessages;
   readonly #listeners: ((change: Change) => void)[] = [];
-  #lastReceivedAt = 0;
 
-  constructor(options: StoreOptions) {
+  constructor(tenant: Tenant, options: StoreOptions, parsed: ParsedMessages) {
+    this.#tenant = tenant;
     this.#options = options;
-    this.#clock = options.clock ?? Date.now;
-    this.#ring = new Ring(options);
-    this.#registry = new Registry(this.#ring, { ...LIMITS, ...options.limits });
+    this.#parsed = parsed;
+    this.turns = new MemoryTurns(tenant, Boolean(options.historyMs));
   }
 
-  /** Every operation starts with this, which makes expiry exact. Gives the time. */
-  expire(): number {
-    // A clock that is set back must not put a message before an older one.
-    const now = Math.max(this.#clock(), this.#lastReceivedAt);
-    this.#ring.expire(now);
-    return now;
+  sweep(): void {
+    const { state } = this.#tenant;
+    state.history.expire(state.settle());
   }
 
   async append(messages: readonly NewMessage[]): Promise<Appended> {
-    this.#lastReceivedAt = this.expire();
-    const seqBefore = this.#ring.currentSeq;
-    const channelIds = this.#ring.append(messages, this.#lastReceivedAt);
-    const accepted = this.#ring.currentSeq - seqBefore;
-    if (accepted > 0) this.#announce({ kind: "channels", channelIds });
-    return { accepted, duplicates: messages.length - accepted, currentWindowSeq: this.#ring.currentSeq };
+    const appended = await this.#tenant.write((state) => {
+      const now = state.receive();
+      const outcomes = messages.map((message) => state.ring.append(message, now));
+      return appendedOf(outcomes, state.ring.currentSeq);
+    });
+    if (appended.accepted > 0)
+      this.#announce({ kind: "channels", channelIds: messages.map(({ channelId }) => channelId) });
+    return appended;
   }
 
   async read(agentId: string, query: ReadQuery): Promise<WindowRead> {
-    this.expire();
-    const snapshot = this.#registry.agents.get(agentId);
-    if (!snapshot) return unassociatedRead(this.#epoch);
+    return readWindow(this.#settled(), this.#tenant.origin, agentId, query);
+  }
 
-    const currentWindowSeq = this.#ring.currentSeq;
-    const cursorReset = isStale(query, { epoch: this.#epoch }, currentWindowSeq);
-    const since = cursorReset ? 0 : query.since;
-    const heads: Head[] = [];
-    let lastWindowSeq = since;
-    let lastEvicted = -1;
-    let lastExpired = -1;
-    let lastActivityMs = 0;
-    for (const { channelId, tags } of snapshot.grants) {
-      // The registry retains each channel that it grants.
-      const channel = this.#ring.channels.get(channelId) as Channel;
-      if (channel.newest && channel.lastSeq > since) heads.push({ entry: channel.newest, tags });
-      lastWindowSeq = Math.max(lastWindowSeq, channel.lastSeq);
-      lastEvicted = Math.max(lastEvicted, channel.lastEvicted);
-      lastExpired = Math.max(lastExpired, channel.lastExpired);
-      lastActivityMs = Math.max(lastActivityMs, channel.lastActivityMs);
-    }
-    const { entries, lastCut } = mergeNewest(heads, agentId, since, query.limit);
+  async view(agentId: string, query: ViewQuery = {}): Promise<StoreView> {
+    const { state, origin } = this.#tenant;
+    const isYoung = state.settle() - origin.startedAt < this.#options.ttlMs;
     return {
-      messages: entries.map(({ json }) => json),
-      channelIds: snapshot.channelIds,
-      agentHasAssociation: true,
-      cursorReset,
-      lastEvictionWindowSeq: Math.max(lastEvicted, lastCut),
-      lastExpiredWindowSeq: lastExpired,
-      lastWindowSeq,
-      currentWindowSeq,
-      lastChannelActivity: activityTime(lastActivityMs),
-      epoch: this.#epoch,
+      ...readView(state, this.#parsed, agentId, query),
+      ...origin,
+      startedAt: isYoung ? origin.startedAt : undefined,
+      stored: state.sessions.get(agentId, query.sessionKey ?? ""),
     };
   }
 
   async associate(agentId: string, channelIds: readonly string[], tags: readonly string[]): Promise<Association> {
-    this.expire();
-    const grants = this.#registry.grant(agentId, channelIds, tags);
-    this.#announce({ kind: "agent", agentId });
+    const grants = await this.#change({ kind: "agent", agentId }, ({ registry }) =>
+      registry.grant(agentId, channelIds, tags),
+    );
     return { ...describeGrants(agentId, grants), epoch: this.#epoch };
   }
 
   async association(agentId: string): Promise<Association | undefined> {
-    const snapshot = this.#registry.agents.get(agentId);
+    const snapshot = this.#tenant.state.registry.agents.get(agentId);
     return snapshot && { ...describeGrants(agentId, snapshot.grants), epoch: this.#epoch };
   }
 
-  async dissociate(agentId: string, channelIds?: readonly string[]): Promise<void> {
-    this.expire();
-    this.#registry.revoke(agentId, channelIds);
-    this.#announce({ kind: "agent", agentId });
+  dissociate(agentId: string, channelIds?: readonly string[]): Promise<void> {
+    return this.#change({ kind: "agent", agentId }, ({ registry }) => registry.revoke(agentId, channelIds));
   }
 
-  async deleteChannel(channelId: string): Promise<void> {
-    this.expire();
-    this.#registry.revokeFromAll(channelId);
-    this.#ring.erase(channelId);
-    this.#announce({ kind: "channels", channelIds: [channelId] });
+  deleteChannel(channelId: string): Promise<void> {
+    return this.#change({ kind: "channels", channelIds: [channelId] }, ({ registry, ring, history }) => {
+      registry.revokeFromAll(channelId);
+      ring.erase(channelId);
+      history.erase(channelId);
+    });
   }
 
   async listAssociations(query: ListQuery): Promise<Page<AgentGrants>> {
-    const { agents } = this.#registry;
+    const { agents } = this.#tenant.state.registry;
     const matches = searchFor(query.search);
     const found = firstById(agents, query, (agentId) => matches(agentId));
     const items = found.map(([agentId, { grants }]) => describeGrants(agentId, grants));
@@ -129,8 +103,7 @@ export class MemoryWindow implements TenantWindow {
   }
 
   async listChannels(query: ListQuery): Promise<Page<ChannelSummary>> {
-    this.expire();
-    const { channels } = this.#ring;
+    const { channels } = this.#settled().ring;
     const matches = searchFor(query.search);
     const found = firstById(channels, query, (channelId, { name }) => matches(channelId, name));
     const items = found.map(([, channel]) => this.#summarise(channel));
@@ -138,12 +111,27 @@ export class MemoryWindow implements TenantWindow {
   }
 
   async usage(): Promise<Usage> {
-    this.expire();
-    return { bytes: this.#ring.bytes, agents: this.#registry.agents.size, channels: this.#ring.channels.size };
+    const { ring, registry } = this.#settled();
+    return { bytes: ring.bytes, agents: registry.agents.size, channels: ring.channels.size };
   }
 
   watch(listener: (change: Change) => void): void {
     this.#listeners.push(listener);
+  }
+
+  get #epoch(): string {
+    return this.#tenant.origin.epoch;
+  }
+
+  #settled(): TenantState {
+    this.#tenant.state.settle();
+    return this.#tenant.state;
+  }
+
+  async #change<Result>(change: Change, make: (state: TenantState) => Result): Promise<Result> {
+    const result = await this.#tenant.write(() => make(this.#settled()));
+    this.#announce(change);
+    return result;
   }
 
   #announce(change: Change): void {
@@ -159,7 +147,7 @@ export class MemoryWindow implements TenantWindow {
       lastActivity: channel.lastSeq === 0 ? null : new Date(channel.lastActivityMs).toISOString(),
       lastEvictionWindowSeq: channel.lastEvicted,
       lastExpiredWindowSeq: channel.lastExpired,
-      agentCount: this.#registry.readerCount(channel.id),
+      agentCount: this.#tenant.state.registry.readerCount(channel.id),
     };
   }
 }

@@ -1,4 +1,4 @@
-import { REPLY_MESSAGE_BYTES } from "../../window/store.ts";
+import { LIGHT_READ, REPLY_MESSAGE_BYTES, TooHeavy } from "../../window/store.ts";
 import { isVisible } from "../../window/visibility.ts";
 import type { Entry } from "./channel.ts";
 
@@ -15,13 +15,15 @@ export interface Merged {
 }
 
 /** Merges channels from the newest message back, so the work stops at the cursor or when the reply is full. */
-export function mergeNewest(heads: Head[], agentId: string, since: number, limit: number): Merged {
+export function mergeNewest(heads: Head[], agentId: string, since: number, limit: number, isLight = false): Merged {
   const entries: Entry[] = [];
   let room = REPLY_MESSAGE_BYTES;
+  let steps = heads.length;
   for (let at = (heads.length >> 1) - 1; at >= 0; at--) siftDown(heads, at);
   for (let head = heads[0]; head; head = heads[0]) {
-    const { seq, json, audience, olderInChannel } = head.entry;
-    if (!audience || isVisible(audience.target, audience.senderId, agentId, head.tags)) {
+    if (isLight && (++steps > LIGHT_READ.steps || REPLY_MESSAGE_BYTES - room > LIGHT_READ.bytes)) throw new TooHeavy();
+    const { seq, json, olderInChannel } = head.entry;
+    if (maySee(head.entry, agentId, head.tags)) {
       room -= json.length + 1;
       if (entries.length === limit || room < 0) return { entries: entries.reverse(), lastCut: seq };
       entries.push(head.entry);
@@ -35,6 +37,10 @@ export function mergeNewest(heads: Head[], agentId: string, since: number, limit
     siftDown(heads, 0);
   }
   return { entries: entries.reverse(), lastCut: -1 };
+}
+
+export function maySee({ audience }: Entry, agentId: string, tags: readonly string[]): boolean {
+  return !audience || isVisible(audience.target, audience.senderId, agentId, tags);
 }
 
 /** Restores a heap that has the highest number on top. */

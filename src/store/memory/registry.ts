@@ -1,5 +1,6 @@
-import type { Limits } from "../../protocol/limits.ts";
+import { LIMITS, type Limits } from "../../protocol/limits.ts";
 import { countGrants, type Grant, limitExceeded } from "../../window/grants.ts";
+import type { Journal } from "./journal.ts";
 
 /** One agent's grants at one moment. A change replaces the snapshot, so its holder never sees half of one. */
 export interface Snapshot {
@@ -13,6 +14,11 @@ export interface ChannelKeeper {
   release(channelId: string): void;
 }
 
+export interface AgentRecord {
+  agentId: string;
+  grants: Grant[];
+}
+
 const NO_TAGS: readonly string[] = Object.freeze([]);
 
 /** Which agent may read which channels. */
@@ -21,10 +27,12 @@ export class Registry {
   readonly #readers = new Map<string, Set<string>>();
   readonly #keeper: ChannelKeeper;
   readonly #limits: Limits;
+  readonly #journal: Journal;
   #grantCount = 0;
 
-  constructor(keeper: ChannelKeeper, limits: Limits) {
-    this.#limits = limits;
+  constructor(keeper: ChannelKeeper, limits: Partial<Limits> | undefined, journal: Journal) {
+    this.#limits = { ...LIMITS, ...limits };
+    this.#journal = journal;
     this.#keeper = keeper;
   }
 
@@ -53,6 +61,7 @@ export class Registry {
       throw limitExceeded("grants");
 
     this.#replace(agentId, before, after);
+    this.#note({ agentId, grants: after });
     for (const channelId of channelIds) this.#addReader(channelId, agentId);
     return after;
   }
@@ -63,11 +72,22 @@ export class Registry {
     const revoked = new Set(channelIds ?? snapshot.channelIds);
     const kept = snapshot.grants.filter((grant) => !revoked.has(grant.channelId));
     this.#replace(agentId, snapshot.grants, kept);
+    this.#note({ agentId, grants: kept });
     for (const channelId of revoked) this.#removeReader(channelId, agentId);
   }
 
   revokeFromAll(channelId: string): void {
     for (const agentId of this.#readers.get(channelId) ?? []) this.revoke(agentId, [channelId]);
+  }
+
+  restore({ agentId, grants }: AgentRecord): void {
+    this.#replace(agentId, [], grants);
+    for (const { channelId } of grants) this.#addReader(channelId, agentId);
+  }
+
+  #note(record: AgentRecord): void {
+    if (record.grants.length === 0) this.#journal.delete("agent", record.agentId);
+    else this.#journal.put("agent", record.agentId, () => JSON.stringify(record));
   }
 
   #replace(agentId: string, before: readonly Grant[], after: Grant[]): void {

@@ -1,5 +1,5 @@
 const PREFIX = "ccw";
-const PARTS = ["meta", "agents", "agent-index", "messages", "message-index"];
+const PARTS = ["meta", "agents", "agent-index", "messages", "message-index", "turns", "turn-index"];
 
 export const KEY_COUNT = PARTS.length;
 

@@ -3,6 +3,7 @@ import { Refusal } from "../../protocol/problem.ts";
 import type { StoreAddress } from "./address.ts";
 import { COMMAND_TIMEOUT_MS, type Connection, connect } from "./connect.ts";
 import { KEY_COUNT } from "./keys.ts";
+import { limitsFor, Outage } from "./lanes.ts";
 import { loadScripts, type ScriptName } from "./scripts.ts";
 
 const WARNING_INTERVAL_MS = 10_000;
@@ -17,6 +18,7 @@ type ScriptCommands = Record<string, (...keysAndArguments: (readonly Argument[])
 
 /** The connection that runs the scripts. Every failure becomes `store_unavailable`, and its cause goes to the log. */
 export class Link {
+  readonly replicaLanes = limitsFor("replica");
   readonly #connection: Connection;
   readonly #log: StoreLog;
   #warnedAt = 0;
@@ -54,8 +56,9 @@ export class Link {
       if (this.#connection instanceof Cluster && this.#connection.status === "ready")
         this.#connection.refreshSlotsCache();
       this.report(error as Error);
-      const fault = (error as Error).message.startsWith("OOM") ? "is out of memory" : "is unavailable";
-      throw new Refusal("store_unavailable", `the store ${fault}; a write may or may not have been applied`);
+      if ((error as Error).message.startsWith("OOM"))
+        throw new Refusal("store_unavailable", "the store is out of memory");
+      throw new Outage();
     }
   }
 

@@ -1,29 +1,33 @@
 import { readFileSync } from "node:fs";
 
-/** Each script is these, in this order, and then its own file. */
-const SHARED = ["state", "ring", "registry", "chores", "run"];
+/** Each script is these, in this order, then what else it needs, and then its own file. */
+const SHARED = ["state", "ring", "pins", "registry", "history", "chores", "run"];
 
 /** A store that is out of memory refuses the scripts that add data before they start, and still runs the others. */
-const ADDS_DATA = {
-  append: true,
-  associate: true,
-  "delete-channel": false,
-  "describe-agents": false,
-  dissociate: false,
-  "list-agents": false,
-  "list-channels": false,
-  read: false,
-  sweep: false,
-  usage: false,
+const SCRIPTS = {
+  append: { addsData: true },
+  associate: { addsData: true },
+  "delete-channel": {},
+  "describe-agents": {},
+  dissociate: {},
+  "forget-session": { needs: ["sessions"] },
+  "get-sessions": { needs: ["sessions"] },
+  "list-agents": {},
+  "list-channels": {},
+  "list-history": {},
+  read: { needs: ["merge"] },
+  "save-session": { addsData: true, needs: ["sessions"] },
+  sweep: {},
+  usage: {},
+  view: { needs: ["merge", "sessions"] },
 };
 
-export type ScriptName = keyof typeof ADDS_DATA;
+export type ScriptName = keyof typeof SCRIPTS;
 
-export function loadScripts(): [ScriptName, string][] {
+export function loadScripts(): [string, string][] {
   const source = (name: string) => readFileSync(new URL(`./lua/${name}.lua`, import.meta.url), "utf8");
-  const shared = SHARED.map((name) => source(`shared/${name}`)).join("\n");
-  return Object.entries(ADDS_DATA).map(([name, addsData]) => [
-    name as ScriptName,
-    `#!lua${addsData ? "" : " flags=allow-oom"}\n${shared}\n${source(name)}`,
-  ]);
+  return Object.entries<{ addsData?: boolean; needs?: string[] }>(SCRIPTS).map(([name, { addsData, needs = [] }]) => {
+    const parts = [...SHARED, ...needs].map((part) => source(`shared/${part}`));
+    return [name, [`#!lua${addsData ? "" : " flags=allow-oom"}`, ...parts, source(name)].join("\n")];
+  });
 }

@@ -4,10 +4,22 @@ import type { Argument } from "./link.ts";
 
 /** As lua/append.lua takes them. */
 export function appendArguments(message: NewMessage): Argument[] {
-  const { cutDigest = "", content, truncated, ...fields } = message;
+  const { cutDigest = "", content, truncated, pinnedUntil, replaces = "", ...fields } = message;
   const { channelId, channelName, senderId, target = "", messageId = "" } = fields;
   const json = JSON.stringify({ ...fields, content, truncated });
-  return [channelId, channelName ?? "", senderId, target, messageId, json, cutDigest, overheadOf(message)];
+  const lapse = pinnedUntil === undefined ? "" : Date.parse(pinnedUntil);
+  return [
+    channelId,
+    channelName ?? "",
+    senderId,
+    target,
+    messageId,
+    json,
+    cutDigest,
+    overheadOf(message),
+    lapse,
+    replaces,
+  ];
 }
 
 export function jsonOf(stored: Buffer): MessageJson {

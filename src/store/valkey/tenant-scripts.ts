@@ -1,7 +1,8 @@
 import { Refusal } from "../../protocol/problem.ts";
+import { PIN_SHARE } from "../../window/admission.ts";
 import { type GrantLimit, limitExceeded } from "../../window/grants.ts";
 import { CHANNEL_COST } from "../../window/message.ts";
-import { newEpoch, type StoreOptions } from "../../window/store.ts";
+import { newEpoch, type StoreOptions, TooHeavy } from "../../window/store.ts";
 import { keysOf, newsChannelOf } from "./keys.ts";
 import { type Lane, Lanes } from "./lanes.ts";
 import type { Argument, Link } from "./link.ts";
@@ -20,6 +21,8 @@ type Envelope = [
 ];
 
 export interface Outcome<Result> extends Version {
+  /** When the epoch began. */
+  start: number;
   result: Result;
 }
 
@@ -29,29 +32,41 @@ export class TenantScripts {
   readonly #keys: string[];
   readonly #options: StoreOptions;
   readonly #settings: Argument[];
-  readonly #lanes = new Lanes();
+  readonly #lanes: Lanes;
   /** The latest that the store has shown, which lets a script notice that it went back. */
   #seen: Argument[] = ["", 0, 0];
 
   constructor(link: Link, db: number, tenant: string, options: StoreOptions) {
     this.#link = link;
+    this.#lanes = new Lanes(link.replicaLanes);
     this.#keys = keysOf(tenant);
     this.#options = options;
     // Scripts have no randomness of their own for a new epoch.
     const salt = newEpoch();
-    const { channelCapacity, maxBytes, ttlMs } = options;
-    this.#settings = [salt, db, channelCapacity, maxBytes, ttlMs, CHANNEL_COST, newsChannelOf(db, tenant)];
+    const { channelCapacity, maxBytes, ttlMs, historyMs = 0 } = options;
+    this.#settings = [
+      salt,
+      db,
+      channelCapacity,
+      maxBytes,
+      ttlMs,
+      CHANNEL_COST,
+      newsChannelOf(db, tenant),
+      historyMs,
+      maxBytes * PIN_SHARE,
+    ];
   }
 
   async run<Result>(
     script: ScriptName,
     args: readonly Argument[] = [],
     lane: Lane = "other",
+    assertWanted?: () => void,
   ): Promise<Outcome<Result>> {
     const send = () =>
       this.#link.run(script, this.#keys, this.#seen, [this.#options.clock?.() ?? ""], this.#settings, args);
     for (;;) {
-      const reply = (await this.#lanes.run(lane, send)) as Envelope;
+      const reply = (await this.#lanes.run(lane, send, assertWanted)) as Envelope;
       const [statusBytes, epochBytes, start, change, capacity, bytes, expiry, result] = reply;
       const status = statusBytes.toString();
       if (status === "format") throw this.#unknownFormat(String(result));
@@ -62,7 +77,8 @@ export class TenantScripts {
       if (bytes > 0) this.#options.onLoss?.("bytes", bytes);
       if (expiry > 0) this.#options.onLoss?.("expiry", expiry);
       if (status === "limit") throw limitExceeded(String(result) as GrantLimit);
-      if (status === "ok") return { epoch, change, result: result as Result };
+      if (status === "heavy") throw new TooHeavy();
+      if (status === "ok") return { epoch, change, start, result: result as Result };
     }
   }
 

@@ -1,3 +1,4 @@
+import { cacheBytes } from "../../window/message.ts";
 import type { StoreOptions, TenantWindow, WindowStore } from "../../window/store.ts";
 import type { StoreAddress } from "./address.ts";
 import { type Connection, connect } from "./connect.ts";
@@ -5,6 +6,7 @@ import { newsChannelOf, newsPattern } from "./keys.ts";
 import { Link, type StoreLog } from "./link.ts";
 import { News } from "./news.ts";
 import { TenantScripts } from "./tenant-scripts.ts";
+import { createViewCache, ValkeyReads, type ViewCache } from "./valkey-reads.ts";
 import { ValkeyWindow } from "./valkey-window.ts";
 
 /** A sweep also finds lost wake-ups, so a waiting reader is late by at most two of these. */
@@ -23,6 +25,7 @@ export class ValkeyStore implements WindowStore {
   readonly #tenants = new Map<string, Tenant>();
   readonly #db: number;
   readonly #options: StoreOptions;
+  readonly #views: ViewCache;
   readonly #link: Link;
   readonly #subscriber: Connection;
   readonly #sweeper: NodeJS.Timeout;
@@ -37,6 +40,7 @@ export class ValkeyStore implements WindowStore {
   private constructor(address: StoreAddress, options: StoreOptions, log: StoreLog) {
     this.#db = address.db;
     this.#options = options;
+    this.#views = createViewCache(cacheBytes(options.maxBytes));
     this.#link = new Link(address, log);
     this.#subscriber = connect(address);
     // The link reports outages, and sweeps stand in for the subscriber meanwhile.
@@ -54,7 +58,8 @@ export class ValkeyStore implements WindowStore {
     if (known) return known.window;
     const scripts = new TenantScripts(this.#link, this.#db, name, this.#options);
     const news = new News();
-    const window = new ValkeyWindow(scripts, news, this.#options);
+    const reads = new ValkeyReads(scripts, name, this.#views, this.#options.ttlMs);
+    const window = new ValkeyWindow(scripts, reads, news, this.#options);
     this.#tenants.set(newsChannel, { window, scripts, news, isSweeping: false });
     return window;
   }

@@ -1,25 +1,28 @@
 import { LIMITS, type Limits } from "../../protocol/limits.ts";
 import type { AgentGrants, Association, ChannelSummary } from "../../protocol/types.ts";
+import { NOT_PINNED, NOT_REPLACING } from "../../window/admission.ts";
 import { describeGrants } from "../../window/grants.ts";
 import type { NewMessage } from "../../window/message.ts";
 import { pageOfAssociations, pageOfChannels, searchFor } from "../../window/paging.ts";
 import {
   type Appended,
-  activityTime,
+  appendedOf,
   type Change,
   type ListQuery,
   type Page,
-  REPLY_MESSAGE_BYTES,
   type ReadQuery,
   type StoreOptions,
+  type StoreView,
   type TenantWindow,
   type Usage,
-  unassociatedRead,
+  type ViewQuery,
   type WindowRead,
 } from "../../window/store.ts";
 import type { News } from "./news.ts";
-import { appendArguments, jsonOf } from "./stored-message.ts";
+import { appendArguments } from "./stored-message.ts";
 import type { TenantScripts } from "./tenant-scripts.ts";
+import { tagsAt, type ValkeyReads } from "./valkey-reads.ts";
+import { ValkeyTurns } from "./valkey-turns.ts";
 
 /** How many ids one step of a search goes through. */
 const SEARCH_STEP = 1000;
@@ -27,57 +30,43 @@ const SEARCH_STEP = 1000;
 // The header of each script describes its result.
 type AgentRow = [agentId: Buffer, channelIds: Buffer[], tags: Buffer[], held: Buffer[]];
 type ChannelRow = [Buffer, Buffer, number, number, number, number, number, number];
-type ReadRow = [Buffer[][], Buffer[], number, number, number, number, number, number];
+type OutcomeRow = [number, number, number, number];
 type Totals = Pick<Page<unknown>, "total" | "epoch">;
 
 export class ValkeyWindow implements TenantWindow {
+  readonly turns: ValkeyTurns;
+  readonly #reads: ValkeyReads;
   readonly #scripts: TenantScripts;
   readonly #news: News;
   readonly #capacity: number;
   readonly #limits: Limits;
 
-  constructor(scripts: TenantScripts, news: News, { channelCapacity, limits }: StoreOptions) {
-    this.#limits = { ...LIMITS, ...limits };
+  constructor(scripts: TenantScripts, reads: ValkeyReads, news: News, options: StoreOptions) {
+    this.turns = new ValkeyTurns(scripts, options);
+    this.#reads = reads;
+    this.#limits = { ...LIMITS, ...options.limits };
     this.#scripts = scripts;
     this.#news = news;
-    this.#capacity = channelCapacity;
+    this.#capacity = options.channelCapacity;
   }
 
   async append(messages: readonly NewMessage[]): Promise<Appended> {
-    const args = messages.flatMap(appendArguments);
-    const [accepted, currentWindowSeq] = (await this.#scripts.run<[number, number]>("append", args, "write")).result;
-    return { accepted, duplicates: messages.length - accepted, currentWindowSeq };
+    const args = [LIMITS.pinsPerChannel, LIMITS.lateCopyDepth, ...messages.flatMap(appendArguments)];
+    const [currentWindowSeq, rows] = (await this.#scripts.run<[number, OutcomeRow[]]>("append", args, "write")).result;
+    const outcomes = rows.map(([windowSeq, duplicate, unpinned, unreplaced]) => ({
+      windowSeq,
+      isDuplicate: duplicate === 1,
+      warnings: [...(unreplaced ? [NOT_REPLACING] : []), ...(unpinned ? [NOT_PINNED] : [])],
+    }));
+    return appendedOf(outcomes, currentWindowSeq);
   }
 
-  async read(agentId: string, query: ReadQuery): Promise<WindowRead> {
-    const args = [
-      agentId,
-      query.since,
-      query.epoch ?? "",
-      query.limit,
-      REPLY_MESSAGE_BYTES,
-      query.withChannels ? 1 : 0,
-    ];
-    const { epoch, result } = await this.#scripts.run<ReadRow | 0>(
-      "read",
-      args,
-      query.withChannels ? "waitingRead" : "read",
-    );
-    if (result === 0) return unassociatedRead(epoch);
-    const [pages, channelIds, reset, lastEvicted, lastExpired, lastWindowSeq, currentWindowSeq, lastActivityMs] =
-      result;
-    return {
-      messages: pages.flat().reverse().map(jsonOf),
-      channelIds: channelIds.map(String),
-      agentHasAssociation: true,
-      cursorReset: reset === 1,
-      lastEvictionWindowSeq: lastEvicted,
-      lastExpiredWindowSeq: lastExpired,
-      lastWindowSeq,
-      currentWindowSeq,
-      lastChannelActivity: activityTime(lastActivityMs),
-      epoch,
-    };
+  read(agentId: string, query: ReadQuery): Promise<WindowRead> {
+    return this.#reads.window(agentId, query);
+  }
+
+  view(agentId: string, query: ViewQuery = {}): Promise<StoreView> {
+    return this.#reads.view(agentId, query);
   }
 
   async associate(agentId: string, channelIds: readonly string[], tags: readonly string[]): Promise<Association> {
@@ -181,7 +170,7 @@ function grantsIn([agentId, channelIds, tagBytes, held]: AgentRow): AgentGrants 
   const tags = tagBytes.map(String);
   const grants = channelIds.map((channelId, index) => ({
     channelId: channelId.toString(),
-    tags: Array.from(held[index] ?? [], (place) => tags[place - 1] ?? ""),
+    tags: tagsAt(held[index] ?? [], tags),
   }));
   return describeGrants(agentId.toString(), grants);
 }

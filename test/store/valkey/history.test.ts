@@ -134,10 +134,10 @@ describeWithValkey("a Valkey store whose history goes back", (program) => {
 
   it("refuses a newer format by name, and leaves it untouched", async () => {
     const server = await startValkey(program);
-    await server.call("HSET", keysOf("t")[0], "format", 2);
+    await server.call("HSET", keysOf("t")[0], "format", 3);
     const before = await dump(server);
     const s = await openReplica(server);
-    await expect(s.send(event("c", "x"))).rejects.toThrow("the store holds format 2, which this release cannot read");
+    await expect(s.send(event("c", "x"))).rejects.toThrow("the store holds format 3, which this release cannot read");
     expect(await dump(server)).toEqual(before);
   });
 });

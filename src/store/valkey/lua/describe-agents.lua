@@ -8,7 +8,7 @@ return run(function()
   for at = FIRST_ARG, #ARGV do
     local agent = loadAgent(ARGV[at])
     agents[#agents + 1] = describeAgent(agent)
-    budget = budget - 1 - agent.size / 500
+    budget = budget - 1 - #agent.record / 500
     if budget <= 0 then break end
   end
   return 'ok', agents

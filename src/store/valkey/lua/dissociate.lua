@@ -3,11 +3,7 @@
 --   result  none
 
 return run(function()
-  local agentId, listed = ARGV[FIRST_ARG], nil
-  if ARGV[FIRST_ARG + 1] == 'listed' then
-    listed = {}
-    for at = FIRST_ARG + 2, #ARGV do listed[ARGV[at]] = true end
-  end
-  if revoke(loadAgent(agentId), listed) then announce('agent', { agentId }) end
+  local agentId = ARGV[FIRST_ARG]
+  if revoke(loadAgent(agentId), listedFrom(FIRST_ARG + 1)) then announce('agent', { agentId }) end
   return 'ok'
 end)

@@ -1,6 +1,6 @@
--- Expires messages that nobody reads, and carries on chores that their own replica may have left.
+-- Expires messages and history that nobody reads, and carries on chores that their own replica may have left.
 --   result  none
 
 return run(function()
-  return finishChores() and 'ok' or 'again'
+  return finishChores() and expireHistory() and 'ok' or 'again'
 end)

@@ -1,14 +1,19 @@
 -- Work that has no bound is done in steps, within the call's budget. Each function gives whether it has finished.
 
--- Also brings the ring within a byte bound that was lowered.
+-- Also ends pins, and brings the ring within a byte bound that was lowered.
 local function expire()
   while true do
     local channelId, receivedAt = oldestMessage()
     local isExpired = channelId and receivedAt <= state.now - TTL
-    if not isExpired and not (channelId and heldBytes() > MAX_BYTES) then return true end
+    local pinChannel, pinSeq = duePin()
+    if not isExpired and not pinChannel and not (channelId and heldBytes() > MAX_BYTES) then return true end
     if budget <= 0 then return false end
     budget = budget - 1
-    dropOldest(channelId, isExpired and 'expiry' or 'bytes')
+    if isExpired or not pinChannel then
+      dropOldest(channelId, isExpired and 'expiry' or 'bytes')
+    elseif unpin(pinChannel, pinSeq) > state.now - TTL then
+      trimChannel(pinChannel)
+    end
   end
 end
 
@@ -22,13 +27,16 @@ end
 local function cleanUp(channelId)
   local prefix = readerPrefix(channelId)
   while budget > 0 do
-    local reader = membersUnder(AGENT_INDEX, prefix, 1)[1]
-    if reader then
+    local reader, entry = membersUnder(AGENT_INDEX, prefix, 1)[1], entryQuoting(channelId)
+    if entry then
+      dropEntry(entry)
+    elseif reader then
       local agent = loadAgent(string.sub(reader, #prefix + 1))
       call('ZREM', AGENT_INDEX, reader)
       revoke(agent, { [channelId] = true })
-      budget = budget - 2 - agent.size / 200 - agent.storedGrants / 20
+      budget = budget - 2 - #agent.record / 200 - agent.storedGrants / 20
     elseif getChannel(channelId).count > 0 then
+      for seq in pairs(pinsOf(getChannel(channelId))) do unpin(getChannel(channelId), seq) end
       dropOldest(channelId)
       budget = budget - 1
     else

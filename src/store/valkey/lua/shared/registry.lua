@@ -3,11 +3,8 @@
 
 local function loadAgent(id)
   local record = call('HGET', AGENTS, 'a' .. id)
-  local agent = { id = id, channelIds = {}, tags = {}, held = {}, size = 0 }
-  if record then
-    agent.channelIds, agent.tags, agent.held = cmsgpack.unpack(record)
-    agent.size = #record
-  end
+  local agent = { id = id, channelIds = {}, tags = {}, held = {}, record = record or '' }
+  if record then agent.channelIds, agent.tags, agent.held = cmsgpack.unpack(record) end
   agent.storedGrants = #agent.channelIds + #table.concat(agent.held)
   return agent
 end

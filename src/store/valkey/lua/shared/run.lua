@@ -4,6 +4,7 @@
 -- The status is:
 --   ok      the result is the operation's
 --   again   the operation has not begun, because chores came first; call it again
+--   heavy   the read would take more than it may
 --   limit   the result names the limit that it would pass; nothing changed
 --   format  the result is the stored format, which this code cannot read; nothing changed
 

@@ -1,18 +1,20 @@
 -- Opens a tenant's state, and starts a new epoch if its history may have gone back.
--- docs/valkey.md describes the layout.
+-- docs/design.md describes the layout.
 --
 -- Every script takes:
---   KEYS  meta, agents, agent index, messages, message index
+--   KEYS  meta, agents, agent index, messages, message index, turns, turn index
 --   ARGV  the epoch, its start and the change that the replica saw last; clock or ""; salt; database;
---         channel capacity; max bytes; TTL in ms; cost of a channel; pub/sub channel; then its own, from FIRST_ARG
+--         channel capacity; max bytes; TTL in ms; cost of a channel; pub/sub channel; the history's time in ms;
+--         the most bytes of pins; then its own, from FIRST_ARG
 
-local FORMAT = 1
-local META, AGENTS, AGENT_INDEX, MESSAGES, MESSAGE_INDEX = unpack(KEYS)
+local LATEST_FORMAT = 2
+local META, AGENTS, AGENT_INDEX, MESSAGES, MESSAGE_INDEX, TURNS, TURN_INDEX = unpack(KEYS)
 local SEEN_EPOCH, SEEN_START, SEEN_CHANGE = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
 local CLOCK, SALT, DATABASE = tonumber(ARGV[4]), ARGV[5], ARGV[6]
 local CAPACITY, MAX_BYTES, TTL = tonumber(ARGV[7]), tonumber(ARGV[8]), tonumber(ARGV[9])
 local CHANNEL_COST, NEWS_CHANNEL = tonumber(ARGV[10]), ARGV[11]
-local FIRST_ARG = 12
+local HISTORY_MS, MAX_PIN_BYTES = tonumber(ARGV[12]), tonumber(ARGV[13])
+local FIRST_ARG = 14
 
 -- Neither byte occurs in UTF-8, so no id can imitate the end of an id or lie beyond a range's end.
 local ID_END, RANGE_END = '\254', '\255'
@@ -30,6 +32,22 @@ end
 
 local function countUnder(index, prefix)
   return call('ZLEXCOUNT', index, '[' .. prefix, '(' .. prefix .. RANGE_END)
+end
+
+-- The set of ids that follow "listed" at ARGV[at], or nil for "all".
+local function listedFrom(at)
+  if ARGV[at] == 'all' then return nil end
+  local listed = {}
+  for i = at + 1, #ARGV do listed[ARGV[i]] = true end
+  return listed
+end
+
+-- Shuts out the releases that know only format 1, which would mishandle pins and leave history behind.
+local function raiseFormat()
+  if state.format == LATEST_FORMAT then return end
+  state.format = LATEST_FORMAT
+  call('HSET', META, 'format', LATEST_FORMAT)
+  call('HSET', MESSAGES, '#format', LATEST_FORMAT)
 end
 
 local function announce(kind, ids)
@@ -64,7 +82,8 @@ local function openState()
   -- Here and not on the connection, where a refused SELECT would leave two deployments sharing database 0.
   if DATABASE ~= '0' then call('SELECT', DATABASE) end
   local format, epoch, start, replid, change = unpack(call('HMGET', META, 'format', 'epoch', 'start', 'replid', 'change'))
-  if format and tonumber(format) ~= FORMAT then return format end
+  if format and format ~= '1' and format ~= '2' then return format end
+  state.format = tonumber(format)
   local time, currentReplid = call('TIME'), replicationId()
   local storeNow = time[1] * 1000 + math.floor(time[2] / 1000)
   state.epoch, state.start, state.change = epoch, tonumber(start) or 0, tonumber(change) or 0
@@ -74,15 +93,18 @@ local function openState()
   local isOlderThanSeen = state.start < SEEN_START or (epoch == SEEN_EPOCH and state.change < SEEN_CHANGE)
   if replid ~= currentReplid or isOlderThanSeen or call('EXISTS', AGENTS, AGENT_INDEX, MESSAGES, MESSAGE_INDEX) < 4 then
     repairLostKeys()
+    -- Where the format was lost, what is stored tells it.
+    state.format = state.format or tonumber(call('HGET', MESSAGES, '#format')) or 1
     state.epoch = string.sub(redis.sha1hex(SALT .. time[1] .. '.' .. time[2] .. (epoch or '')), 1, 16)
     state.start = math.max(storeNow, state.start + 1, SEEN_START + 1)
-    call('HSET', META, 'format', FORMAT, 'epoch', state.epoch, 'start', state.start, 'replid', currentReplid)
+    call('HSET', META, 'format', state.format, 'epoch', state.epoch, 'start', state.start, 'replid', currentReplid)
     announce('unknown')
   end
 
-  local seq, bytes, filled, clock, mend = unpack(call('HMGET', MESSAGES, '#seq', '#bytes', '#filled', '#clock', '#mend'))
+  local seq, bytes, filled, clock, mend, pinBytes, unpins =
+    unpack(call('HMGET', MESSAGES, '#seq', '#bytes', '#filled', '#clock', '#mend', '#pinBytes', '#unpins'))
   state.seq, state.bytes, state.filled, state.clock = tonumber(seq), tonumber(bytes), tonumber(filled), tonumber(clock)
-  state.mend = mend
+  state.mend, state.pinBytes, state.unpins = mend, tonumber(pinBytes) or 0, tonumber(unpins) or 0
   -- A clock that is set back, or a new primary's, must not put a message before an older one.
   state.now = math.max(CLOCK or storeNow, state.clock)
 end

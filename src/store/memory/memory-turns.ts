@@ -1,0 +1,46 @@
+import type { HistoryFilter, SessionChange, TurnStore } from "../../window/turn-store.ts";
+import type { Tenant } from "./tenant.ts";
+
+export class MemoryTurns implements TurnStore {
+  readonly keepsHistory: boolean;
+  readonly #tenant: Tenant;
+
+  constructor(tenant: Tenant, keepsHistory: boolean) {
+    this.#tenant = tenant;
+    this.keepsHistory = keepsHistory;
+  }
+
+  async session(agentId: string, sessionKey: string) {
+    return this.#tenant.state.sessions.get(agentId, sessionKey);
+  }
+
+  async sessions(agentId: string) {
+    return this.#tenant.state.sessions.list(agentId);
+  }
+
+  save(agentId: string, sessionKey: string, { revision, session, given, confirmedTurnId }: SessionChange) {
+    return this.#tenant.write((state) => {
+      const { ring, sessions, history } = state;
+      const wasDeleted = (channelId: string) =>
+        !given || (ring.channels.get(channelId)?.madeAt ?? Infinity) >= given.asOf;
+      if (sessions.revisionOf(agentId, sessionKey) !== revision || given?.channelIds.some(wasDeleted))
+        return "conflict";
+      if (!sessions.put(agentId, sessionKey, session)) return "full";
+      if (given) history.add(agentId, given.turn, given.channelIds, state.settle());
+      if (confirmedTurnId) history.confirm(agentId, confirmedTurnId);
+      sessions.trim();
+      return "saved";
+    });
+  }
+
+  /** Not a `write`, which a full disk would refuse. A data folder gets the change with the next one that succeeds. */
+  async forget(agentId: string, sessionKey: string) {
+    this.#tenant.state.sessions.forget(agentId, sessionKey);
+  }
+
+  async history(agentId: string, filter: HistoryFilter) {
+    const { state } = this.#tenant;
+    state.history.expire(state.settle());
+    return state.history.page(agentId, filter);
+  }
+}

@@ -1,0 +1,91 @@
+import { isStale, type Lineage } from "../../protocol/cursor.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import type { View } from "../../protocol/view.ts";
+import type { Grant } from "../../window/grants.ts";
+import { activityTime, type ReadQuery, unassociatedRead, type ViewQuery, type WindowRead } from "../../window/store.ts";
+import { EVERY_TARGET } from "../../window/visibility.ts";
+import type { Channel } from "./channel.ts";
+import { type Head, maySee, mergeNewest } from "./merge.ts";
+import type { ParsedMessages } from "./parsed-messages.ts";
+import type { TenantState } from "./tenant-state.ts";
+
+interface Source {
+  channel: Channel;
+  tags: readonly string[];
+}
+
+export function readWindow(
+  state: TenantState,
+  lineage: Lineage & { epoch: string },
+  agentId: string,
+  query: ReadQuery,
+): WindowRead {
+  const snapshot = state.registry.agents.get(agentId);
+  if (!snapshot) return unassociatedRead(lineage.epoch);
+  const currentWindowSeq = state.ring.currentSeq;
+  const cursorReset = isStale(query, lineage, currentWindowSeq);
+  const since = cursorReset ? 0 : query.since;
+  const sources = sourcesOf(state, snapshot.grants);
+  const { entries, lastCut } = mergeNewest(headsOf(sources, since), agentId, since, query.limit, query.isLight);
+  return {
+    messages: entries.map(({ json }) => json),
+    channelIds: snapshot.channelIds,
+    lastEvictionWindowSeq: highest(sources, "lastEvicted", lastCut),
+    lastWindowSeq: highest(sources, "lastSeq", since),
+    currentWindowSeq,
+    agentHasAssociation: true,
+    lastChannelActivity: activityTime(highest(sources, "lastActivityMs", 0)),
+    lastExpiredWindowSeq: highest(sources, "lastExpired", -1),
+    epoch: lineage.epoch,
+    cursorReset,
+  };
+}
+
+export function readView(
+  state: TenantState,
+  parsed: ParsedMessages,
+  agentId: string,
+  { channelIds, withHidden, isLight }: ViewQuery,
+): View & { lastWindowSeq: number } {
+  const only = channelIds && new Set(channelIds);
+  const grants = state.registry.agents.get(agentId)?.grants.filter(({ channelId }) => only?.has(channelId) ?? true);
+  const granted = sourcesOf(state, grants ?? []);
+  const sources = withHidden ? granted.map(({ channel }) => ({ channel, tags: [EVERY_TARGET] })) : granted;
+  const { entries, lastCut } = mergeNewest(headsOf(sources, 0), agentId, 0, LIMITS.replyMessages.max, isLight);
+  const cutPins = sources
+    .flatMap(
+      ({ channel, tags }) => channel.pins?.filter((pin) => pin.seq <= lastCut && maySee(pin, agentId, tags)) ?? [],
+    )
+    .sort((a, b) => a.seq - b.seq);
+  return {
+    channels: granted.map(({ channel, tags }) => ({
+      channelId: channel.id,
+      channelName: channel.name,
+      tags,
+      lastEvicted: Math.max(channel.lastEvicted, lastCut),
+      lastExpired: channel.lastExpired,
+    })),
+    messages: cutPins.concat(entries).map(parsed.of),
+    currentWindowSeq: state.ring.currentSeq,
+    lastWindowSeq: highest(sources, "lastSeq", 0),
+  };
+}
+
+function sourcesOf({ ring }: TenantState, grants: readonly Grant[]): Source[] {
+  // The registry retains each channel that it grants.
+  return grants.map(({ channelId, tags }) => ({ channel: ring.channels.get(channelId) as Channel, tags }));
+}
+
+function headsOf(sources: Source[], since: number): Head[] {
+  return sources.flatMap(({ channel: { newest }, tags }) =>
+    newest && newest.seq > since ? { entry: newest, tags } : [],
+  );
+}
+
+function highest(
+  sources: Source[],
+  field: "lastSeq" | "lastActivityMs" | "lastEvicted" | "lastExpired",
+  least: number,
+) {
+  return sources.reduce((most, { channel }) => Math.max(most, channel[field]), least);
+}

@@ -1,0 +1,141 @@
+import { LRUCache } from "lru-cache";
+import { LIMITS } from "../../protocol/limits.ts";
+import type { WindowMessage } from "../../protocol/types.ts";
+import { decodeMessage, parsedBytes } from "../../window/message.ts";
+import {
+  activityTime,
+  LIGHT_READ,
+  REPLY_MESSAGE_BYTES,
+  type ReadQuery,
+  type StoreView,
+  TooHeavy,
+  unassociatedRead,
+  type ViewQuery,
+  type WindowRead,
+} from "../../window/store.ts";
+import type { Argument } from "./link.ts";
+import { jsonOf } from "./stored-message.ts";
+import type { TenantScripts } from "./tenant-scripts.ts";
+import { type SessionRow, sessionIn } from "./valkey-turns.ts";
+
+// The header of each script describes its result.
+type ReadRow = [Buffer[][], Buffer[], number, number, number, number, number, number];
+type ChannelRow = [Buffer, Buffer, Buffer, number, number, number, number];
+type ViewRow = [Buffer, Buffer[][], number, number, number, Buffer[], ChannelRow[], SessionRow];
+
+interface Sized {
+  message: WindowMessage;
+  bytes: number;
+}
+
+/** An agent's last view. The store says on each read whether it still holds, and which of its messages are gone. */
+interface KnownView {
+  stamp: string;
+  seq: number;
+  held: Sized[];
+}
+
+export type ViewCache = LRUCache<string, KnownView>;
+
+export function createViewCache(maxSize: number): ViewCache {
+  const sizeCalculation = ({ held }: KnownView, key: string) =>
+    held.reduce((sum, { bytes }) => sum + parsedBytes(bytes), parsedBytes(key.length));
+  return new LRUCache({ maxSize, sizeCalculation });
+}
+
+export class ValkeyReads {
+  readonly #scripts: TenantScripts;
+  readonly #tenant: string;
+  readonly #views: ViewCache;
+  readonly #ttlMs: number;
+
+  constructor(scripts: TenantScripts, tenant: string, views: ViewCache, ttlMs: number) {
+    this.#scripts = scripts;
+    this.#tenant = tenant;
+    this.#views = views;
+    this.#ttlMs = ttlMs;
+  }
+
+  async window(agentId: string, query: ReadQuery): Promise<WindowRead> {
+    const { since, limit, withChannels, isLight, assertWanted } = query;
+    const args = [agentId, since, query.epoch ?? "", withChannels ? 1 : 0, ...boundsOf(limit, isLight)];
+    const lane = withChannels ? "waitingRead" : "read";
+    const { epoch, result } = await this.#scripts.run<ReadRow | 0>("read", args, lane, assertWanted);
+    if (result === 0) return unassociatedRead(epoch);
+    const [pages, channelIds, reset, lastEvicted, lastExpired, lastWindowSeq, currentWindowSeq, lastActivityMs] =
+      result;
+    return {
+      messages: pages.flat().reverse().map(jsonOf),
+      channelIds: channelIds.map(String),
+      lastEvictionWindowSeq: lastEvicted,
+      lastWindowSeq,
+      currentWindowSeq,
+      agentHasAssociation: true,
+      lastChannelActivity: activityTime(lastActivityMs),
+      lastExpiredWindowSeq: lastExpired,
+      epoch,
+      cursorReset: reset === 1,
+    };
+  }
+
+  async view(agentId: string, query: ViewQuery): Promise<StoreView> {
+    const { channelIds, sessionKey = "", withHidden, isLight, assertWanted } = query;
+    const key = JSON.stringify([this.#tenant, agentId, channelIds, withHidden]);
+    const known = this.#views.get(key);
+    const limit = LIMITS.replyMessages.max;
+    const args = [
+      agentId,
+      sessionKey,
+      known?.stamp ?? "",
+      known?.seq ?? 0,
+      withHidden ? 1 : 0,
+      ...boundsOf(limit, isLight),
+    ];
+    args.push(...(channelIds ? ["listed", ...channelIds] : ["all"]));
+    const { epoch, start, result } = await this.#scripts.run<ViewRow>("view", args, "read", assertWanted);
+    const [stampBytes, pages, lastCut, seq, now, tagBytes, rows, session] = result;
+
+    const stamp = stampBytes.toString();
+    const oldestHeld = new Map(rows.map((row) => [row[0].toString(), row[6]]));
+    const isHeld = ({ message: { channelId, windowSeq, pinnedUntil } }: Sized) =>
+      oldestHeld.has(channelId) && (pinnedUntil !== undefined || windowSeq >= Number(oldestHeld.get(channelId)));
+    const kept = known?.stamp === stamp ? known.held.filter(isHeld) : [];
+    const arrived = pages.flat().map((stored) => ({ message: decodeMessage(jsonOf(stored)), bytes: stored.length }));
+    const held = kept.concat(arrived.sort((a, b) => a.message.windowSeq - b.message.windowSeq));
+    const bytes = held.reduce((sum, each) => sum + each.bytes, 0);
+
+    // Only the store can say where a view that is too large must be cut.
+    const isWhole = lastCut < 0 && held.length <= limit && bytes <= REPLY_MESSAGE_BYTES;
+    if (isWhole) this.#views.set(key, { stamp, seq, held });
+    else this.#views.delete(key);
+    if (!isWhole && known?.stamp === stamp) return this.view(agentId, query);
+    if (isLight && (held.length > LIGHT_READ.steps || bytes > LIGHT_READ.bytes)) throw new TooHeavy();
+
+    const tags = tagBytes.map(String);
+    return {
+      channels: rows.map(([channelId, name, places, , lastEvicted, lastExpired]) => ({
+        channelId: channelId.toString(),
+        channelName: name.toString() || null,
+        tags: tagsAt(places, tags),
+        lastEvicted: Math.max(lastEvicted, lastCut),
+        lastExpired,
+      })),
+      messages: held.map(({ message }) => message),
+      currentWindowSeq: seq,
+      lastWindowSeq: Math.max(0, ...rows.map((row) => row[3])),
+      epoch,
+      startedAt: now - start < this.#ttlMs ? start : undefined,
+      stored: sessionIn(session),
+    };
+  }
+}
+
+/** An agent's record has one byte for each tag on a channel: its place among the agent's tags, from 1. */
+export function tagsAt(places: Iterable<number>, tags: string[]): string[] {
+  return Array.from(places, (place) => tags[place - 1] ?? "");
+}
+
+function boundsOf(limit: number, isLight = false): Argument[] {
+  const unbounded = Number.MAX_SAFE_INTEGER;
+  return [limit, REPLY_MESSAGE_BYTES, isLight ? LIGHT_READ.steps : unbounded, isLight ? LIGHT_READ.bytes : unbounded];
+}

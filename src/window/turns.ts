@@ -1,0 +1,69 @@
+import { randomUUID } from "node:crypto";
+import { Refusal } from "../protocol/problem.ts";
+import type { Turn, TurnRequest } from "../protocol/types.ts";
+import { confirmTurn, parseTurnId, sessionKeyOf } from "../turn/session.ts";
+import { takeTurn } from "../turn/turn.ts";
+import type { Effort, TenantWindow } from "./store.ts";
+
+/** Enough for an operator to see what a turn lacked, without a history entry as long as the window. */
+const LEFT_OUT_KEPT = 100;
+
+/** Takes a turn and stores it. If the session changes meanwhile, on this replica or another, the turn is made again. */
+export async function giveTurn(
+  window: TenantWindow,
+  agentId: string,
+  request: TurnRequest,
+  effort?: Effort,
+): Promise<Turn> {
+  const sessionKey = sessionKeyOf(agentId, request.session);
+  for (;;) {
+    const view = await window.view(agentId, { ...effort, channelIds: request.channelIds ?? undefined, sessionKey });
+    const { turn, session, briefing } = takeTurn({
+      agentId,
+      request,
+      view,
+      lineage: view,
+      startedAt: view.startedAt,
+      stored: view.stored?.session,
+      now: Date.now(),
+      nonce: randomUUID().slice(0, 8),
+    });
+    if (!session) return turn;
+    const given = briefing && {
+      turn: {
+        ...turn,
+        turnId: String(turn.turnId),
+        session: request.session,
+        shortened: briefing.shortened,
+        leftOut: briefing.omitted.slice(-LEFT_OUT_KEPT),
+      },
+      channelIds: briefing.channelIds,
+      asOf: view.currentWindowSeq,
+    };
+    const change = { revision: view.stored?.revision ?? 0, session, given };
+    const outcome = await window.turns.save(agentId, sessionKey, change).catch(asFull);
+    if (outcome === "saved") return turn;
+    if (outcome === "conflict") continue;
+    // Left as it was, the session would pass for having seen what its host has just forgotten.
+    if (request.fresh) await window.turns.forget(agentId, sessionKey);
+    return { ...turn, turnId: null };
+  }
+}
+
+/** A text that cannot be recorded is still worth giving: the next turn merely repeats it. */
+function asFull(error: unknown): "full" {
+  if (error instanceof Refusal && error.code === "store_unavailable") return "full";
+  throw error;
+}
+
+/** Gives whether this was the turn's first confirmation. */
+export async function confirm(window: TenantWindow, agentId: string, turnId: string): Promise<boolean> {
+  const { sessionKey = "" } = parseTurnId(turnId) ?? {};
+  for (;;) {
+    const stored = await window.turns.session(agentId, sessionKey);
+    const session = stored && confirmTurn(stored.session, turnId);
+    if (!session) throw new Refusal("not_found", "this agent has no such turn", { field: "turnId" });
+    const outcome = await window.turns.save(agentId, sessionKey, { ...stored, session, confirmedTurnId: turnId });
+    if (outcome !== "conflict") return session !== stored.session;
+  }
+}
