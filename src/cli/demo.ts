@@ -1,57 +1,10 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { ChannelClient } from "../client/client.ts";
+import { directFetch } from "../client/direct-fetch.ts";
 import type { Settings } from "../config/settings.ts";
-import type { QhorusEvent } from "../protocol/types.ts";
 import { DEFAULT_URL } from "../terminal/environment.ts";
 import { print } from "../terminal/output.ts";
-import { withinRateLimit } from "../terminal/rate-limit.ts";
-
-const [WORK, OBSERVE] = ["household/work", "household/observe"];
-const [PLANNER, FINANCE, GROCERY] = ["planner", "finance-agent", "grocery-agent"];
-
-const CASE: QhorusEvent[] = [
-  {
-    channelId: WORK,
-    senderId: PLANNER,
-    messageType: "QUERY",
-    correlationId: "budget",
-    content: "How much is left for food this month?",
-  },
-  {
-    channelId: WORK,
-    senderId: FINANCE,
-    messageType: "RESPONSE",
-    correlationId: "budget",
-    content: "38 euros. The boiler repair took the rest.",
-  },
-  {
-    channelId: OBSERVE,
-    senderId: FINANCE,
-    messageType: "STATUS",
-    content: "Keep grocery orders under 38 euros until the 1st.",
-  },
-  {
-    channelId: OBSERVE,
-    senderId: GROCERY,
-    messageType: "STATUS",
-    content: "The pantry has rice and lentils. Milk and eggs have run out.",
-  },
-  {
-    channelId: WORK,
-    senderId: FINANCE,
-    messageType: "STATUS",
-    target: PLANNER,
-    content: "The savings account could cover a shortfall, if you approve.",
-  },
-  {
-    channelId: WORK,
-    senderId: PLANNER,
-    messageType: "COMMAND",
-    target: GROCERY,
-    correlationId: "order",
-    content: "Order this week's groceries. Two guests come on Saturday.",
-  },
-];
+import { FINANCE, GROCERY, OBSERVE, PLANNER, playCase } from "./demo-case.ts";
 
 /** A tokens file may hold no token that can play the whole case, so the demo then makes one that nobody else sees. */
 export function withDemoAccess(settings: Settings): Settings {
@@ -65,26 +18,22 @@ export async function playDemo(url: string, { adminToken, webhookSecret }: Setti
     baseUrl: url,
     token: adminToken,
     timeoutMs: 30_000,
-    fetch: webhookSecret === undefined ? undefined : signingFetch(webhookSecret),
+    fetch: webhookSecret === undefined ? directFetch : signingFetch(webhookSecret),
   });
-  for (const agentId of [PLANNER, FINANCE, GROCERY]) {
-    await withinRateLimit(() => client.associate(agentId, [WORK, OBSERVE]));
-  }
-  // The ids keep a second demo on a lasting store from repeating the case.
-  const events = CASE.map((event, index) => ({ ...event, channelName: event.channelId, messageId: `demo-${index}` }));
-  await withinRateLimit(() => client.send(events));
-  const { text } = await withinRateLimit(() => client.briefing(GROCERY));
+  const text = await playCase(client);
 
   const steps = [
     ...(url === DEFAULT_URL ? [] : [`export CCW_URL=${url}`]),
     ...(adminToken === undefined ? [] : ["export CCW_TOKEN=...   # a token of the default tenant"]),
+    `ccw history ${GROCERY}   # what it was told on each turn`,
     `ccw brief ${PLANNER}   # also has a message that ${GROCERY} may not read`,
     `ccw send ${OBSERVE} "The guests are vegetarian." --from ${PLANNER}`,
     `ccw doctor ${GROCERY}`,
     `ccw tail ${GROCERY}`,
   ];
   await print(`
-${PLANNER}, ${FINANCE} and ${GROCERY} share a household. This is what ${GROCERY} would be told:
+${PLANNER}, ${FINANCE} and ${GROCERY} share a household. ${FINANCE} pinned a rule, and corrected a figure.
+This is what ${GROCERY} was told on its last turn:
 
 ${text}
 
@@ -99,6 +48,6 @@ function signingFetch(secret: string): typeof fetch {
   return (input, init) => {
     const headers = new Headers(init?.headers);
     headers.set("x-qhorus-signature", createHmac("sha256", secret).update(String(init?.body)).digest("hex"));
-    return fetch(input, { ...init, headers });
+    return directFetch(input, { ...init, headers });
   };
 }

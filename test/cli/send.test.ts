@@ -44,6 +44,18 @@ describe("ccw send CHANNEL TEXT", () => {
       { content: "do", messageType: "COMMAND", target: "agent" },
     ]);
   });
+
+  it("pins, ties and corrects messages, and warns of a correction that cannot hold", async () => {
+    const { env, held } = await serveWork();
+    const send = (...args) => ccw(["send", "work", ...args, "--from", "planner"], env);
+    await send("No orders.", "--pin", "7d", "--correlation", "budget");
+    const [pinned] = await held();
+    expect(pinned.correlationId).toBe("budget");
+    expect((Date.parse(pinned.pinnedUntil) - Date.parse(pinned.receivedAt)) / 86_400_000).toBeCloseTo(7);
+    expect((await send("Small orders.", "--replaces", "1")).stderr).toBe("");
+    expect((await send("Any order.", "--replaces", "9")).stderr).toMatch(/^ccw: warning: .*replaces/);
+    expect((await held()).map(({ replaces }) => replaces)).toEqual([undefined, 1, undefined]);
+  });
 });
 
 describe("ccw send --file", () => {

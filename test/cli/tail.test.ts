@@ -41,6 +41,17 @@ describe("ccw tail", () => {
     ]);
   });
 
+  it("marks pins and corrections", async () => {
+    const { env, client } = await serve();
+    await client.associate("agent", ["work"]);
+    const pinnedUntil = new Date(Date.now() + 3_600_000).toISOString();
+    await client.send(event("work", "No orders."));
+    await client.send(event("work", "Small orders.", { replaces: 1, pinnedUntil }));
+    const tail = startCcw(["tail", "agent"], env);
+    await tail.printed("Small orders.");
+    expect(tail.output.stdout).toContain(`in work (pinned until ${pinnedUntil}) (replaces #1)\n> Small orders.`);
+  });
+
   it("ends quietly when its reader goes away", async () => {
     const { url, client } = await serve();
     await client.associate("agent", ["work"]);
