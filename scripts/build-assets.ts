@@ -36,5 +36,16 @@ await build({
   target: "es2023",
 });
 
+// A host waits for the hook at every step of an agent, and one file loads faster than thirty.
+await build({
+  entryPoints: ["src/hosts/hooks/hook.ts"],
+  outfile: "dist/hosts/hooks/hook.js",
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+});
+
 cpSync("src/store/valkey/lua", "dist/store/valkey/lua", { recursive: true });
 chmodSync("dist/cli/main.js", 0o755);

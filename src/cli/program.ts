@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
+import { addHookHelp, addHostSetup } from "../hosts/hooks/commands.ts";
 import { addOpenClawSetup } from "../hosts/openclaw/setup/command.ts";
 import { asFailure, EXIT, EXIT_HELP } from "../terminal/failure.ts";
 import { examples } from "../terminal/help.ts";
@@ -29,6 +30,8 @@ const COMMANDS = [
   addTail,
   addDoctor,
   addOpenClawSetup,
+  addHostSetup,
+  addHookHelp,
 ];
 
 /** Runs one command line. A failure is one line on standard error, and `process.exitCode`. */
