@@ -1,7 +1,14 @@
 import { randomBytes } from "node:crypto";
 import type { Lineage } from "../protocol/cursor.ts";
 import { LIMITS, type Limits } from "../protocol/limits.ts";
-import type { AgentGrants, Association, ChannelSummary, ContextWindow, Cursor } from "../protocol/types.ts";
+import type {
+  AgentGrants,
+  Association,
+  ChannelSummary,
+  ContextWindow,
+  Cursor,
+  WindowMessage,
+} from "../protocol/types.ts";
 import type { View } from "../protocol/view.ts";
 import type { MessageJson, NewMessage } from "./message.ts";
 import type { StoredSession, TurnStore } from "./turn-store.ts";
@@ -47,6 +54,8 @@ export interface TenantWindow {
   read(agentId: string, query: ReadQuery): Promise<WindowRead>;
   /** The same, as a turn needs it: the newest messages within the limits of a reply, and every pin. */
   view(agentId: string, query?: ViewQuery): Promise<StoreView>;
+  /** For an admin: these channels' messages whoever may see them, newest first, within the limits of a reply. */
+  peek(channelIds: readonly string[], query?: PeekQuery): Promise<WindowMessage[]>;
   readonly turns: TurnStore;
   associate(agentId: string, channelIds: readonly string[], tags: readonly string[]): Promise<Association>;
   association(agentId: string): Promise<Association | undefined>;
@@ -55,8 +64,10 @@ export interface TenantWindow {
   /** Also erases the history that quotes it. */
   deleteChannel(channelId: string): Promise<void>;
   /** A page is ordered by id, and is not atomic: it may mix states from the time of the call. */
-  listAssociations(query: ListQuery): Promise<Page<AgentGrants>>;
+  listAssociations(query: AgentListQuery): Promise<Page<AgentGrants>>;
   listChannels(query: ListQuery): Promise<Page<ChannelSummary>>;
+  /** In the order granted. */
+  channelsOf(agentId: string): Promise<ChannelSummary[]>;
   /** Rejects when the window cannot be used, so it doubles as the readiness probe. */
   usage(): Promise<Usage>;
   /** The listener hears of each change after it is readable, perhaps late or more often than needed. */
@@ -95,8 +106,10 @@ export interface ViewQuery extends Effort {
   /** Leaves out the agent's other channels. */
   channelIds?: readonly string[];
   sessionKey?: string;
-  /** For an admin: also gives the messages that are targeted at others. */
-  withHidden?: boolean;
+}
+
+export interface PeekQuery extends Effort {
+  onlyTargeted?: boolean;
 }
 
 export interface StoreView extends View, Lineage {
@@ -128,6 +141,11 @@ export interface ListQuery {
   search?: string;
   after?: string;
   limit: number;
+}
+
+export interface AgentListQuery extends ListQuery {
+  /** Lists, and counts, only this channel's readers. */
+  channelId?: string;
 }
 
 export interface Page<Item> {

@@ -3,6 +3,7 @@ import { NO_JOURNAL } from "../../src/store/memory/journal.ts";
 import { MemoryStore } from "../../src/store/memory/memory-store.ts";
 import { Registry } from "../../src/store/memory/registry.ts";
 import type { OpenStore } from "./handle.ts";
+import { inspectionSuite } from "./inspection-suite.ts";
 import { modelSuite } from "./model-suite.ts";
 import { storeSuite } from "./store-suite.ts";
 
@@ -10,6 +11,7 @@ const open: OpenStore = async (options) => new MemoryStore(options);
 
 describe("the memory store", () => {
   storeSuite(open);
+  inspectionSuite(open);
   modelSuite(open, 400);
 
   it("hands out frozen snapshots that a later change does not touch", () => {

@@ -1,13 +1,15 @@
-import type { AgentGrants, Association, ChannelSummary } from "../../protocol/types.ts";
+import type { AgentGrants, Association, ChannelSummary, WindowMessage } from "../../protocol/types.ts";
 import { describeGrants } from "../../window/grants.ts";
 import type { NewMessage } from "../../window/message.ts";
 import { pageOfAssociations, pageOfChannels, searchFor } from "../../window/paging.ts";
 import {
+  type AgentListQuery,
   type Appended,
   appendedOf,
   type Change,
   type ListQuery,
   type Page,
+  type PeekQuery,
   type ReadQuery,
   type StoreOptions,
   type StoreView,
@@ -20,6 +22,7 @@ import type { Channel } from "./channel.ts";
 import { firstById } from "./first-by-id.ts";
 import { MemoryTurns } from "./memory-turns.ts";
 import type { ParsedMessages } from "./parsed-messages.ts";
+import { peekAtChannels } from "./peek.ts";
 import { readView, readWindow } from "./reads.ts";
 import type { Tenant } from "./tenant.ts";
 import type { TenantState } from "./tenant-state.ts";
@@ -70,6 +73,10 @@ export class MemoryWindow implements TenantWindow {
     };
   }
 
+  async peek(channelIds: readonly string[], query: PeekQuery = {}): Promise<WindowMessage[]> {
+    return peekAtChannels(this.#settled(), channelIds, query);
+  }
+
   async associate(agentId: string, channelIds: readonly string[], tags: readonly string[]): Promise<Association> {
     const grants = await this.#change({ kind: "agent", agentId }, ({ registry }) =>
       registry.grant(agentId, channelIds, tags),
@@ -94,8 +101,9 @@ export class MemoryWindow implements TenantWindow {
     });
   }
 
-  async listAssociations(query: ListQuery): Promise<Page<AgentGrants>> {
-    const { agents } = this.#tenant.state.registry;
+  async listAssociations(query: AgentListQuery): Promise<Page<AgentGrants>> {
+    const { registry } = this.#tenant.state;
+    const agents = query.channelId === undefined ? registry.agents : registry.readersOf(query.channelId);
     const matches = searchFor(query.search);
     const found = firstById(agents, query, (agentId) => matches(agentId));
     const items = found.map(([agentId, { grants }]) => describeGrants(agentId, grants));
@@ -108,6 +116,13 @@ export class MemoryWindow implements TenantWindow {
     const found = firstById(channels, query, (channelId, { name }) => matches(channelId, name));
     const items = found.map(([, channel]) => this.#summarise(channel));
     return { total: channels.size, epoch: this.#epoch, ...(await pageOfChannels(items, query.limit)) };
+  }
+
+  async channelsOf(agentId: string): Promise<ChannelSummary[]> {
+    const { ring, registry } = this.#settled();
+    return (registry.agents.get(agentId)?.channelIds ?? []).map((id) =>
+      this.#summarise(ring.channels.get(id) as Channel),
+    );
   }
 
   async usage(): Promise<Usage> {

@@ -3,7 +3,6 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { View } from "../../protocol/view.ts";
 import type { Grant } from "../../window/grants.ts";
 import { activityTime, type ReadQuery, unassociatedRead, type ViewQuery, type WindowRead } from "../../window/store.ts";
-import { EVERY_TARGET } from "../../window/visibility.ts";
 import type { Channel } from "./channel.ts";
 import { type Head, maySee, mergeNewest } from "./merge.ts";
 import type { ParsedMessages } from "./parsed-messages.ts";
@@ -45,12 +44,11 @@ export function readView(
   state: TenantState,
   parsed: ParsedMessages,
   agentId: string,
-  { channelIds, withHidden, isLight }: ViewQuery,
+  { channelIds, isLight }: ViewQuery,
 ): View & { lastWindowSeq: number } {
   const only = channelIds && new Set(channelIds);
   const grants = state.registry.agents.get(agentId)?.grants.filter(({ channelId }) => only?.has(channelId) ?? true);
-  const granted = sourcesOf(state, grants ?? []);
-  const sources = withHidden ? granted.map(({ channel }) => ({ channel, tags: [EVERY_TARGET] })) : granted;
+  const sources = sourcesOf(state, grants ?? []);
   const { entries, lastCut } = mergeNewest(headsOf(sources, 0), agentId, 0, LIMITS.replyMessages.max, isLight);
   const cutPins = sources
     .flatMap(
@@ -58,7 +56,7 @@ export function readView(
     )
     .sort((a, b) => a.seq - b.seq);
   return {
-    channels: granted.map(({ channel, tags }) => ({
+    channels: sources.map(({ channel, tags }) => ({
       channelId: channel.id,
       channelName: channel.name,
       tags,

@@ -40,6 +40,10 @@ export class Registry {
     return this.#snapshots;
   }
 
+  readersOf(channelId: string): ReadonlyMap<string, Snapshot> {
+    return new Map(Array.from(this.#readers.get(channelId) ?? [], (id) => [id, this.#snapshots.get(id) as Snapshot]));
+  }
+
   readerCount(channelId: string): number {
     return this.#readers.get(channelId)?.size ?? 0;
   }

@@ -15,6 +15,7 @@ const SCRIPTS = {
   "list-agents": {},
   "list-channels": {},
   "list-history": {},
+  peek: { needs: ["merge"] },
   read: { needs: ["merge"] },
   "save-session": { addsData: true, needs: ["sessions"] },
   sweep: {},

@@ -5,6 +5,7 @@ import { decodeMessage, parsedBytes } from "../../window/message.ts";
 import {
   activityTime,
   LIGHT_READ,
+  type PeekQuery,
   REPLY_MESSAGE_BYTES,
   type ReadQuery,
   type StoreView,
@@ -78,19 +79,18 @@ export class ValkeyReads {
     };
   }
 
+  async peek(channelIds: readonly string[], query: PeekQuery): Promise<WindowMessage[]> {
+    const args = [query.onlyTargeted ? 1 : 0, ...boundsOf(LIMITS.replyMessages.max, query.isLight), ...channelIds];
+    const { result } = await this.#scripts.run<Buffer[][]>("peek", args, "read", query.assertWanted);
+    return result.flat().map((stored) => decodeMessage(jsonOf(stored)));
+  }
+
   async view(agentId: string, query: ViewQuery): Promise<StoreView> {
-    const { channelIds, sessionKey = "", withHidden, isLight, assertWanted } = query;
-    const key = JSON.stringify([this.#tenant, agentId, channelIds, withHidden]);
+    const { channelIds, sessionKey = "", isLight, assertWanted } = query;
+    const key = JSON.stringify([this.#tenant, agentId, channelIds]);
     const known = this.#views.get(key);
     const limit = LIMITS.replyMessages.max;
-    const args = [
-      agentId,
-      sessionKey,
-      known?.stamp ?? "",
-      known?.seq ?? 0,
-      withHidden ? 1 : 0,
-      ...boundsOf(limit, isLight),
-    ];
+    const args = [agentId, sessionKey, known?.stamp ?? "", known?.seq ?? 0, ...boundsOf(limit, isLight)];
     args.push(...(channelIds ? ["listed", ...channelIds] : ["all"]));
     const { epoch, start, result } = await this.#scripts.run<ViewRow>("view", args, "read", assertWanted);
     const [stampBytes, pages, lastCut, seq, now, tagBytes, rows, session] = result;

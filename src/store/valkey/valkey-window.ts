@@ -1,15 +1,17 @@
 import { LIMITS, type Limits } from "../../protocol/limits.ts";
-import type { AgentGrants, Association, ChannelSummary } from "../../protocol/types.ts";
+import type { AgentGrants, Association, ChannelSummary, WindowMessage } from "../../protocol/types.ts";
 import { NOT_PINNED, NOT_REPLACING } from "../../window/admission.ts";
 import { describeGrants } from "../../window/grants.ts";
 import type { NewMessage } from "../../window/message.ts";
 import { pageOfAssociations, pageOfChannels, searchFor } from "../../window/paging.ts";
 import {
+  type AgentListQuery,
   type Appended,
   appendedOf,
   type Change,
   type ListQuery,
   type Page,
+  type PeekQuery,
   type ReadQuery,
   type StoreOptions,
   type StoreView,
@@ -69,6 +71,10 @@ export class ValkeyWindow implements TenantWindow {
     return this.#reads.view(agentId, query);
   }
 
+  peek(channelIds: readonly string[], query: PeekQuery = {}): Promise<WindowMessage[]> {
+    return this.#reads.peek(channelIds, query);
+  }
+
   async associate(agentId: string, channelIds: readonly string[], tags: readonly string[]): Promise<Association> {
     const { channelsPerAgent, tagsPerAgent, agentsPerTenant, grantsPerTenant } = this.#limits;
     const limits = [channelsPerAgent, tagsPerAgent, agentsPerTenant, grantsPerTenant];
@@ -92,7 +98,7 @@ export class ValkeyWindow implements TenantWindow {
     if (!isClean) await this.#scripts.run("sweep");
   }
 
-  async listAssociations(query: ListQuery): Promise<Page<AgentGrants>> {
+  async listAssociations(query: AgentListQuery): Promise<Page<AgentGrants>> {
     const totals = { total: 0, epoch: "" };
     return { ...(await pageOfAssociations(this.#matchingAgents(query, totals), query.limit)), ...totals };
   }
@@ -100,6 +106,11 @@ export class ValkeyWindow implements TenantWindow {
   async listChannels(query: ListQuery): Promise<Page<ChannelSummary>> {
     const totals = { total: 0, epoch: "" };
     return { ...(await pageOfChannels(this.#matchingChannels(query, totals), query.limit)), ...totals };
+  }
+
+  async channelsOf(agentId: string): Promise<ChannelSummary[]> {
+    const { result } = await this.#scripts.run<[number, ChannelRow[]]>("list-channels", ["", 0, agentId]);
+    return result[1].map((row) => this.#summarise(row));
   }
 
   async usage(): Promise<Usage> {
@@ -111,7 +122,7 @@ export class ValkeyWindow implements TenantWindow {
     this.#news.watch(listener);
   }
 
-  async *#matchingAgents(query: ListQuery, totals: Totals): AsyncGenerator<AgentGrants> {
+  async *#matchingAgents(query: AgentListQuery, totals: Totals): AsyncGenerator<AgentGrants> {
     const matches = searchFor(query.search);
     for await (const rows of this.#scan<Buffer>("list-agents", query, totals, String)) {
       const agentIds = rows.map(String).filter((agentId) => matches(agentId));
@@ -135,13 +146,13 @@ export class ValkeyWindow implements TenantWindow {
   /** Searching happens here and not in Lua, which cannot fold the case of other scripts than Latin. */
   async *#scan<Row>(
     script: "list-agents" | "list-channels",
-    query: ListQuery,
+    query: AgentListQuery,
     totals: Totals,
     idOf: (row: Row) => string,
   ): AsyncGenerator<Row[]> {
     const step = query.search ? SEARCH_STEP : query.limit + 1;
     for (let after = query.after ?? ""; ; ) {
-      const { epoch, result } = await this.#scripts.run<[number, Row[]]>(script, [after, step]);
+      const { epoch, result } = await this.#scripts.run<[number, Row[]]>(script, [after, step, query.channelId ?? ""]);
       const [total, rows] = result;
       Object.assign(totals, { total, epoch });
       yield rows;

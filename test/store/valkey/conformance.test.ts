@@ -1,6 +1,7 @@
 import { afterAll, beforeAll } from "vitest";
 import { ValkeyServer } from "../../support/valkey.ts";
 import type { OpenStore } from "../handle.ts";
+import { inspectionSuite } from "../inspection-suite.ts";
 import { modelSuite } from "../model-suite.ts";
 import { storeSuite } from "../store-suite.ts";
 import { describeWithValkey, openStore } from "./harness.ts";
@@ -17,5 +18,6 @@ describeWithValkey("the Valkey store", (program) => {
     return openStore(server.url, options);
   };
   storeSuite(open);
+  inspectionSuite(open);
   modelSuite(open, 150);
 });

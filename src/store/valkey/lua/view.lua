@@ -1,11 +1,11 @@
 -- Reads all that an agent may see, or only what came since a view that the replica still has.
---   ARGV    agent id, session key, that view's stamp and seq, "1" to also get hidden messages, the bounds of mergeNewest,
+--   ARGV    agent id, session key, that view's stamp and seq, the bounds of mergeNewest,
 --           "all" or "listed", the listed channel ids
 --   result  {stamp; pages of messages; the highest seq that was cut; current seq; the time; the agent's tags;
 --            a list of {id, name or "", places of its tags, last seq, last evicted, last expired, oldest unpinned seq};
 --            the session, as loadSession gives it}
 
-local agentId, sessionKey, knownStamp, knownSeq, withHidden = unpack(ARGV, FIRST_ARG, FIRST_ARG + 4)
+local agentId, sessionKey, knownStamp, knownSeq = unpack(ARGV, FIRST_ARG, FIRST_ARG + 3)
 
 local function addCutPins(fields, source, lastCut, isVisible)
   for seq in pairs(pinsOf(source.channel)) do
@@ -16,11 +16,11 @@ end
 
 return run(function()
   local agent = loadAgent(agentId)
-  local sources = sourcesOf(agent, listedFrom(FIRST_ARG + 9))
-  local isVisible = withHidden == '1' and function() return true end or visibilityFor(agent)
+  local sources = sourcesOf(agent, listedFrom(FIRST_ARG + 8))
+  local isVisible = visibilityFor(agent)
   -- While this stays the same, messages only leave from the old end of a channel, and none changes or becomes hidden.
   local stamp = redis.sha1hex(state.epoch .. state.unpins .. agent.record)
-  local fields, lastCut = mergeNewest(sources, stamp == knownStamp and tonumber(knownSeq) or 0, isVisible, FIRST_ARG + 5)
+  local fields, lastCut = mergeNewest(sources, stamp == knownStamp and tonumber(knownSeq) or 0, isVisible, FIRST_ARG + 4)
   if not fields then return 'heavy' end
 
   local rows = {}
