@@ -74,6 +74,13 @@ export const SETTINGS = {
     parse: (text) => (text.toLowerCase() === "memory" ? "memory" : parseStoreAddress(text)),
     isPrivate: true,
   },
+  dataDir: {
+    variable: "CCW_DATA_DIR",
+    flag: "--data-dir <path>",
+    help: "a folder in which the memory store keeps everything through restarts",
+    expected: "the path of a folder",
+    parse: (text) => text,
+  },
   rateLimit: {
     variable: "CCW_RATE_LIMIT",
     flag: "--rate-limit <count>",

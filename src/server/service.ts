@@ -1,4 +1,5 @@
 import type { AddressInfo } from "node:net";
+import { resolve } from "node:path";
 import type { FastifyInstance } from "fastify";
 import type { Logger } from "pino";
 import { loadAccessPolicy } from "../config/access-policy.ts";
@@ -8,6 +9,7 @@ import { watchTokens } from "../config/watch-tokens.ts";
 import type { AccessPolicy } from "../http/access/policy.ts";
 import { buildApp } from "../http/app.ts";
 import type { Metrics } from "../http/metrics.ts";
+import { FolderError } from "../store/memory/folder/folder-error.ts";
 import { MemoryStore } from "../store/memory/memory-store.ts";
 import type { StoreOptions, WindowStore } from "../window/store.ts";
 import { createBufferCollector } from "./heap.ts";
@@ -53,10 +55,22 @@ export async function startService(settings: Settings, logger: Logger, metrics: 
   return { url: localUrl(app.server.address() as AddressInfo), stop: () => drain(app).then(() => store.close()) };
 }
 
-async function openStore({ store }: Settings, logger: Logger, options: StoreOptions): Promise<WindowStore> {
-  if (store === "memory") return new MemoryStore(options);
-  const { ValkeyStore } = await import("../store/valkey/valkey-store.ts");
-  return ValkeyStore.open(store, options, logger);
+async function openStore({ store, dataDir }: Settings, logger: Logger, options: StoreOptions): Promise<WindowStore> {
+  if (store !== "memory") {
+    const { ValkeyStore } = await import("../store/valkey/valkey-store.ts");
+    return ValkeyStore.open(store, options, logger);
+  }
+  if (dataDir === undefined) {
+    logger.warn("a restart forgets all messages and associations; set CCW_DATA_DIR to keep them");
+    return new MemoryStore(options);
+  }
+  try {
+    const kept = await MemoryStore.inFolder(dataDir, options, logger);
+    logger.info({ folder: resolve(dataDir) }, "keeping data");
+    return kept;
+  } catch (error) {
+    throw error instanceof FolderError ? new SettingError(`CCW_DATA_DIR ${resolve(dataDir)} ${error.message}`) : error;
+  }
 }
 
 async function listen(app: FastifyInstance, { host, port }: Settings): Promise<void> {

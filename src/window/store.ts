@@ -32,6 +32,11 @@ export interface StoreOptions extends WindowBounds {
   limits?: Partial<Limits>;
 }
 
+export interface StoreLog {
+  info(details: object, message: string): void;
+  warn(details: object, message: string): void;
+}
+
 export interface WindowStore {
   /** The same name always gives the same window. Windows share nothing. */
   tenant(name: string): TenantWindow;

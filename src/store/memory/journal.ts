@@ -5,6 +5,8 @@ export type RecordKey = string | number;
 export interface Journal {
   put(kind: RecordKind, key: RecordKey, json: () => string): void;
   delete(kind: RecordKind, key: RecordKey): void;
+  /** What was just deleted must leave no trace. */
+  scrub(): void;
 }
 
-export const NO_JOURNAL: Journal = { put() {}, delete() {} };
+export const NO_JOURNAL: Journal = { put() {}, delete() {}, scrub() {} };

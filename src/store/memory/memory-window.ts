@@ -94,11 +94,7 @@ export class MemoryWindow implements TenantWindow {
   }
 
   deleteChannel(channelId: string): Promise<void> {
-    return this.#change({ kind: "channels", channelIds: [channelId] }, ({ registry, ring, history }) => {
-      registry.revokeFromAll(channelId);
-      ring.erase(channelId);
-      history.erase(channelId);
-    });
+    return this.#change({ kind: "channels", channelIds: [channelId] }, (state) => state.deleteChannel(channelId));
   }
 
   async listAssociations(query: AgentListQuery): Promise<Page<AgentGrants>> {

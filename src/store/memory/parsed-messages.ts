@@ -20,6 +20,10 @@ export class ParsedMessages {
     return message;
   };
 
+  clear(): void {
+    this.#cache.clear();
+  }
+
   drop(entry: Entry): void {
     this.#cache.delete(entry);
   }

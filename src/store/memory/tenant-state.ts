@@ -6,6 +6,11 @@ import { Registry } from "./registry.ts";
 import { Ring } from "./ring.ts";
 import { Sessions } from "./sessions.ts";
 
+export interface CounterRecord {
+  seq: number;
+  at: number;
+}
+
 /** All that one tenant holds. */
 export class TenantState {
   readonly ring: Ring;
@@ -28,7 +33,7 @@ export class TenantState {
 
   /** Every operation starts with this, which makes expiry exact. Gives the time. */
   settle(): number {
-    const now = Math.max(this.#clock(), this.#lastReceivedAt);
+    const now = this.#now();
     this.ring.settle(now);
     return now;
   }
@@ -38,5 +43,29 @@ export class TenantState {
     this.#lastReceivedAt = this.settle();
     this.#journal.put("counter", 0, () => JSON.stringify({ seq: this.ring.currentSeq, at: this.#lastReceivedAt }));
     return this.#lastReceivedAt;
+  }
+
+  deleteChannel(channelId: string): void {
+    this.registry.revokeFromAll(channelId);
+    this.ring.erase(channelId);
+    this.history.erase(channelId);
+    this.#journal.scrub();
+  }
+
+  restoreCounter({ seq, at }: CounterRecord): void {
+    this.ring.currentSeq = seq;
+    this.#lastReceivedAt = at;
+  }
+
+  /** For what was restored, since the bounds may have been lowered meanwhile. */
+  applyBounds(): void {
+    const now = this.#now();
+    this.ring.settle(now, this.ring.channels.values());
+    this.history.expire(now);
+    this.sessions.trim();
+  }
+
+  #now(): number {
+    return Math.max(this.#clock(), this.#lastReceivedAt);
   }
 }

@@ -10,7 +10,6 @@ export interface Origin extends Lineage {
   readonly startedAt: number;
 }
 
-/** Where a tenant's state is kept: in this process alone, or also in a data folder. */
 export interface Tenant {
   readonly origin: Origin;
   /** It may be replaced between two operations, so never hold on to it. */
@@ -19,11 +18,23 @@ export interface Tenant {
   write<Result>(change: (state: TenantState) => Result): Promise<Result>;
 }
 
+/** Where tenants are kept: in this process alone, or also in a data folder. */
+export interface Keeper {
+  /** Those that it has from before. */
+  readonly tenantNames: readonly string[];
+  tenant(name: string): Tenant;
+  flush(): void;
+  close(): void;
+}
+
 export function newOrigin({ clock = Date.now }: StoreOptions): Origin {
   return { epoch: newEpoch(), startedAt: clock() };
 }
 
-export function forgetfulTenant(options: StoreOptions, parsed: ParsedMessages): Tenant {
-  const state = new TenantState(options, NO_JOURNAL, parsed);
-  return { origin: newOrigin(options), state, write: async (change) => change(state) };
+export function forgetful(options: StoreOptions, parsed: ParsedMessages): Keeper {
+  const tenant = (): Tenant => {
+    const state = new TenantState(options, NO_JOURNAL, parsed);
+    return { origin: newOrigin(options), state, write: async (change) => change(state) };
+  };
+  return { tenantNames: [], tenant, flush() {}, close() {} };
 }

@@ -1,5 +1,6 @@
 import { Cluster } from "ioredis";
 import { Refusal } from "../../protocol/problem.ts";
+import type { StoreLog } from "../../window/store.ts";
 import type { StoreAddress } from "./address.ts";
 import { COMMAND_TIMEOUT_MS, type Connection, connect } from "./connect.ts";
 import { KEY_COUNT } from "./keys.ts";
@@ -7,11 +8,6 @@ import { limitsFor, Outage } from "./lanes.ts";
 import { loadScripts, type ScriptName } from "./scripts.ts";
 
 const WARNING_INTERVAL_MS = 10_000;
-
-export interface StoreLog {
-  info(details: object, message: string): void;
-  warn(details: object, message: string): void;
-}
 
 export type Argument = string | number;
 type ScriptCommands = Record<string, (...keysAndArguments: (readonly Argument[])[]) => Promise<unknown>>;

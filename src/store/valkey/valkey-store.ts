@@ -1,9 +1,9 @@
 import { cacheBytes } from "../../window/message.ts";
-import type { StoreOptions, TenantWindow, WindowStore } from "../../window/store.ts";
+import type { StoreLog, StoreOptions, TenantWindow, WindowStore } from "../../window/store.ts";
 import type { StoreAddress } from "./address.ts";
 import { type Connection, connect } from "./connect.ts";
 import { newsChannelOf, newsPattern } from "./keys.ts";
-import { Link, type StoreLog } from "./link.ts";
+import { Link } from "./link.ts";
 import { News } from "./news.ts";
 import { TenantScripts } from "./tenant-scripts.ts";
 import { createViewCache, ValkeyReads, type ViewCache } from "./valkey-reads.ts";
