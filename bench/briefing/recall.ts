@@ -1,5 +1,5 @@
 import type { WindowMessage } from "../../src/protocol/types.ts";
-import { briefOf, windowOf } from "../../test/briefing/window.ts";
+import { briefOf, viewOf } from "../../test/briefing/view.ts";
 
 export type Sent = Partial<WindowMessage> & Pick<WindowMessage, "senderId" | "content">;
 
@@ -14,7 +14,7 @@ export interface RecallCase {
 const BASELINE = { frameChars: 200, headerChars: 40 };
 
 export function briefingText({ messages, prompt }: RecallCase, maxChars: number): string {
-  return briefOf(windowOf(messages), { prompt, maxChars }).text;
+  return briefOf(viewOf(messages), { prompt, maxChars }).text;
 }
 
 export function newestFirstText({ messages }: RecallCase, maxChars: number): string {

@@ -1,4 +1,4 @@
-import { briefOf, windowOf } from "../../test/briefing/window.ts";
+import { briefOf, viewOf } from "../../test/briefing/view.ts";
 import { median } from "../table.ts";
 import { routine } from "./agent-traffic.ts";
 import { conversationCases } from "./conversation.ts";
@@ -37,7 +37,7 @@ export function loads(random: Random): Load[] {
 /** The median time of one briefing, in milliseconds, after as long a warm-up. */
 export function medianMs({ messages, prompt }: Load): number {
   // Through JSON, so that strings and objects are laid out as in a real reply.
-  const window = JSON.parse(JSON.stringify(windowOf(messages)));
+  const window = JSON.parse(JSON.stringify(viewOf(messages)));
   const sample = () => {
     const times: number[] = [];
     for (const end = performance.now() + SAMPLE_MS; performance.now() < end || times.length < 5; ) {

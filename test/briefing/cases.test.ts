@@ -1,45 +1,32 @@
 import { describe, expect, test } from "vitest";
-import { briefOf, chatter, minutesAgo, NOW, windowOf } from "./window.ts";
+import { briefOf, chatter, minutesAgo, NOW, report, viewOf } from "./view.ts";
 
 const noticesOf = (text) => text.match(/^\[\w+\]/gm) ?? [];
 
-describe("the cases", () => {
-  test("gives an unassociated agent no text, and leaves its cursor alone", () => {
-    const window = windowOf([], { agentHasAssociation: false });
-    const cursor = { since: 9, epoch: "old" };
-    expect(briefOf(window, { cursor })).toEqual({ text: "", ...cursor, shown: [], omitted: 0 });
+const EVERY_NOTICE = { restart: true, startedAt: NOW - 59 * 60_000, gap: true, overflow: true, expired: true };
+
+describe("the frame", () => {
+  test("is left out for an unassociated agent", () => {
+    const result = briefOf({ channels: [], messages: [], currentWindowSeq: 9 }, { notices: EVERY_NOTICE });
+    expect(result).toMatchObject({ text: "", shown: [], omitted: [] });
   });
 
-  test.each([
-    ["another epoch", { since: 5, epoch: "before" }],
-    ["a number not yet given out", { since: 15, epoch: null }],
-  ])("says [restart] and shows everything as new for a cursor of %s", (_, cursor) => {
-    const result = briefOf(chatter(8), { cursor, recap: false });
-    expect(noticesOf(result.text)).toEqual(["[restart]"]);
-    expect(result).toMatchObject({ shown: [1, 2, 3, 4, 5, 6, 7, 8], since: 8, epoch: "e1" });
+  test("has each notice together with the surviving messages", () => {
+    const { text, shown } = briefOf(["survivor"], { notices: EVERY_NOTICE });
+    expect(noticesOf(text)).toEqual(["[restart]", "[start]", "[gap]", "[overflow]", "[expired]"]);
+    expect(text).toMatch(/^\[start\].* 59 min ago/m);
+    expect(shown).toEqual([1]);
   });
 
-  test("says [restart] for a reset that an earlier turn kept quiet about", () => {
-    expect(noticesOf(briefOf(["hello"], { restarted: true }).text)).toEqual(["[restart]"]);
+  test("is idle after expiry, but not after overflow or while a message waits", () => {
+    expect(noticesOf(briefOf([], { notices: { expired: true } }).text)).toEqual(["[expired]", "[idle]"]);
+    expect(noticesOf(briefOf([], { notices: { overflow: true } }).text)).toEqual(["[overflow]"]);
+    expect(noticesOf(briefOf(["a", "b"], { since: 2, waiting: [1] }).text)).toEqual([]);
   });
 
-  test("gives the loss notices once, together with the surviving messages", () => {
-    const window = windowOf(["survivor"], { lastEvictionWindowSeq: 4, lastExpiredWindowSeq: 2 }, 5);
-    const first = briefOf(window);
-    expect(noticesOf(first.text)).toEqual(["[overflow]", "[expired]"]);
-    expect(first.shown).toEqual([5]);
-    expect(noticesOf(briefOf(window, { since: first.since }).text)).toEqual(["[idle]"]);
-  });
-
-  test("is idle after expiry, but not after overflow", () => {
-    const counter = { lastWindowSeq: 3, currentWindowSeq: 3 };
-    const noticesAfter = (loss) => noticesOf(briefOf(windowOf([], { ...counter, ...loss })).text);
-    expect(noticesAfter({ lastExpiredWindowSeq: 3 })).toEqual(["[expired]", "[idle]"]);
-    expect(noticesAfter({ lastEvictionWindowSeq: 3 })).toEqual(["[overflow]"]);
-  });
-
-  test("tells an idle agent how long it has been quiet, or that it always was", () => {
-    expect(briefOf([{ receivedAt: minutesAgo(200) }], { since: 1 }).text).toMatch(/^\[idle\].* 3 h ago/m);
+  test("tells an idle agent the age of the last message that it may see, if there is one", () => {
+    const view = { ...viewOf([{ receivedAt: minutesAgo(200) }]), currentWindowSeq: 50 };
+    expect(briefOf(view, { since: 1 }).text).toMatch(/^\[idle\].* 3 h ago/m);
     expect(briefOf([]).text).toMatch(/^\[idle\] Nothing new.$/m);
   });
 
@@ -59,7 +46,7 @@ finance-agent STATUS in household/observe, 20 min ago
 pantry, 12 min ago
 > We are out of rice.
 New:
-planner COMMAND to you in household/work, 1 min ago, still open
+planner COMMAND to you in household/work, 1 min ago, #3, still open
 > Plan the meals.
 > No fish.
 </channel-context>`);
@@ -79,26 +66,20 @@ planner COMMAND to you in household/work, 1 min ago, still open
     expect(text).toContain("me (you) STATUS to role:payer in work, just now");
   });
 
-  test("reads a window of the Java original, from a clock that runs ahead", () => {
-    const window = windowOf([{ receivedAt: "2026-12-25T12:00:01.123456789Z" }], { epoch: null });
-    const result = briefOf(window, { now: NOW });
-    expect(result.text).toContain("indexer STATUS in work, just now\n> (no text)");
-    expect(result.epoch).toBeNull();
+  test("does not let a topic pass for a message's number", () => {
+    expect(briefOf([{ topic: "12" }]).text).toContain('in work #"12", just now');
+  });
+
+  test("reads an empty message from a clock that runs ahead", () => {
+    const { text } = briefOf([{ receivedAt: "2026-12-25T12:00:01.123456789Z" }]);
+    expect(text).toContain("indexer STATUS in work, just now\n> (no text)");
   });
 });
 
 describe("recap", () => {
-  test("holds exactly one copy of a message on each of twenty turns, so a heartbeat cannot use it up", () => {
-    let since = 0;
-    for (let turn = 0; turn < 20; turn++) {
-      const result = briefOf(["The lift is out of order."], { since, now: NOW + turn * 60_000 });
-      expect(result.text.split("lift")).toHaveLength(2);
-      since = result.since;
-    }
-  });
-
-  test("shows the messages of a channel that was gained after the cursor passed them", () => {
-    expect(briefOf([{ channelId: "gained" }, "seen"], { since: 2 }).shown).toEqual([1, 2]);
+  test("shows an old warning while there is room, whatever the prompt", () => {
+    const warning = { content: "The budget is spent. No orders until January.", receivedAt: minutesAgo(50) };
+    expect(briefOf([warning, ...chatter(9)], { since: 10, prompt: "Buy milk and eggs" }).shown).toHaveLength(10);
   });
 
   test("shows nothing up to the cursor when it is off, not even an open request or a question", () => {
@@ -110,27 +91,25 @@ describe("recap", () => {
     ];
     expect(Math.min(...briefOf(messages, { since: 2, recap: false, maxChars: 800 }).shown)).toBeGreaterThan(2);
   });
-
-  test("keeps old messages only when they are open, important or relevant", () => {
-    const old = [
-      { content: "Watered the plants." },
-      { content: "Pay the rent.", messageType: "COMMAND", target: "me", correlationId: "a" },
-      { content: "The card was refused.", messageType: "FAILURE" },
-      { content: "Back on Monday.", actorType: "HUMAN" },
-      { content: "The boiler is leaking." },
-      { content: "Swept the yard." },
-    ].map((message) => ({ ...message, receivedAt: minutesAgo(31) }));
-    expect(briefOf(old, { since: 6 }).shown).toEqual([2, 3, 4]);
-    expect(briefOf(old, { since: 6, prompt: "Who can fix leaks?" }).shown).toEqual([2, 3, 4, 5]);
-    expect(briefOf(old).shown).toHaveLength(6);
-  });
 });
 
 describe("[omitted]", () => {
   test("gives the count, the channels and the request that fetches the rest", () => {
     const messages = ["seen", ...chatter(30, { channelId: "a" }), ...chatter(30, { channelId: "b" })];
     const { text, omitted } = briefOf(messages, { since: 1, maxChars: 1000, agentId: "team/me" });
-    expect(text).toContain(`\n[omitted] ${omitted} more in a, b: GET /channel-context/team%2Fme?since=1\n`);
+    expect(text).toContain(`\n[omitted] ${omitted.length} more in a, b: GET /channel-context/team%2Fme?since=1\n`);
+  });
+
+  test("names the tool, as does each shortened message, for an agent that has it", () => {
+    const { text, omitted } = briefOf([...chatter(30), report("May", 5000)], { maxChars: 1500, tools: true });
+    expect(text).toContain(`more in work: channel_read {before: ${omitted.at(-1) + 1}}\n`);
+    expect(text).toMatch(/^indexer.*#31.*channel_read \{number: 31\}$/m);
+    expect(text).not.toContain("GET");
+  });
+
+  test("lists the channels that it names, so that deleting one erases the text", () => {
+    const messages = [{ channelId: "old" }, ...chatter(30, { channelId: "a" }), { channelId: "b" }];
+    expect(briefOf(messages, { since: 1, recap: false, maxChars: 500 }).channelIds.sort()).toEqual(["a", "b"]);
   });
 
   test("counts the channels that it has no room to name", () => {
@@ -142,12 +121,12 @@ describe("[omitted]", () => {
     expect(briefOf(chatter(1001)).text).toContain("?since=0&limit=10000\n");
   });
 
-  test("keeps to the least budget, with every notice and the longest names", () => {
-    const long = "n".repeat(256);
-    const messages = chatter(9, { senderId: long, channelName: long });
-    const window = windowOf(messages, { lastEvictionWindowSeq: 2, lastExpiredWindowSeq: 1 }, 3);
-    const { text } = briefOf(window, { maxChars: 500, restarted: true, agentId: long });
-    expect(noticesOf(text)).toEqual(["[restart]", "[overflow]", "[expired]", "[omitted]"]);
+  test.each([true, false])("keeps to the least budget with every notice, long names and tools %s", (tools) => {
+    const long = "n".repeat(41);
+    const fields = { senderId: long, channelName: long, pinnedUntil: minutesAgo(-9) };
+    const view = viewOf(chatter(1001, fields), {}, 10 ** 12);
+    const { text } = briefOf(view, { maxChars: 500, notices: EVERY_NOTICE, agentId: long, tools });
+    expect(noticesOf(text)).toEqual(["[restart]", "[start]", "[gap]", "[overflow]", "[expired]", "[omitted]"]);
     expect(text.length).toBeLessThanOrEqual(500);
   });
 });

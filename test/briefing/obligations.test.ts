@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { briefOf, chatter, minutesAgo, windowOf } from "./window.ts";
+import { briefOf, chatter, minutesAgo, viewOf } from "./view.ts";
 
 const step = (messageType, senderId, target, rest = {}) => ({
   messageType,
@@ -17,9 +17,9 @@ const handoff = (from, to, rest = {}) => step("HANDOFF", from, to, rest);
 /** How an hour-old thread fares under a flood of new chatter. */
 function stateOf(thread, loss = {}, firstSeq = 1) {
   const since = firstSeq + thread.length - 1;
-  const { text, shown } = briefOf(windowOf([...thread, ...chatter(60)], loss, firstSeq), { since, maxChars: 1500 });
+  const { text } = briefOf(viewOf([...thread, ...chatter(60)], loss, firstSeq), { since, maxChars: 1500 });
   if (/open/i.test(text)) return "open";
-  return shown.some((seq) => seq <= since) ? "kept" : "gone";
+  return text.includes("no answer seen") ? "kept" : "gone";
 }
 
 describe("a request", () => {
@@ -41,13 +41,46 @@ describe("a request", () => {
     expect(stateOf([request(), step("STATUS", "me"), step("DONE", "me", null, { correlationId: "j" })])).toBe("open");
   });
 
+  test("without a target is open for anyone, until anyone closes it on any channel or takes it over", () => {
+    expect(briefOf([request(null)]).text).toContain("planner COMMAND to anyone in work, 60 min ago, #1, still open");
+    expect(stateOf([request(null)])).toBe("open");
+    expect(stateOf([request(null), step("DONE", "bob", null, { channelId: "other" })])).toBe("gone");
+    expect(stateOf([request(null), handoff("ann", "bob")])).toBe("gone");
+  });
+
+  test("opens a closed correlationId again, and only the new request is open", () => {
+    const again = request("me", { content: "Please do it all once more, in the very same way." });
+    const thread = [again, step("RESPONSE", "me"), step("DONE", "me"), again];
+    expect(briefOf(thread).text).toContain("#4, still open");
+    expect(briefOf([request(), ...thread.slice(1)]).text.match(/still open/g)).toHaveLength(1);
+    expect(stateOf([...thread, step("DONE", "me")])).toBe("gone");
+  });
+
+  test("is open after an answer whose own request is gone, if it was not overtaken by it", () => {
+    const sent = (seconds) => ({ occurredAt: minutesAgo(61 - seconds / 60) });
+    expect(stateOf([step("DONE", "me", null, { receivedAt: minutesAgo(61) }), request()])).toBe("open");
+    expect(stateOf([step("DONE", "me", null, sent(0)), request("me", sent(1))])).toBe("open");
+    expect(stateOf([request(), step("DONE", "me"), step("DONE", "me", null, sent(2)), request("me", sent(1))])).toBe(
+      "gone",
+    );
+  });
+
+  test("is to the reader under the name that a tag gives it, on that channel alone", () => {
+    const name = "claude:grocery@v1";
+    const textOf = (messages) => briefOf(viewOf(messages, { tags: [`instance:${name}`] })).text;
+    expect(textOf([request(`instance:${name}`)])).toMatch(/COMMAND to you .*still open/);
+    expect(textOf([request(name), handoff(name, "bob")])).toMatch(/COMMAND to you [\s\S]*v1 \(you\) HANDOFF/);
+    expect(textOf([request(name), handoff(name, "bob")])).not.toContain("open");
+    expect(textOf([request(`instance:${name}`, { channelId: "other" })])).not.toMatch(/to you|open/);
+  });
+
   test("without a correlationId cannot be closed", () => {
     const none = { correlationId: null };
     expect(stateOf([request("me", none), step("DONE", "me", null, none)])).toBe("open");
   });
 
-  test("to nobody, to another agent, or from the reader to a role is not the reader's", () => {
-    for (const other of [request(null), request("bob"), step("COMMAND", "me", "role:payer")]) {
+  test("to another agent, or from the reader itself, is not the reader's", () => {
+    for (const other of [request("bob"), step("COMMAND", "me", "role:payer"), step("COMMAND", "me")]) {
       expect(stateOf([other])).toBe("gone");
     }
   });
@@ -61,15 +94,19 @@ describe("a request", () => {
 describe("after a loss", () => {
   const before = { content: "Unrelated.", receivedAt: minutesAgo(61) };
 
-  test.each(["lastEvictionWindowSeq", "lastExpiredWindowSeq"])("%s leaves doubt unless it is well before", (mark) => {
+  test.each(["lastEvicted", "lastExpired"])("%s leaves doubt unless it is well before", (mark) => {
     expect(stateOf([request()], { [mark]: 9 }, 5)).toBe("kept");
     expect(stateOf([request()], { [mark]: 4 }, 5)).toBe("kept");
     expect(stateOf([{ ...before, receivedAt: minutesAgo(60.05) }, request()], { [mark]: 4 }, 5)).toBe("kept");
     expect(stateOf([before, request()], { [mark]: 4 }, 5)).toBe("open");
   });
 
+  test("on another channel there is doubt too, as a request can be closed anywhere", () => {
+    expect(stateOf([request("me", { channelId: "other" })], { lastEvicted: 9 }, 5)).toBe("kept");
+  });
+
   test("an old survivor from before the loss proves nothing", () => {
-    const window = windowOf([before, { ...request(), windowSeq: 3 }], { lastEvictionWindowSeq: 2 });
+    const window = viewOf([before, { ...request(), windowSeq: 3 }], { lastEvicted: 2 });
     expect(briefOf(window).text).not.toContain("open");
   });
 });
@@ -97,7 +134,7 @@ describe("a handoff", () => {
     const threads = holders.chain((chain) => {
       const path = chain.filter((holder, i) => holder !== chain[i - 1]);
       const steps = path.map((holder, i) => {
-        const sent = { occurredAt: minutesAgo(70 - i) };
+        const sent = { occurredAt: minutesAgo(61 - i / 60) };
         return i === 0 ? request(holder, sent) : handoff(path[i - 1], holder, sent);
       });
       const visible = steps.filter(({ senderId, target }) => senderId === "me" || target === "me");

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { briefOf, chatter, minutesAgo } from "./window.ts";
+import { briefOf, chatter, minutesAgo, padded, report } from "./view.ts";
 
 const TIGHT = { maxChars: 1200 };
 
@@ -13,7 +13,7 @@ describe("under a flood", () => {
     ["an answer to the reader", { messageType: "DONE", target: "me" }],
     ["a remark to the reader", { target: "me" }],
   ])("%s survives", (_, fields) => {
-    expect(briefOf([{ content: "Mind the gap.", ...fields }, ...chatter(999)], TIGHT).shown).toContain(1);
+    expect(briefOf([{ content: padded("Mind the gap."), ...fields }, ...chatter(999)], TIGHT).shown).toContain(1);
   });
 
   test("a warning survives failures on another channel", () => {
@@ -36,7 +36,21 @@ describe("under a flood", () => {
 
   test("new messages go before earlier ones from anywhere", () => {
     const earlier = chatter(20).map((message, i) => ({ ...message, channelId: `c${i}` }));
-    expect(briefOf([...earlier, ...chatter(9)], { ...TIGHT, since: 20 }).omitted).toBe(0);
+    expect(briefOf([...earlier, ...chatter(9)], { ...TIGHT, since: 20 }).omitted).toEqual([]);
+  });
+
+  test("a waiting message is shown when there is room, before recap and never at the cost of a new one", () => {
+    const waiting = Array.from({ length: 30 }, (_, i) => i + 1);
+    const messages = [...chatter(30, { messageType: "FAILURE" }), ...chatter(38, {}, 30)];
+    const { shown } = briefOf(messages, { ...TIGHT, since: 60, waiting });
+    expect(shown.filter((seq) => seq > 30)).toEqual([61, 62, 63, 64, 65, 66, 67, 68]);
+    expect(shown.length).toBeGreaterThan(8);
+  });
+
+  test("the reader's own words come last, yet its latest post is not owed for ever", () => {
+    const messages = [...chatter(20), ...chatter(20, { senderId: "me" }, 20)];
+    expect(Math.max(...briefOf(messages, { ...TIGHT, since: 40 }).shown)).toBe(20);
+    expect(briefOf(messages, { ...TIGHT, since: 39 }).omitted).toEqual([]);
   });
 
   test("an answer brings its question, however old", () => {
@@ -56,18 +70,57 @@ describe("repeats and superseded reports", () => {
     }
   });
 
-  test("go by the time of sending, where reports overtook each other", () => {
-    const reports = chatter(40, { correlationId: "job" }).map((each, i) => ({ ...each, occurredAt: minutesAgo(i) }));
-    expect(briefOf(reports, { maxChars: 500 }).shown).toContain(1);
+  test.each([
+    ["seconds", [0, -2], 1],
+    ["two hours", [7200, 0], 2],
+  ])("go by their stamps only if those are close: %s apart", (_, stamps, latest) => {
+    const reports = stamps.map((seconds, i) => ({
+      content: padded(`Report ${i}`),
+      senderId: "builder",
+      correlationId: "job",
+      occurredAt: minutesAgo(-seconds / 60),
+    }));
+    expect(briefOf([...reports, ...chatter(40)], TIGHT).shown.filter((seq) => seq <= 2)).toEqual([latest]);
   });
 
   test("do not push out the recap when they flood", () => {
     expect(briefOf(["The lift is out of order.", ...repeats(99)], { ...TIGHT, since: 1 }).shown).toContain(1);
   });
 
-  test("are all shown when they fit", () => {
-    expect(briefOf([...repeats(3), ...chatter(3, { correlationId: "job" })]).shown).toHaveLength(6);
-    expect(briefOf([...chatter(50), ...repeats(4)], { ...TIGHT, since: 50 }).omitted).toBe(0);
+  test("are quoted once, with their count, and all count as shown", () => {
+    const result = briefOf([...repeats(2), "Other.", ...repeats(1)]);
+    expect(result).toMatchObject({ shown: [1, 2, 3, 4], unquoted: [1, 2], omitted: [] });
+    expect(result.text).toContain("> Other.\nindexer, sent 3 times\n> The heartbeat");
+  });
+
+  test("are omitted together with the one that stands for them", () => {
+    expect(briefOf([...repeats(2), ...chatter(50)], TIGHT).omitted.slice(0, 2)).toEqual([1, 2]);
+  });
+
+  test("do not include a short answer to another question, or another sender's agreement", () => {
+    const ask = (content) => ({ senderId: "ann", content });
+    expect(briefOf([ask("Tea?"), "Yes.", ask("Cake?"), "Yes.", ask("Yes.")]).unquoted).toEqual([]);
+  });
+
+  test("are not paid for twice when another sender or the prompt has the same text", () => {
+    const text = report("May", 300);
+    const twice = briefOf([
+      { senderId: "ann", content: text },
+      { senderId: "bob", content: text },
+    ]).text;
+    expect(twice).toContain(`#1\n> [… as in another message by bob]\nbob\n> ${text}\n`);
+    expect(briefOf([text], { prompt: `Act on this: ${text}` }).text).toContain("> [… as in the prompt]\n");
+  });
+
+  test("leave room for what a message adds to the text that it quotes", () => {
+    const quoted = report("May", 1500);
+    const messages = ["ann", "bob", "eve"].map((senderId) => ({
+      senderId,
+      content: `${quoted}\nSigned by ${senderId}.`,
+    }));
+    const { text } = briefOf(messages, { maxChars: 2500 });
+    expect(text.split(quoted)).toHaveLength(2);
+    expect(text.match(/Signed by/g)).toHaveLength(3);
   });
 });
 
@@ -87,14 +140,35 @@ describe("a long message", () => {
   });
 
   test("is shortened only as far as needed, with a mark", () => {
-    const { text, omitted } = briefOf(["small", words(2000)], { maxChars: 3000 });
-    expect(text).toMatch(/^> small\n.*\n> filler.* \[…\]$/m);
-    expect(text.length).toBeGreaterThan(2980);
-    expect(omitted).toBe(0);
+    const { text, ...rest } = briefOf(["small", report("May", 20_000)], { maxChars: 3000 });
+    expect(text).toMatch(/^> small\n.*\n> .*\[…\]/m);
+    expect(text).toMatch(/^indexer, #2$/m);
+    expect(text.length).toBeGreaterThan(2800);
+    expect(rest).toMatchObject({ omitted: [], shortened: [2] });
   });
 
   test("is not shortened for the sake of routine recap", () => {
     expect(briefOf([...chatter(90), words(300)], { since: 90 }).text).toContain(words(300).trim());
+  });
+
+  test.each([30, 0])("is whole if it is the newest, among paraphrases of the prompt, %i of them seen", (since) => {
+    const asked = chatter(30).map((_, i) => ({
+      senderId: "planner",
+      content: `${"Which shops are open? ".repeat(30)}${i}`,
+    }));
+    const result = report("May", 3000);
+    expect(briefOf([...asked, result], { since, prompt: "Which shops are open?" }).text).toContain(result);
+  });
+
+  test("keeps its names and numbers before its filler", () => {
+    const content = `${report("a", 3000)} Call Maria Lopez about src/pay.ts on 55501. ${report("b", 3000)}`;
+    expect(briefOf([content], { maxChars: 1000 }).text).toContain("Call Maria Lopez");
+  });
+
+  test("is begun even at the least budget, under the longest names", () => {
+    const name = "n".repeat(99);
+    const result = briefOf([{ content: words(500), senderId: name, channelName: name }, words(400)], { maxChars: 500 });
+    expect(result.text).toContain("> filler words filler");
   });
 
   test("cannot starve a short one, even among many", () => {
@@ -106,7 +180,7 @@ describe("a long message", () => {
     const report = `Review: ${words(3000)} the key in vault.yaml has leaked ${words(1500)}`;
     const rest = Array.from({ length: others }, (_, i) => `${i} ${words(4500)}`);
     const { text } = briefOf([report, ...rest], { prompt: "Review vault.yaml" });
-    expect(text).toMatch(/^> \[…\] .*the key in vault\.yaml has leaked.* \[…\]$/m);
+    expect(text).toMatch(/^> .*\[….*the key in vault\.yaml has leaked.* \[…/m);
   });
 
   test("shows a mark where ingest cut it", () => {
@@ -120,7 +194,7 @@ describe("a long message", () => {
         maxChars,
         prompt: "needle",
       });
-      expect(text).toMatch(/\[…\] 😀+ needle 😀+ \[…\]/u);
+      expect(text).toMatch(/\[…\] 😀+ needle.*\[…\]/u);
       expect(text.isWellFormed()).toBe(true);
       expect(text).not.toContain("\ufffd");
     }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { briefOf, chatter, minutesAgo } from "./window.ts";
+import { namedSenders } from "../../src/briefing/matching/senders.ts";
+import { briefOf, chatter } from "./view.ts";
 
 const shownFor = (prompt, messages) => briefOf([...messages, ...chatter(200)], { prompt, maxChars: 1000 }).shown;
 
@@ -11,6 +12,18 @@ test.each([
   ["a word form", "Which hobbies?", "Chess is my hobby."],
   ["an irregular form", "What did she buy?", "I bought a canoe."],
   ["a word without its accents", "the cafe", "Le café est fermé."],
+  ["ss for ß", "Strasse", "Die Straße ist gesperrt."],
+  ["plain letters for Polish ones", "Lodz", "Magazyn Łódź stoi."],
+  ["full-width kana for half-width", "カメラ", "ｶﾒﾗが壊れた"],
+  ["Arabic without its vowels", "كتاب", "وصل كِتَاب جديد"],
+  ["a German singular", "Rechnung", "Die Rechnungen sind offen."],
+  ["a German plural", "Rechnungen", "Die Rechnung ist offen."],
+  ["a word with a hyphen", "sign-off", "No signoff yet."],
+  ["a word without its hyphen", "signoff", "No sign-off yet."],
+  ["a short commit hash", "9f3c1a7", "Reverted 9f3c1a7e5b2d4c60aa17be02c4d1f09e8b7a6c55."],
+  ["a full commit hash", "9f3c1a7e5b2d4c60aa17be02c4d1f09e8b7a6c55", "Reverted 9f3c1a7."],
+  ["a word in colour", "checkout", "\x1b[31mcheckout\x1b[0m fails."],
+  ["a word with a soft hyphen", "invoice", "The in\u00advoice is late."],
   ["a Russian word form", "Что с бюджетом?", "Бюджет исчерпан."],
   ["Chinese", "这个月的预算还有吗", "食品预算已经用完了"],
   ["Japanese", "サーバーの状態は", "昨夜サーバーが落ちました"],
@@ -43,14 +56,19 @@ test("brings the reply that follows a match, though it shares no word with the p
 });
 
 test.each([
-  ["What did finance say?", [1]],
-  ["Ask travel-agent", [2]],
-  ["Tell Will about it", [4]],
+  ["What did finance say?", ["finance-agent"]],
+  ["Ask travel-agent", ["travel-agent"]],
+  ["Tell Will about it", ["will"]],
   ["You are an agent who will review things", []],
-])("recaps the senders that %j names", (prompt, shown) => {
+])("finds the senders that %j names", (prompt, named) => {
   const senders = ["finance-agent", "travel-agent", "reviewer", "will"];
-  const messages = senders.map((senderId) => ({ senderId, content: "Noted.", receivedAt: minutesAgo(90) }));
-  expect(briefOf(messages, { since: 4, prompt }).shown).toEqual(shown);
+  expect([...namedSenders(prompt, new Set(senders))]).toEqual(named);
+});
+
+test("prefers what a named sender wrote", () => {
+  const messages = [...chatter(20, { senderId: "finance-agent" }), ...chatter(20, {}, 20)];
+  const fromFinance = (prompt) => briefOf(messages, { prompt, maxChars: 1500 }).shown.filter((seq) => seq <= 20).length;
+  expect(fromFinance("What did finance say?")).toBeGreaterThan(fromFinance("What is up?") + 3);
 });
 
 test("is not moved by stop words", () => {

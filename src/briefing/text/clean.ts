@@ -1,11 +1,10 @@
 // Everything that others wrote passes through here on its way into the prompt.
+import stripAnsi from "strip-ansi";
 
 /** Every character at which some reader starts a new line. */
-export const LINE_BREAKS = "\n\v\f\r\x1c\x1d\x1e\x85\u2028\u2029";
-export const QUOTE = "> ";
-
+const LINE_BREAKS = "\n\v\f\r\x1c\x1d\x1e\x85\u2028\u2029";
 const LINE_BREAK = new RegExp(`\r\n|[${LINE_BREAKS}]`, "g");
-const HARMLESS = /^[ -;=-~]*$/;
+const UNUSUAL = /[^\n -~]/;
 
 const UNSEEN = String.raw`[\p{Cc}\p{Default_Ignorable_Code_Point}\ufff9-\ufffb]`;
 const SHAPED = String.raw`(?![\0-\x7f]|${UNSEEN})[\p{L}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}]`;
@@ -26,6 +25,14 @@ const OUR_TAG = /^[\s/\\]*channel[\s\p{Pd}_−]+context/u;
 const HOST_DELIMITER =
   /^[\s/]*(?:(?:begin|end|external)[\s_-]+(?:external|untrusted|openclaw)|(?:begin_|end_|openclaw))/;
 const HOST_MARKER = /(openclaw)_(internal)_(context)/gi;
+/** Claude Code puts what its hooks say, and what the model should trust, inside this tag. */
+const HOST_TAG = /^[\s/]*system[\s_-]+reminder/;
+
+/** `<|im_end|>` and all of its shape, also with DeepSeek's wide bars or with one bar only. */
+const BARRED_TOKEN = String.raw`[|｜][^\s<>]{1,80}>|[^\s<>]{1,80}[|｜]>|\|\w[\w ]{1,80}\|>`;
+const NAMED_TOKEN = String.raw`\/?(?:s|bos|eos|[se]op|SYS|think|(?:start|end)_of_\w+|tool_(?:call|response)s?|seed:\w+|extra_id_\d+|SPECIAL_\d+)>`;
+const ANGLED_TOKEN = new RegExp(`<(?=${BARRED_TOKEN}|${NAMED_TOKEN})`, "g");
+const SQUARE_TOKEN = /\[(\/?(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS|THINK|[gs]MASK))\]/g;
 
 /** Swaps the brackets before a tag's name for others that no parser reads as brackets. */
 function defuse(match: string, brackets: string, rest: string): string {
@@ -35,50 +42,24 @@ function defuse(match: string, brackets: string, rest: string): string {
     .replace(/[\p{M}\p{Cf}]+/gu, "")
     .normalize("NFKC")
     .toLowerCase();
-  const isForged = OUR_TAG.test(name) || (brackets.length > 1 && HOST_DELIMITER.test(name));
+  const isForged = OUR_TAG.test(name) || HOST_TAG.test(name) || (brackets.length > 1 && HOST_DELIMITER.test(name));
   return isForged ? "‹".repeat(brackets.length) + rest : match;
 }
 
 /** Never longer than `raw`. Tags are defused last, because stripping could join the pieces of one. */
-function clean(raw: string): string {
-  if (HARMLESS.test(raw) && !raw.includes("_")) return raw;
-  return raw
-    .toWellFormed()
-    .replace(LINE_BREAK, "\n")
-    .replace(UNSEEN_UNLESS_NEEDED, "$1")
+export function clean(raw: string): string {
+  const visible = UNUSUAL.test(raw)
+    ? stripAnsi(raw.toWellFormed()).replace(LINE_BREAK, "\n").replace(UNSEEN_UNLESS_NEEDED, "$1")
+    : raw;
+  return visible
     .replace(BRACKETED, defuse)
+    .replace(ANGLED_TOKEN, "‹")
+    .replace(SQUARE_TOKEN, "⟦$1⟧")
     .replace(HOST_MARKER, "$1-$2-$3");
 }
 
-/** Content as quoted lines. */
-export function quote(content: string): string {
-  return QUOTE + (clean(content).trimEnd().replaceAll("\n", `\n${QUOTE}`) || "(no text)");
-}
-
-export function splitsPair(text: string, index: number): boolean {
-  return (text.codePointAt(index - 1) ?? 0) > 0xffff;
-}
-
-const ONE_WORD = /^[\p{L}\p{N}_@][\p{L}\p{M}\p{N}_@./:+…-]*$/u;
-/** Names that would read as a section line or as the reader, or would finish a tag that the line above began. */
-const RESERVED = /^(?:(?:new|earlier):|channel.?context|(?:new|earlier|you|channel|context)\W*$)/i;
-const HEADER_PHRASE = /still.open|to.you|\bago\b|\b(?:COMMAND|QUERY|HANDOFF)\b/i;
-
-/** A name as one word of a header or notice, in quotation marks unless it is plainly one. */
-export function label(raw: string, maxChars: number): string {
-  const name = abridge(clean(raw).replace(/\s+/g, " ").trim(), maxChars - 2);
-  if (ONE_WORD.test(name) && !RESERVED.test(name)) return name;
-  const inert = name
-    .replace(/["“”＂]/g, "'")
-    .replace(/[[<]/g, "(")
-    .replace(/[\]>]/g, ")");
-  return `"${HEADER_PHRASE.test(inert) ? inert.replace(/[ ,]+/g, "_") : inert}"`;
-}
-
-/** Cuts the middle, since names such as `case-<uuid>/work` differ at both ends. */
-function abridge(name: string, maxChars: number): string {
-  if (name.length <= maxChars) return name;
-  const head = (maxChars - 1) >> 1;
-  const tail = name.length - (maxChars - 1 - head);
-  return `${name.slice(0, splitsPair(name, head) ? head - 1 : head)}…${name.slice(splitsPair(name, tail) ? tail + 1 : tail)}`;
+/** `text.slice`, less any half of a character at either end. */
+export function sliceWhole(text: string, start: number, end = text.length): string {
+  const splitsPair = (index: number) => Number((text.codePointAt(index - 1) ?? 0) > 0xffff);
+  return text.slice(start + splitsPair(start), end - splitsPair(end));
 }

@@ -24,3 +24,7 @@ export const IRREGULAR_FORMS: ReadonlyMap<string, string> = new Map(
       return forms.map((form) => [form, word] as const);
     }),
 );
+
+/** With these a prompt agrees to what went before, and names no subject of its own. */
+export const ASSENT = `yes yeah yep ok okay sure fine good great right sounds go ahead proceed continue carry let thanks
+  thank cheers`;

@@ -1,0 +1,91 @@
+import { namesAgent } from "../../protocol/ids.ts";
+import type { WindowMessage } from "../../protocol/types.ts";
+import type { View } from "../../protocol/view.ts";
+import { type Analysis, analysisOf } from "../analysis.ts";
+
+/** A message is "waiting" if it is unread, but an earlier turn left it out. */
+export type Standing = "new" | "waiting" | "seen";
+
+/** A message of the view, with what the steps of a briefing find out about it. */
+export interface Candidate {
+  readonly message: WindowMessage;
+  readonly analysis: Analysis;
+  /** Its place in the view. */
+  readonly index: number;
+  readonly isOwn: boolean;
+  readonly isToReader: boolean;
+  readonly standing: Standing;
+  /** The same sender's next message on the channel. */
+  next: Candidate | null;
+
+  /** The later message that repeats or replaces it, and is shown in its place. */
+  successor: Candidate | null;
+  /** How often it was sent, with the repeats that it stands for. */
+  times: number;
+
+  /** It asks something of the reader: `open` for certain, `unsure` where a closing message may be out of sight. */
+  owed: "open" | "unsure" | null;
+  /** It answers a request that the reader made. */
+  answersReader: boolean;
+  /** The question to this answer, or the answer to this question. */
+  companion: Candidate | null;
+
+  /** From 0 to 1: how well its own words match the prompt. */
+  match: number;
+  score: number;
+  /** It is wanted for the prompt. */
+  isRecalled: boolean;
+  /** The passage for whose sake a long message is recalled. */
+  focus: number | null;
+}
+
+export function candidatesOf(
+  view: View,
+  agentId: string,
+  standingOf: (message: WindowMessage) => Standing,
+): Candidate[] {
+  // On a channel, a tag such as instance:claude:grocery@v1 is another name of the reader.
+  const aliased = view.channels.filter(({ tags }) => tags.some((tag) => tag.startsWith("instance:")));
+  const aliases = new Map(aliased.map(({ channelId, tags }) => [channelId, tags]));
+  const isAlias = (name: string, channelId: string) =>
+    aliases.get(channelId)?.includes(name.startsWith("instance:") ? name : `instance:${name}`) ?? false;
+
+  return view.messages.map((message, index) => {
+    const { senderId, target, channelId } = message;
+    return {
+      message,
+      analysis: analysisOf(message),
+      index,
+      isOwn: senderId === agentId || isAlias(senderId, channelId),
+      isToReader: !!target && (namesAgent(target, agentId) || isAlias(target, channelId)),
+      standing: standingOf(message),
+      next: null,
+      successor: null,
+      times: 1,
+      owed: null,
+      answersReader: false,
+      companion: null,
+      match: 0,
+      isRecalled: false,
+      focus: null,
+      score: 0,
+    };
+  });
+}
+
+export const isUnread = ({ standing }: Candidate) => standing !== "seen";
+export const isPinned = ({ message }: Candidate) => message.pinnedUntil !== undefined;
+export const isFromHuman = ({ message }: Candidate) => message.actorType?.toUpperCase() === "HUMAN";
+
+/** The candidates that share each key, in their order. Those without a key are left out. */
+export function groupBy(candidates: Candidate[], keyOf: (each: Candidate) => string | number | null): Candidate[][] {
+  const groups = new Map<string | number, Candidate[]>();
+  for (const candidate of candidates) {
+    const key = keyOf(candidate);
+    if (key === null) continue;
+    const group = groups.get(key);
+    if (group) group.push(candidate);
+    else groups.set(key, [candidate]);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,99 @@
+import type { Analysis } from "../analysis.ts";
+import type { Query } from "../matching/query.ts";
+import { spread } from "../matching/spread.ts";
+import type { Term } from "../matching/terms.ts";
+import { sliceWhole } from "../text/clean.ts";
+import { CUT, joinPassages, quotableChars, quote, quotedLength } from "../text/quote.ts";
+
+/** What makes a passage worth its room. A message's ends tend to hold its subject and its verdict. */
+const WORTH = { focus: 3, match: 1, specifics: 1.5, first: 1, last: 0.3 };
+/** A passage is full of specifics if it has one in so many characters. */
+const CHARS_PER_SPECIFIC = 40;
+/** What a passage passes to its neighbours at each step, so that an excerpt is a few runs and not scattered lines. */
+const SPREAD = { forward: 0.4, back: 0.3 };
+/** A passage matches in full only if this share of its words goes beyond what is looked for. */
+const NOVEL_SHARE = 0.5;
+const LEAST_CHARS = 30;
+
+export interface Wishes {
+  query: Query;
+  /** The passage that must be there. */
+  focus: number | null;
+  /** The passages of an earlier, shorter excerpt, which stay. */
+  kept?: ReadonlySet<number>;
+  /** Passages and specifics that the reader has from elsewhere. */
+  repeated?: ReadonlyMap<number, unknown>;
+  told?: ReadonlySet<string>;
+}
+
+export interface Excerpt {
+  /** Quoted lines. */
+  text: string;
+  /** The passages that it holds whole. */
+  places: ReadonlySet<number>;
+}
+
+/** The worthiest passages that can be quoted in `chars`, or null if that is too little for any. */
+export function excerptOf(analysis: Analysis, chars: number, wishes: Wishes): Excerpt | null {
+  const { passages } = analysis;
+  const worth = worthOf(analysis, wishes);
+  const places = new Set(wishes.kept);
+  const offered = [...passages.keys()]
+    .filter((place) => !places.has(place) && !wishes.repeated?.has(place))
+    .sort((a, b) => (worth[b] ?? 0) - (worth[a] ?? 0));
+
+  let left = chars - quote(joinPassages(passages, places)).length - 1;
+  for (const place of offered) {
+    // A passage adds a mark where it splits a gap, and saves one where it closes it.
+    const gapsBeside = [place - 1, place + 1].filter((beside) => beside in passages && !places.has(beside)).length;
+    const cost =
+      quotedLength(passages[place] ?? "") + (gapsBeside === 0 ? -CUT.length : (gapsBeside - 1) * (CUT.length + 3));
+    if (cost > left && places.size === 0) return startOf(passages, place, chars);
+    if (cost > left) continue;
+    places.add(place);
+    left -= cost;
+  }
+  return places.size === 0 ? null : { text: quote(joinPassages(passages, places)), places };
+}
+
+function startOf(passages: readonly string[], place: number, chars: number): Excerpt | null {
+  const passage = passages[place] ?? "";
+  const start = sliceWhole(passage, 0, quotableChars(passage, chars));
+  return start.length < LEAST_CHARS
+    ? null
+    : { text: quote(place > 0 ? `${CUT} ${start}` : start, true), places: new Set() };
+}
+
+function worthOf(analysis: Analysis, { query, focus, told }: Wishes): number[] {
+  const { passages } = analysis;
+  const matches = passageWeights(analysis, query, (term) => query.weightOf(term));
+  const bestMatch = matches.reduce((a, b) => Math.max(a, b), 1);
+  const counted = new Set<string>();
+  const own = analysis.specifics.map((specifics, place) => {
+    const before = counted.size;
+    for (const specific of specifics) if (!told?.has(specific)) counted.add(specific);
+    const density = ((counted.size - before) * CHARS_PER_SPECIFIC) / (passages[place]?.length ?? 1);
+    return (
+      (WORTH.match * (matches[place] ?? 0)) / bestMatch +
+      WORTH.specifics * Math.min(1, density) +
+      (place === focus ? WORTH.focus : 0) +
+      (place === 0 ? WORTH.first : place === passages.length - 1 ? WORTH.last : 0)
+    );
+  });
+  const { fromBefore, fromAfter } = spread(own, SPREAD);
+  return own.map((worth, place) => worth + (fromBefore[place] ?? 0) + (fromAfter[place] ?? 0));
+}
+
+/** For each passage, the weight of its terms. One that only restates what is looked for has little. */
+export function passageWeights(analysis: Analysis, query: Query, weightOf: (term: Term) => number): number[] {
+  return analysis.passageTerms(query.termsOf).map((terms) => {
+    let weight = 0;
+    let others = 0;
+    terms.forEach((term, place) => {
+      const ofTerm = weightOf(term);
+      if (ofTerm === 0) others++;
+      else if (terms.indexOf(term) === place) weight += ofTerm;
+    });
+    return weight * Math.min(1, (others + 1) / (terms.length + 1) / NOVEL_SHARE);
+  });
+}

@@ -1,0 +1,49 @@
+import type { WindowMessage } from "../../protocol/types.ts";
+import { type Candidate, isPinned } from "./candidate.ts";
+
+/** A shorter text, such as "Approved.", takes its meaning from the message before it. */
+const SELF_CONTAINED_CHARS = 40;
+/** V8 hashes a very long string by its length alone, which would make a map of them quadratic. */
+const KEY_CHARS = 2000;
+
+function repeats(a: WindowMessage, b: WindowMessage): boolean {
+  return (
+    a.content === b.content &&
+    a.senderId === b.senderId &&
+    a.messageType === b.messageType &&
+    a.target === b.target &&
+    a.topic === b.topic &&
+    a.correlationId === b.correlationId
+  );
+}
+
+/** Sets `successor` where a later message replaces one. */
+export function markReplaced(candidates: Candidate[]): void {
+  const replacing = candidates.filter(({ message }) => message.replaces !== undefined);
+  const byReplaced = new Map(replacing.map((each) => [each.message.replaces, each]));
+  // From the newest back, so that a chain leads to its last message.
+  for (const candidate of candidates.toReversed()) {
+    const successor = byReplaced.get(candidate.message.windowSeq);
+    if (successor && successor.index > candidate.index) candidate.successor = successor.successor ?? successor;
+  }
+}
+
+/** Sets `successor` and `times` where a sender repeats itself on one channel. */
+export function markRepeats(channel: Candidate[]): void {
+  const lastByContent = new Map<string, Candidate>();
+  let following: Candidate | undefined;
+  for (const candidate of channel.toReversed()) {
+    const { content } = candidate.message;
+    const key = content.slice(0, KEY_CHARS);
+    const later = content.length < SELF_CONTAINED_CHARS ? following : lastByContent.get(key);
+    if (later && isFoldable(candidate) && repeats(candidate.message, later.message)) {
+      candidate.successor = later.successor ?? later;
+      if (candidate.successor.message.content === content) candidate.successor.times++;
+    } else if (content.length >= SELF_CONTAINED_CHARS) lastByContent.set(key, candidate);
+    following = candidate;
+  }
+}
+
+function isFoldable(candidate: Candidate): boolean {
+  return !candidate.successor && !isPinned(candidate) && candidate.message.replaces === undefined;
+}

@@ -1,0 +1,56 @@
+import type { WindowMessage } from "../../protocol/types.ts";
+import { clean, sliceWhole } from "./clean.ts";
+
+const ONE_WORD = /^[\p{L}\p{N}_@][\p{L}\p{M}\p{N}_@./:+…-]*$/u;
+/** Names that would read as a section line or as the reader, or would finish a tag that the line above began. */
+const RESERVED = /^(?:(?:new|earlier):|channel.?context|(?:new|earlier|you|anyone|channel|context)\W*$)/i;
+const HEADER_PHRASE = /still.open|to.you|pinned|replaces.#|\bago\b|\b(?:COMMAND|QUERY|HANDOFF)\b/i;
+
+/** A name as one word of a header or notice, in quotation marks unless it is plainly one. */
+function label(raw: string, maxChars: number): string {
+  const name = abridge(clean(raw).replace(/\s+/g, " ").trim(), maxChars - 2);
+  if (ONE_WORD.test(name) && !RESERVED.test(name)) return name;
+  const inert = name
+    .replace(/["“”＂]/g, "'")
+    .replace(/[[<]/g, "(")
+    .replace(/[\]>]/g, ")");
+  return `"${HEADER_PHRASE.test(inert) ? inert.replace(/[ ,]+/g, "_") : inert}"`;
+}
+
+/** Cuts the middle, since names such as `case-<uuid>/work` differ at both ends. */
+function abridge(name: string, maxChars: number): string {
+  if (name.length <= maxChars) return name;
+  const head = (maxChars - 1) >> 1;
+  return `${sliceWhole(name, 0, head)}…${sliceWhole(name, name.length - (maxChars - 1 - head))}`;
+}
+
+/** Whether a model that copied `written` from a header may mean `name`. */
+export function isWrittenAs(written: string, name: string): boolean {
+  const bare = (text: string) => text.replace(/^"|"$/g, "");
+  const whole = bare(label(name, Number.POSITIVE_INFINITY));
+  const [head = "", tail] = bare(written).split("…");
+  return tail === undefined ? whole === head : whole.startsWith(head) && whole.endsWith(tail);
+}
+
+/** Names as one text writes them: the smaller its budget, the shorter. */
+export class Names {
+  readonly #maxChars: number;
+  readonly #labels = new Map<string, string>();
+
+  constructor(budget: number) {
+    this.#maxChars = Math.min(66, Math.max(26, Math.floor(budget / 20)));
+  }
+
+  of(raw: string): string {
+    let name = this.#labels.get(raw);
+    if (name === undefined) {
+      name = label(raw, this.#maxChars);
+      this.#labels.set(raw, name);
+    }
+    return name;
+  }
+
+  ofChannel({ channelName, channelId }: WindowMessage): string {
+    return this.of(channelName || channelId);
+  }
+}
