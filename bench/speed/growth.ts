@@ -1,64 +1,49 @@
-import assert from "node:assert/strict";
-import { once } from "node:events";
-import { connect } from "node:net";
-import { LIMITS } from "../../src/protocol/limits.ts";
-import { until } from "../../test/support/processes.ts";
 import type { RunningService } from "../../test/support/service.ts";
-import { printTable, whole } from "../table.ts";
-import { assertPostsWereStored } from "./beside-peers.ts";
-import { compare, Load, rawRequest } from "./load.ts";
-import { metricOf, startOurs, stopLater } from "./machine.ts";
-import { populate, posts, reads } from "./traffic.ts";
+import { printTable } from "../table.ts";
+import { compare, type Rounds, ratio } from "./compare.ts";
+import { CONNECTIONS, type Load } from "./load.ts";
+import { startOnValkey, startOurs, stopAll } from "./machine.ts";
+import { type Crowd, populate, range } from "./traffic.ts";
+import { assertTurnsWereReal, TEAM, turnsOn } from "./turns.ts";
 
-/** Keeps 10,000 full channels within the default byte bound. */
-const PER_CHANNEL = 10;
+type Start = (env: Record<string, string>) => Promise<RunningService>;
 
-async function filled(count: number): Promise<RunningService> {
-  const service = await startOurs({ CCW_CHANNEL_CAPACITY: String(PER_CHANNEL) });
-  await populate(service, count, PER_CHANNEL);
-  assert.equal((await service.client.getContext(`agent-${count - 1}`)).messages.length, 3 * PER_CHANNEL);
-  return service;
-}
+const others = (count: number): Crowd => ({
+  agents: range(count, CONNECTIONS),
+  channels: 3,
+  perChannel: 10,
+  sessions: 1,
+});
+const BASE = { team: { ...TEAM, sessions: 6 }, bystanders: others(200) };
 
-async function holdReaders(service: RunningService): Promise<void> {
-  for (let agent = 0; agent < LIMITS.waitingReaders; agent++) {
-    const socket = connect(service.port, "127.0.0.1").on("error", () => {});
-    stopLater(async () => socket.destroy());
-    await once(socket, "connect");
-    socket.write(
-      rawRequest({ path: `/channel-context/agent-${agent}?since=${10_000 * PER_CHANNEL}&waitMs=${LIMITS.waitMs}` }),
-    );
+const TENFOLD = {
+  "Messages in the agent's channels: 3,000": { ...BASE, team: { ...BASE.team, perChannel: 1000 } },
+  "Its channels: 30, with 3,000 messages": { ...BASE, team: { ...BASE.team, channels: 30 } },
+  "Its sessions: 60": { ...BASE, team: { ...BASE.team, sessions: 60 } },
+  "Other agents: 2,000, with their sessions, 6,000 channels and 60,000 messages": { ...BASE, bystanders: others(2000) },
+};
+type Case = keyof typeof TENFOLD;
+
+async function turnRates(start: Start): Promise<Rounds<Case | "base">> {
+  const services: RunningService[] = [];
+  const loads: Record<string, Load> = {};
+  for (const [name, { team, bystanders }] of Object.entries({ base: BASE, ...TENFOLD })) {
+    const service = await start({ CCW_CHANNEL_CAPACITY: String(team.perChannel) });
+    for (const crowd of [bystanders, team]) await populate(service, crowd);
+    services.push(service);
+    loads[name] = turnsOn(service.url);
   }
-  await until("the readers", async () => (await metricOf(service, "ccw_waiting_readers")) === LIMITS.waitingReaders);
+  const rates = await compare(loads, 2);
+  for (const service of services) await assertTurnsWereReal(service);
+  await stopAll();
+  return rates as Rounds<Case | "base">;
 }
 
 export async function growth(): Promise<void> {
-  const rows: string[][] = [];
-  async function measure(work: string, small: Load, large: Load): Promise<void> {
-    const result = await compare({ small, large });
-    rows.push([
-      work,
-      whole(result.rate("small")),
-      whole(result.rate("large")),
-      result.ratio("large", "small").toFixed(2),
-    ]);
-  }
-  const [small, large] = [await filled(1000), await filled(10_000)];
-  const readsOf = ({ url }: RunningService, agents: number) => new Load(url, reads(10_000, agents, "limit=10"));
-  await measure("Read 10: 1,000, then 10,000 agents and channels", readsOf(small, 1000), readsOf(large, 10_000));
-
-  const [quiet, crowded] = [await filled(10_000), await filled(10_000)];
-  await holdReaders(crowded);
-  const elsewhere = posts(3000, 3).map(({ path, body }) => ({ path, body: body?.replace("00000000-", "ffffffff-") }));
-  await measure(
-    "Post one: no readers, then 10,000 waiting on other channels",
-    new Load(quiet.url, elsewhere),
-    new Load(crowded.url, elsewhere),
+  const stores = [await turnRates(startOurs), await turnRates(async (env) => (await startOnValkey(env))[0])];
+  printTable(
+    "A turn's cost at ten times the size. The base: 3 channels, 300 messages, 6 sessions, 200 other agents",
+    ["Ten times as many", "Cost on memory, × base", "Cost on Valkey, × base"],
+    (Object.keys(TENFOLD) as Case[]).map((name) => [name, ...stores.map((rates) => ratio(rates.base, rates[name]))]),
   );
-  assert.equal(await metricOf(crowded, "ccw_waiting_readers"), LIMITS.waitingReaders);
-
-  const postsTo = ({ url }: RunningService, channels: number) => new Load(url, posts(120_000, channels));
-  await measure("Post one: 1,000, then 10,000 agents and channels", postsTo(small, 1000), postsTo(large, 10_000));
-  for (const service of [small, large, crowded]) await assertPostsWereStored(service);
-  printTable("Growth", ["Work", "Small, a second", "Large, a second", "Large ÷ small"], rows);
 }

@@ -3,108 +3,68 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { median } from "../table.ts";
-import { LOAD_CORE, SCRATCH } from "./machine.ts";
+import { LOAD_CORE, requireProgram, SCRATCH } from "./machine.ts";
+import { CALLS_A_TURN, type Call, FRESH_ID, range } from "./traffic.ts";
 
 const SCRIPT = fileURLToPath(new URL("./cycle.lua", import.meta.url));
-const CONNECTIONS = 32;
-const ROUNDS = 7;
+export const CONNECTIONS = 16;
 
-export interface Call {
-  path: string;
-  /** Makes it a POST. */
-  body?: string;
-  headers?: Record<string, string>;
-}
+/** A turn counts once it is confirmed. */
+type Unit = "requests" | "turns";
 
-export interface Run {
-  requests: number;
-  rate: number;
-  p50: number;
-  p99: number;
-  max: number;
-}
+let [loadCount, runCount] = [0, 0];
 
-let loadCount = 0;
-
-/** A cycle of requests for one server, sent by wrk over 32 connections. */
+/** Requests for one server, sent by wrk. Each connection has a cycle of its own. */
 export class Load {
   readonly #url: string;
-  readonly #file = join(SCRATCH, `load-${loadCount++}`);
-  /** Each run goes on where the last one stopped, since repeating its final posts would only make duplicates. */
-  #sent = 0;
+  readonly #prefix = join(SCRATCH, `load-${loadCount++}-`);
+  readonly #unit: Unit;
+  #sentEach = 0;
 
-  constructor(url: string, calls: Call[]) {
+  constructor(url: string, callsOf: (connection: number) => Call[], unit: Unit = "requests") {
     this.#url = url;
-    writeFileSync(
-      this.#file,
-      calls
-        .map(rawRequest)
-        .map((raw) => `${Buffer.byteLength(raw)}\n${raw}`)
-        .join(""),
-    );
+    this.#unit = unit;
+    for (const connection of range(CONNECTIONS)) {
+      const requests = callsOf(connection).map(rawRequest);
+      writeFileSync(this.#prefix + connection, requests.map((raw) => `${Buffer.byteLength(raw)}\n${raw}`).join(""));
+    }
   }
 
-  async run(seconds = 1): Promise<Run> {
-    const wrk = [
-      "wrk",
-      "-t1",
-      `-c${CONNECTIONS}`,
-      `-d${seconds}s`,
-      "--timeout=10s",
-      "-s",
-      SCRIPT,
+  async run(seconds = 1): Promise<{ count: number; rate: number }> {
+    const wrk = requireProgram("install it with your package manager", "wrk");
+    const options = [`-t${CONNECTIONS}`, `-c${CONNECTIONS}`, `-d${seconds}s`, "--timeout=10s", "-s", SCRIPT];
+    const forScript = [this.#prefix, `${this.#sentEach}`, `${runCount++}`];
+    const { stdout } = await promisify(execFile)("taskset", [
+      "-c",
+      LOAD_CORE,
+      wrk,
+      ...options,
       this.#url,
-      this.#file,
-      `${this.#sent}`,
-    ];
-    const { stdout } = await promisify(execFile)("taskset", ["-c", LOAD_CORE, ...wrk]);
+      ...forScript,
+    ]);
     const result = JSON.parse(stdout.trim().split("\n").at(-1) ?? "");
-    if (result.errors > 0 || result.requests === 0) throw new Error(`requests to ${this.#url} failed:\n${stdout}`);
-    this.#sent += result.requests + 2 * CONNECTIONS;
-    return { ...result, rate: result.requests / result.seconds };
+    const count = result[this.#unit];
+    if (result.errors > 0 || count === 0) throw new Error(`requests to ${this.#url} failed:\n${stdout}`);
+    // The next run goes on from here, at the start of a turn.
+    this.#sentEach += CALLS_A_TURN * Math.ceil(result.requests / CONNECTIONS / CALLS_A_TURN);
+    return { count, rate: count / result.seconds };
   }
 }
 
-export interface Comparison<Side extends string> {
-  /** The median of the rounds, in requests a second. */
-  rate(side: Side): number;
-  /** The median of the ratios within each round. */
-  ratio(side: Side, peer: Side): number;
-}
-
-/** Warms each side up, then alternates between them, because absolute rates drift from second to second. */
-export async function compare<Side extends string>(loads: Record<Side, Load>): Promise<Comparison<Side>> {
-  const sides = Object.keys(loads) as Side[];
-  for (const side of sides) await loads[side].run(2);
-  const rounds: Record<Side, number>[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    const rates = {} as Record<Side, number>;
-    for (const side of round % 2 ? sides.toReversed() : sides) rates[side] = (await loads[side].run()).rate;
-    rounds.push(rates);
-  }
-  return {
-    rate: (side) => median(rounds.map((rates) => rates[side])),
-    ratio: (side, peer) => median(rounds.map((rates) => rates[side] / rates[peer])),
-  };
+function rawRequest({ path, body }: Call): string {
+  const lines = [`${body === undefined ? "GET" : "POST"} ${path} HTTP/1.1`, "Host: 127.0.0.1"];
+  if (body) lines.push("Content-Type: application/json", `Content-Length: ${Buffer.byteLength(body)}`);
+  return `${lines.join("\r\n")}\r\n\r\n${body ?? ""}`;
 }
 
 /** Sends one call, to check a side's reply before it is timed. */
-export function sample(url: string, { path, body, headers }: Call): Promise<Response> {
-  const method = body === undefined ? "GET" : "POST";
-  return fetch(url + path, {
-    method,
-    body,
-    headers: { ...(body && { "content-type": "application/json" }), ...headers },
-  });
-}
-
-export function rawRequest({ path, body, headers = {} }: Call): string {
-  const all = {
-    Host: "127.0.0.1",
-    ...headers,
-    ...(body && { "Content-Type": "application/json", "Content-Length": Buffer.byteLength(body) }),
+export async function sample(url: string, { path, body }: Call): Promise<string> {
+  const post = {
+    method: "POST",
+    body: body?.replaceAll(`${FRESH_ID}`, "null"),
+    headers: { "content-type": "application/json" },
   };
-  const lines = Object.entries(all).map(([name, value]) => `${name}: ${value}\r\n`);
-  return `${body ? "POST" : "GET"} ${path} HTTP/1.1\r\n${lines.join("")}\r\n${body ?? ""}`;
+  const reply = await fetch(url + path, body === undefined ? {} : post);
+  if (!reply.ok) throw new Error(`${path} answered ${reply.status}: ${await reply.text()}`);
+  return reply.text();
 }

@@ -1,15 +1,15 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
 import { findProgram, scratchFolder } from "../../test/support/processes.ts";
 import { launchService, type RunningService } from "../../test/support/service.ts";
+import { VALKEY_PROGRAMS, ValkeyServer } from "../../test/support/valkey.ts";
 
-export const SERVER_CORE = "0";
+const SERVER_CORE = "0";
 export const LOAD_CORE = "1";
 
 const folder = scratchFolder();
 process.on("exit", folder.remove);
-// Under root, nginx's worker runs as another user.
-chmodSync(folder.path, 0o755);
 export const SCRATCH = folder.path;
 
 const stops: (() => Promise<unknown>)[] = [];
@@ -29,7 +29,7 @@ export function requireProgram(advice: string, ...names: string[]): string {
 }
 
 /** Pins every thread, so the collector's helpers share the core too. */
-export function pin(pid: number | undefined, core: string): void {
+function pin(pid: number | undefined, core: string): void {
   execFileSync("taskset", ["-a", "-p", "-c", core, String(pid)]);
 }
 
@@ -48,6 +48,28 @@ export async function startOurs(env: Record<string, string> = {}): Promise<Runni
   const service = await onServerCore(() => launchService(env));
   stopLater(() => service.stop());
   return service;
+}
+
+export const newDataDir = () => join(mkdtempSync(join(SCRATCH, "service-")), "data");
+
+export async function startOnValkey(env: Record<string, string> = {}): Promise<[RunningService, ValkeyServer]> {
+  const server = await ValkeyServer.create(requireProgram("install Valkey or Redis 7+", ...VALKEY_PROGRAMS));
+  stopLater(() => server.dispose());
+  await onServerCore(() => server.start());
+  // The other stores keep a history by default.
+  return [await startOurs({ CCW_STORE: server.url, CCW_HISTORY: "24h", ...env }), server];
+}
+
+export async function startOnEachStore() {
+  const [valkey, server] = await startOnValkey();
+  const services = { memory: await startOurs(), folder: await startOurs({ CCW_DATA_DIR: newDataDir() }), valkey };
+  return { services, server };
+}
+
+/** Adds up fields of Valkey's INFO. */
+export async function infoSum(server: ValkeyServer, ...fields: string[]): Promise<number> {
+  const info = await server.call("INFO");
+  return fields.reduce((sum, field) => sum + Number(new RegExp(`^${field}:(\\S+)`, "m").exec(info)?.[1]), 0);
 }
 
 export async function metricOf(service: RunningService, name: string): Promise<number> {

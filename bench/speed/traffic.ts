@@ -1,79 +1,89 @@
+import pLimit from "p-limit";
 import type { QhorusEvent } from "../../src/protocol/types.ts";
 import type { RunningService } from "../../test/support/service.ts";
-import type { Call } from "./load.ts";
+import { messageText, promptText } from "./text.ts";
 
-const WORDS =
-  "budget order invoice review deploy pantry delivery warning schedule report checked updated pending the of for".split(
-    " ",
-  );
+export interface Call {
+  path: string;
+  /** Makes it a POST. */
+  body?: string;
+}
+
+/** wrk puts an id of the same length in its place, which it has never sent before, so that no post is a duplicate. */
+export const FRESH_ID = 1_999_999_999_999;
+/** wrk puts the connection's latest `turnId` in its place. */
+export const LAST_TURN = "LAST_TURN";
 
 export const range = (count: number, from = 0) => Array.from({ length: count }, (_, index) => from + index);
 export const channelId = (channel: number) => `00000000-0000-4000-8000-${String(channel).padStart(12, "0")}`;
 
-/** A post with every field that Qhorus sends, and about 200 characters of content. */
-export function qhorusEvent(id: number, channel: number): QhorusEvent {
-  const words = range(40).map((place) => WORDS[(id * 7 + place * (1 + (id % 5)) + place ** 2) % WORDS.length]);
+let posted = 0;
+
+/** A post with every field that Qhorus sends. */
+export function qhorusEvent(channel: number, messageId = posted): QhorusEvent {
   const event = {
-    messageId: id,
+    messageId,
     channelName: `case-${channel}/work`,
     channelId: channelId(channel),
     tenancyId: "11111111-2222-4333-8444-555555555555",
     messageType: "STATUS",
-    senderId: `worker-${id % 7}`,
+    senderId: `worker-${posted++ % 7}`,
     target: null,
     actorType: "AGENT",
     correlationId: null,
-    occurredAt: "2026-12-25T10:00:00.123456789Z",
-    content: `Report ${id}: ${words.join(" ")}`.slice(0, 200),
+    occurredAt: new Date().toISOString().replace("Z", "456789Z"),
+    content: messageText(),
     topic: "general",
   };
   return event;
 }
 
-/** Gives each of `count` agents three neighbouring channels of `count`, and fills each channel. */
-export async function populate({ client }: RunningService, count: number, perChannel: number): Promise<void> {
-  for (let from = 0; from < count; from += 50) {
-    const agents = range(Math.min(50, count - from), from);
-    await Promise.all(
-      agents.map((agent) =>
-        client.associate(
-          `agent-${agent}`,
-          range(3, agent).map((n) => channelId(n % count)),
-        ),
-      ),
-    );
-  }
-  for (let from = 0; from < count * perChannel; from += 1000) {
-    await client.send(range(Math.min(1000, count * perChannel - from), from).map((id) => qhorusEvent(id, id % count)));
-  }
+/** Agents that each have channels of their own. */
+export interface Crowd {
+  agents: number[];
+  channels: number;
+  perChannel: number;
+  /** For each agent. All are up to date, and the first is the one that `turnCalls` uses. */
+  sessions: number;
 }
 
-/** Only the required fields and the content, as a script might send. */
-export function shortEvent(id: number, channel: number): QhorusEvent {
-  const { channelId, senderId, messageType, content } = qhorusEvent(id, channel);
-  return { channelId, senderId, messageType, content };
+export const USUAL = { channels: 3, perChannel: 100, sessions: 1 };
+const channelOf = (agent: number, place: number) => 100 * agent + place;
+
+export async function populate({ client }: RunningService, { agents, channels, perChannel, sessions }: Crowd) {
+  await pLimit(4).map(agents, async (agent) => {
+    const agentId = `agent-${agent}`;
+    const own = range(channels).map((place) => channelOf(agent, place));
+    await client.associate(agentId, own.map(channelId));
+    const events = range(perChannel).flatMap(() => own.map((channel) => qhorusEvent(channel)));
+    while (events.length > 0) await client.send(events.splice(0, 1000));
+    for (const session of range(sessions)) {
+      // Without recap, one turn covers all that is new.
+      const { turnId } = await client.turn(agentId, { session: `session-${session}`, recap: false, maxChars: 500 });
+      await client.confirm(agentId, turnId);
+    }
+  });
 }
 
-/** So many different posts that each has left its channel before the cycle comes round to it. */
-export function posts(count: number, channels: number, batchSize = 1, event = qhorusEvent): Call[] {
-  const eventOf = (n: number) => event(10_000_000 + n, scattered(n, channels));
-  return range(count).map((n) => ({
-    path: "/messages",
-    body: JSON.stringify(batchSize === 1 ? eventOf(n) : range(batchSize, n * batchSize).map(eventOf)),
-  }));
+/** The `n`th post to one of an agent's first three channels. */
+export function postCall(agent: number, n: number, batchSize = 1): Call {
+  const events = range(batchSize, n).map((place) => qhorusEvent(channelOf(agent, place % 3), FRESH_ID));
+  return { path: "/messages", body: JSON.stringify(batchSize === 1 ? events[0] : events) };
 }
 
-export function reads(count: number, agents: number, query: string): Call[] {
-  return range(count).map((n) => ({ path: `/channel-context/agent-${scattered(n, agents)}?${query}` }));
-}
+export const readCall = (agent: number, since: number): Call => ({
+  path: `/channel-context/agent-${agent}?since=${since}`,
+});
 
-/** Nine reads, then a post. The posts have no messageId, so that none is a duplicate however often it is sent. */
-export function mixed(agents: number, query: string): Call[] {
-  const writes = range(agents).map((n) => JSON.stringify({ ...qhorusEvent(n, scattered(n, agents)), messageId: null }));
-  return reads(10 * agents, agents, query).flatMap((read, n) =>
-    n % 9 ? [read] : [{ path: "/messages", body: writes[(n / 9) % agents] }, read],
-  );
-}
+export const CALLS_A_TURN = 3;
 
-/** Visits every number below `count`, far from its neighbours in memory. */
-const scattered = (n: number, count: number) => (n * 7919) % count;
+/** All that a turn asks of the service: a new message, the turn with a prompt, and its confirmation. */
+export function turnCalls(agent: number): Call[] {
+  const turns = `/channel-context/agent-${agent}/turns`;
+  // So many that no text comes round again while its last copy is in the window.
+  return range(330).flatMap((n) => [
+    postCall(agent, n),
+    { path: turns, body: JSON.stringify({ session: "session-0", prompt: promptText() }) },
+    { path: `${turns}/${LAST_TURN}/confirm`, body: "" },
+  ]);
+}
