@@ -23,7 +23,6 @@ import { channelRoutes } from "./routes/channels.ts";
 import { inspectorRoutes } from "./routes/inspector.ts";
 import { messageRoutes } from "./routes/messages.ts";
 import { operationRoutes } from "./routes/operations.ts";
-import { speakingRoutes } from "./routes/speaking.ts";
 import { turnRoutes } from "./routes/turns.ts";
 import { windowRoutes } from "./routes/windows.ts";
 import { compileValidator } from "./validation.ts";
@@ -81,7 +80,6 @@ export async function buildApp({
   messageRoutes(app, gate, metrics);
   windowRoutes(app, queue, waitingRoom, send, metrics);
   turnRoutes(app, queue, send, metrics);
-  speakingRoutes(app, queue, send, metrics);
   associationRoutes(app, send);
   channelRoutes(app, send);
   operationRoutes(app, waitingRoom, metrics);

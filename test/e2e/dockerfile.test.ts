@@ -2,9 +2,15 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { CHECKOUT, describeInstalling, INSTALL_LIMIT_MS, run, startServing } from "../support/clean-room.ts";
+import {
+  CHECKOUT,
+  describeInstalling,
+  INSTALL_LIMIT_MS,
+  run,
+  startServing,
+  turnAfterRestart,
+} from "../support/clean-room.ts";
 import { end, freePort, scratchFolder } from "../support/processes.ts";
-import { event } from "../support/service.ts";
 
 interface Stage {
   /** The folder that stands for "/". */
@@ -56,8 +62,9 @@ async function replayBuild(folder: string): Promise<Stage> {
     } else if (instruction === "COPY") {
       const from = words[0]?.match(/^--from=(.+)/)?.[1];
       const target = words.pop() ?? "";
+      const sources = words.filter((word) => !/^--(from|chown)=/.test(word));
       const base = posix.isAbsolute(target) ? stage.root : stage.workdir;
-      copy(join(folder, from ?? "context"), words.slice(from ? 1 : 0), join(base, target));
+      copy(join(folder, from ?? "context"), sources, join(base, target));
     } else if (instruction === "RUN") {
       await run(stage.workdir, ["sh", "-c", rest], stage.env);
     } else if (instruction === "ENV") {
@@ -78,13 +85,13 @@ describeInstalling("the Dockerfile's steps", () => {
     JSON.parse(image.described[instruction]?.replace(/^[^[]*/, "") ?? "");
   const command = () => [...execForm("ENTRYPOINT"), ...execForm("CMD")];
 
-  async function start() {
+  async function start(more: Record<string, string> = {}) {
     const settings = {
       CCW_HOST: "127.0.0.1",
       CCW_PORT: `${await freePort()}`,
       CCW_ADMIN_TOKEN: "the-token-of-this-test",
     };
-    const env = { ...image.env, ...settings };
+    const env = { ...image.env, ...settings, ...more };
     return { env, ...(await startServing(image.workdir, command(), env)) };
   }
 
@@ -112,11 +119,14 @@ describeInstalling("the Dockerfile's steps", () => {
     });
   });
 
-  it("start a service that briefs an agent and serves its files", async () => {
+  it("start a service that keeps its data in /data and gives a turn", async () => {
+    const volume = join(image.root, "data");
+    expect(readdirSync(volume)).toEqual([]);
+    expect(await turnAfterRestart(() => start({ CCW_DATA_DIR: volume }))).toContain("> Out of milk");
+  });
+
+  it("start a service that serves its files", async () => {
     const { client } = await start();
-    await client.associate("grocer", ["pantry"]);
-    await client.send(event("pantry", "Out of milk"));
-    expect((await client.briefing("grocer")).text).toContain("> Out of milk");
     expect(await client.openapi()).toContain("openapi: 3.1");
     expect(await (await fetch(client.baseUrl)).text()).toContain("<html");
   });

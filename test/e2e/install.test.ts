@@ -9,6 +9,7 @@ import {
   INSTALL_LIMIT_MS,
   run,
   startServing,
+  turnAfterRestart,
 } from "../support/clean-room.ts";
 import { freePort, scratchFolder } from "../support/processes.ts";
 
@@ -53,8 +54,10 @@ describeInstalling("installing", () => {
   ])("from %s", (name, source) => {
     const inProject = (...path: string[]) => inScratch(`from-${name}`, ...path);
     const installed = (path: string) => inProject("node_modules/channel-context-window", path);
-    const serve = async () =>
-      startServing(inProject(), [inProject("node_modules/.bin/ccw"), "serve"], { CCW_PORT: `${await freePort()}` });
+    const serve = async (...flags: string[]) =>
+      startServing(inProject(), [inProject("node_modules/.bin/ccw"), "serve", ...flags], {
+        CCW_PORT: `${await freePort()}`,
+      });
 
     beforeAll(async () => {
       mkdirSync(inProject());
@@ -64,6 +67,10 @@ describeInstalling("installing", () => {
 
     it("brings all that the build makes", () => {
       expect(filesIn(installed("dist"))).toEqual(filesIn(inScratch("clone/dist")));
+    });
+
+    it("keeps its data and gives a turn", async () => {
+      expect(await turnAfterRestart(() => serve("--data-dir", "data"))).toContain("> Out of milk");
     });
 
     it("serves the description and the inspector", async () => {

@@ -7,6 +7,7 @@ import { onTestFinished } from "vitest";
 import { ChannelClient } from "../../src/client/index.ts";
 import { end, until } from "./processes.ts";
 import { describeNeeding } from "./programs.ts";
+import { event } from "./service.ts";
 
 export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
 export const INSTALL_LIMIT_MS = 600_000;
@@ -45,6 +46,15 @@ export async function startServing(
   const client = new ChannelClient({ baseUrl, token: env.CCW_ADMIN_TOKEN, timeoutMs: 20_000 });
   await until("the service", () => client.health().then(() => true));
   return { child, client };
+}
+
+/** Posts "Out of milk" to an agent's channel, kills the service and starts it again. Gives the agent's next text. */
+export async function turnAfterRestart(start: () => ReturnType<typeof startServing>): Promise<string> {
+  const { child, client } = await start();
+  await client.associate("grocer", ["pantry"]);
+  await client.send(event("pantry", "Out of milk"));
+  await end(child);
+  return (await (await start()).client.turn("grocer", { session: "main" })).text;
 }
 
 /** Commits the working tree to `origin.git` in `folder`, and clones that to `clone` beside it. */

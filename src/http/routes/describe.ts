@@ -21,7 +21,6 @@ declare module "fastify" {
   interface FastifySchema {
     operationId?: string;
     summary?: string;
-    hide?: boolean;
     description?: string;
   }
 }
