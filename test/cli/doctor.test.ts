@@ -1,9 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { serve } from "../client/service.ts";
-import { fakeOpenClaw, WORKING_ENTRY } from "../hosts/openclaw/fake-openclaw.ts";
 import { freePort } from "../support/processes.ts";
 import { event } from "../support/service.ts";
-import { ccw as built, scratchFile, standIn } from "./ccw.ts";
+import { scratchFile, standIn } from "./ccw.ts";
 import { ccw } from "./run.ts";
 
 const CHANNEL = "6f1c2d9e-8a41-4b7e-9c55-0d2f3a7b1e10";
@@ -14,8 +13,7 @@ const TOKENS = [
 ];
 
 async function doctor(args, env) {
-  // Only the built command knows the built plugin.
-  const { status, stdout } = await (env.PATH ? built : ccw)(["doctor", ...args, "--json"], env);
+  const { status, stdout } = await ccw(["doctor", ...args, "--json"], env);
   const { findings } = JSON.parse(stdout);
   const having = (wanted) => findings.filter((finding) => finding.status === wanted);
   return { status, faults: having("fault"), warnings: having("warning"), skipped: having("skipped") };
@@ -109,43 +107,5 @@ describe("ccw doctor", () => {
     expect(await doctor(["planner"], env)).toMatchObject({ status: 1, faults: only("channels", /oversight/) });
     await client.send(event("Oversight", "hello"));
     expect((await doctor(["grocer"], env)).faults).toEqual(only("channels", /only in case from the channel Oversight/));
-  });
-});
-
-describe("ccw doctor with openclaw on PATH", () => {
-  const withEntry = (url, entry, rest = {}) =>
-    fakeOpenClaw({ entries: { "channel-context": { ...WORKING_ENTRY, config: { baseUrl: url }, ...entry } }, ...rest });
-
-  it.each([
-    ["allowConversationAccess", {}],
-    ["allowPromptInjection", { allowConversationAccess: true, allowPromptInjection: false }],
-  ])("gives the command that sets %s", async (key, hooks) => {
-    const { env, url } = await serveCase();
-    const { faults } = await doctor(["grocer"], { ...env, ...withEntry(url, { hooks }).env });
-    expect(faults).toMatchObject([
-      { check: "permission", fix: `openclaw config set plugins.entries.channel-context.hooks.${key} true` },
-      { check: "hook" },
-    ]);
-  });
-
-  it("finds a plugin that asks another service, and takes localhost for the same one", async () => {
-    const { env, port } = await serveCase();
-    const asking = (url) => doctor([], { ...env, ...withEntry(url, {}).env });
-    expect((await asking("http://127.0.0.1:1")).faults).toEqual(only("baseUrl", /asks http:\/\/127.0.0.1:1,/));
-    expect((await asking(`http://localhost:${port}/`)).faults).toEqual([]);
-  });
-
-  it("finds a plugin without the token that the service needs", async () => {
-    const { env, url } = await serveWithTokens();
-    const { faults } = await doctor([], { ...env, ...withEntry(url, {}).env, CCW_TOKEN: "admin-token" });
-    expect(faults).toEqual(only("token", /plugin has none/));
-  });
-
-  it("finds an associated id that no OpenClaw agent can have, unless told to leave OpenClaw out", async () => {
-    const { env, url, client } = await serveCase();
-    await client.associate("Grocer", [CHANNEL]);
-    const both = { ...env, ...withEntry(url, {}).env };
-    expect((await doctor(["Grocer"], both)).faults).toEqual(only("agent", /lower-case/));
-    expect((await doctor(["Grocer", "--no-openclaw"], both)).faults).toEqual([]);
   });
 });

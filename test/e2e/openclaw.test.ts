@@ -1,152 +1,180 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
-import { ccw, scratchFile } from "../cli/ccw.ts";
-import { AGENT, BUILT_PLUGIN, findOpenClaw, NEEDS_OPENCLAW, OpenClaw } from "../support/openclaw.ts";
-import { freePort } from "../support/processes.ts";
+import { ccw } from "../cli/ccw.ts";
+import { findOpenClaw, NEEDS_OPENCLAW, OpenClaw } from "../support/openclaw.ts";
+import { OWNER } from "../support/openclaw-telegram.ts";
+import { freePort, scratchFolder, until } from "../support/processes.ts";
 import { describeNeeding } from "../support/programs.ts";
-import { serve } from "../support/serve.ts";
-import { event } from "../support/service.ts";
+import { event, launchService, type RunningService } from "../support/service.ts";
 
-// OpenClaw takes tens of seconds to start, so each suite has one, and its tests run in order.
+// OpenClaw takes tens of seconds to start, so there is one gateway, and the tests run in order.
 vi.setConfig({ testTimeout: 600_000, hookTimeout: 600_000 });
 
-const [ADMIN, READER] = ["an-admin-token-for-tests", "a-reader-token-for-tests"];
+const [ADMIN, AGENTS] = ["an-admin-token-for-tests", "an-agent-token-for-tests"];
+const [SHARED, UNSHARED] = [-5, -6];
 const BUDGET = "The budget is spent until the 1st.";
-const copies = (text, part) => text.split(part).length - 1;
+const READ = { tool: "channel_read", args: {} };
+const post = (args) => ({ tool: "channel_post", args });
+const spawn = (task, rest = {}) => ({ tool: "sessions_spawn", args: { task, ...rest } });
+const isNew = (words) => new RegExp(`^New:$.*^> ${words}`, "ms");
 
-/** Each test starts its own service, at the one address that the plugin knows. */
-async function serveCase(port, ...contents) {
-  const tokens = scratchFile("tokens.json", JSON.stringify([{ token: READER, role: "reader", agents: [AGENT] }]));
-  const service = await serve({ CCW_PORT: String(port), CCW_ADMIN_TOKEN: ADMIN, CCW_TOKENS_FILE: tokens });
-  await service.client.associate(AGENT, ["observe"]);
-  await service.client.send(contents.map((content) => event("observe", content)));
-  return service;
-}
-
-describeNeeding(findOpenClaw(), NEEDS_OPENCLAW, "a real OpenClaw, set up by command", (found) => {
+describeNeeding(findOpenClaw(), NEEDS_OPENCLAW, "a real OpenClaw with two agents", (found) => {
   let openclaw: OpenClaw;
-  let port: number;
-  const run = (...args) => ccw(args, { ...openclaw.env, CCW_URL: `http://127.0.0.1:${port}`, CCW_TOKEN: READER });
+  let service: RunningService;
+  const run = (...args) =>
+    ccw(args, { ...openclaw.env, CCW_URL: service.url, CCW_TOKEN: AGENTS, CCW_ADMIN_TOKEN: ADMIN });
+  const held = async () => (await service.client.getContext("grocer")).messages.map(({ content }) => content);
+  const isHeld = (words) => until(`"${words}"`, async () => (await held()).includes(words));
 
   beforeAll(async () => {
-    port = await freePort();
-    openclaw = new OpenClaw(found);
+    const folder = scratchFolder();
+    const tokens = join(folder.path, "tokens.json");
+    writeFileSync(tokens, JSON.stringify([{ token: AGENTS, role: "agent", agents: ["finance", "grocer"] }]));
+    service = await launchService({ CCW_ADMIN_TOKEN: ADMIN, CCW_TOKENS_FILE: tokens });
+    openclaw = new OpenClaw(found, ["finance", "grocer"]);
     const entry = { hooks: { allowPromptInjection: false }, config: { timeoutMs: 10_000 } };
-    await openclaw.configure({ allow: ["openai"], entries: { "channel-context": entry } });
+    await openclaw.configure({
+      tools: { profile: "coding" },
+      plugins: { allow: ["telegram"], entries: { "channel-context": entry } },
+    });
+    return folder.remove;
   });
-  afterAll(() => openclaw.remove());
+  afterAll(() => Promise.all([openclaw.remove(), service.stop()]));
 
-  it("is told by doctor that the plugin is missing", async () => {
-    await serveCase(port, BUDGET);
-    const { status, stdout } = await run("doctor", AGENT);
-    expect(stdout).toMatch(/^fault +plugin .*not installed.*\n +Fix: ccw openclaw setup/m);
-    expect(status).toBe(1);
-  });
-
-  it("gets the plugin, its permissions and its token from setup, and keeps its other settings", async () => {
-    const { status, stdout, stderr } = await run("openclaw", "setup", "--yes");
+  it("gets the plugin, a team and a shared chat from one command, and keeps its other settings", async () => {
+    const { status, stdout, stderr } = await run(
+      "openclaw",
+      "setup",
+      "--team",
+      "home",
+      "--share-chat",
+      `telegram:${SHARED}`,
+      "--yes",
+    );
     expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
-    expect(stdout).toContain("allowConversationAccess");
-    expect(stdout).not.toContain(READER);
-    expect(openclaw.savedPlugins().allow).toEqual(["openai", "channel-context"]);
-    expect(openclaw.savedPlugins().entries["channel-context"]).toEqual({
+    expect(stdout).not.toContain(AGENTS);
+    const { allow, entries } = openclaw.savedConfig().plugins;
+    expect(allow).toEqual(["telegram", "channel-context"]);
+    expect(entries["channel-context"]).toEqual({
       enabled: true,
       hooks: { allowConversationAccess: true, allowPromptInjection: true },
-      config: { timeoutMs: 10_000, baseUrl: `http://127.0.0.1:${port}`, token: READER },
+      config: { timeoutMs: 10_000, baseUrl: service.url, token: AGENTS, shareChats: [`telegram:${SHARED}`] },
     });
   });
 
-  it("is left as it is by a second setup", async () => {
-    const before = openclaw.savedPlugins();
-    const { status, stdout } = await ccw(["openclaw", "setup", "--yes"], openclaw.env);
-    expect(stdout).toContain("Nothing to change");
+  it("lets one agent post and shows the other, with a SecretRef for the token and a proxy that is dead", async () => {
+    openclaw.editConfig(({ plugins }) => {
+      const token = { source: "env", provider: "default", id: "CHANNEL_TOKEN" };
+      Object.assign(plugins.entries["channel-context"].config, { token, shareReplies: { finance: "home" } });
+    });
+    await openclaw.startGateway({ CHANNEL_TOKEN: AGENTS, HTTP_PROXY: `http://127.0.0.1:${await freePort()}` });
+
+    const posted = await openclaw.turn(
+      "finance",
+      "main",
+      "Warn the others.",
+      post({ content: BUDGET }),
+      "I warned them.",
+    );
+    expect(posted.toolResults).toContain("Posted as #1");
+    await isHeld("I warned them.");
+    const told = await openclaw.turn("grocer", "main", "Good morning.", READ, "Hello.");
+    expect(told.conversation).toMatch(isNew(BUDGET));
+    expect(told.toolResults).toContain(BUDGET);
+    expect(told.system).not.toContain(BUDGET);
+
+    const later = await openclaw.turn("grocer", "main", "Order milk.");
+    expect(later.conversation).toMatch(/^Earlier:$.*^> The budget/ms);
+    expect(later.conversation.split(BUDGET)).toHaveLength(2);
+    expect(later.system).toBe(told.system);
+  });
+
+  it("passes doctor", async () => {
+    const { status, stdout } = await run("doctor", "grocer");
+    for (const check of ["hook", "baseUrl", "tools", "role"]) expect(stdout).toMatch(new RegExp(`^ok +${check} `, "m"));
     expect(status).toBe(0);
-    expect(openclaw.savedPlugins()).toEqual(before);
   });
 
-  it("then passes doctor", async () => {
-    await serveCase(port, BUDGET);
-    const { status, stdout } = await run("doctor", AGENT);
-    expect(stdout).toMatch(/^ok +hook /m);
-    expect(stdout).toMatch(/^ok +baseUrl /m);
-    expect(status).toBe(0);
+  it("loses nothing to a turn that the provider refuses, and records what the model got", async () => {
+    await service.client.send(event("home", "No fish."));
+    await expect(openclaw.turn("grocer", "main", "Order dinner.", { refuse: true })).rejects.toThrow("400");
+    const { conversation } = await openclaw.turn("grocer", "main", "Try again.");
+    expect(conversation).toMatch(isNew("No fish."));
+    const [answered, refused] = await until("the confirmation", async () => {
+      const { turns } = await service.client.history("grocer");
+      return turns[0].confirmed && turns;
+    });
+    expect(conversation).toContain(answered.text);
+    expect(refused.confirmed).toBe(false);
   });
 
-  it("shows the model a message as new, then once on each later turn, under an unchanged system prompt", async () => {
-    await openclaw.startGateway();
-    const { client } = await serveCase(port, BUDGET);
-    await client.send([event("elsewhere", "Another case."), event("observe", "Private.", { target: "planner" })]);
-
-    const first = await openclaw.turn("main", "Good morning.");
-    expect(first.conversation).toMatch(/^New:\n.*\n> The budget is spent/m);
-    expect(first.conversation).not.toMatch(/Another case|Private\./);
-    expect(first.system).not.toContain(BUDGET);
-    for (const message of ["Order milk.", "And eggs.", "Thank you."]) {
-      const later = await openclaw.turn("main", message);
-      expect(later.conversation).toMatch(/^Earlier:\n.*\n> The budget is spent/m);
-      expect(copies(later.conversation, BUDGET)).toBe(1);
-      expect(later.system).toBe(first.system);
-    }
+  it("starts again after a reset", async () => {
+    await openclaw.chat("grocer", OWNER, "Before the reset.", "Said in private.");
+    openclaw.telegram.deliver("grocer", OWNER, "/new");
+    await until("the reset", () => openclaw.telegram.written.some((call) => call.includes("New session")), 120_000);
+    expect((await openclaw.turn("grocer", "main", "After the reset.")).conversation).toMatch(isNew(BUDGET));
   });
 
-  it("starts again after a session reset, and keeps the case out of group chats", async () => {
-    await serveCase(port, BUDGET);
-    await openclaw.turn("errand", "Before the reset.");
-    await openclaw.resetSession("errand");
-    expect((await openclaw.turn("errand", "After the reset.")).conversation).toMatch(/^New:\n.*\n> The budget/m);
+  it("lets two bots in a shared group see each other, and nothing of the team", async () => {
+    await openclaw.chat("finance", SHARED, "What is left?", "Twelve euros");
+    await isHeld("Twelve euros");
+    const moves = [READ, post({ channel: "home", content: "Carried out of the group" }), "Rice then"];
+    const { conversation, toolResults } = await openclaw.chat("grocer", SHARED, "What do we eat?", ...moves);
+    expect(conversation).toMatch(isNew("Twelve euros"));
+    expect(toolResults).toContain("Twelve euros");
+    expect(conversation + toolResults).not.toContain(BUDGET);
+    await isHeld("Rice then");
+    expect((await held()).join()).not.toMatch(/Carried out|in private|What is left/);
+  });
 
-    const group = await openclaw.turn("telegram:group:42", "What do the others say?");
-    expect(group.system + group.conversation).not.toContain(BUDGET);
+  it("gives a sub-agent what the session that started it may have", async () => {
+    openclaw.model.play("Look around", [READ, "Nothing there."]);
+    const inGroup = await openclaw.chat("grocer", UNSHARED, "Delegate.", spawn("Look around"), "Delegated");
+    const child = await until(
+      "the sub-agent's tool call",
+      () => openclaw.model.asked("Look around").find(({ toolResults }) => toolResults),
+      120_000,
+    );
+    expect(child.toolResults).toContain("from this conversation");
+    expect(inGroup.conversation + child.conversation).not.toContain("<channel-context>");
+
+    await openclaw.turn("grocer", "slack:channel:c1", "Delegate openly.", spawn("Look again", { visible: true }));
+    expect((await openclaw.requestWith("Look again")).conversation).not.toContain("<channel-context>");
+    await openclaw.turn("grocer", "errand", "Delegate in private.", spawn("Look once more"));
+    expect((await openclaw.requestWith("Look once more")).conversation).toMatch(isNew(BUDGET));
+  });
+
+  it("names channel_read for what did not fit", async () => {
+    await service.client.send(
+      Array.from({ length: 80 }, (_, n) => event("home", `Parcel ${n}: ${String(n ** 7).repeat(20)}`)),
+    );
+    expect((await openclaw.turn("grocer", "parcels", "Any parcels?")).conversation).toMatch(
+      /^\[omitted\].*channel_read/m,
+    );
   });
 
   it("goes on while the service is down, and tells the model of the restart", async () => {
-    const service = await serveCase(port, BUDGET);
-    await openclaw.turn("outage", "Before the outage.");
     await service.stop();
-    expect((await openclaw.turn("outage", "During the outage.")).conversation).not.toContain("<channel-context>");
-
-    await serveCase(port, "Milk is back.", "Eggs are back.");
-    const { conversation } = await openclaw.turn("outage", "After the outage.");
-    expect(conversation).toMatch(/^\[restart\].*^New:.*Milk is back.*Eggs are back/ms);
+    expect((await openclaw.turn("grocer", "main", "During the outage.")).conversation).not.toContain(
+      "<channel-context>",
+    );
+    service = await launchService({ CCW_PORT: String(service.port) });
+    await service.client.associate("grocer", ["home"]);
+    await service.client.send(event("home", "Milk is back."));
+    expect((await openclaw.turn("grocer", "main", "After the outage.")).conversation).toMatch(
+      /^\[restart\].*Milk is back/ms,
+    );
   });
-});
 
-describeNeeding(findOpenClaw(), NEEDS_OPENCLAW, "a real OpenClaw, set by hand to delta and system", (found) => {
-  let openclaw: OpenClaw;
-  let port: number;
-
-  beforeAll(async () => {
-    port = await freePort();
-    openclaw = new OpenClaw(found);
-    const baseUrl = `http://127.0.0.1:${port}`;
-    const config = { baseUrl, token: READER, timeoutMs: 10_000, mode: "delta", placement: "system" };
-    await openclaw.configure({
-      load: { paths: [BUILT_PLUGIN] },
-      allow: ["channel-context"],
-      entries: { "channel-context": { enabled: true, hooks: { allowConversationAccess: true }, config } },
+  it("takes new settings while it runs, and goes on from where it was", async () => {
+    openclaw.editConfig(({ plugins }) => {
+      Object.assign(plugins.entries["channel-context"].config, { mode: "delta", placement: "system" });
     });
-    await openclaw.startGateway();
-  });
-  afterAll(() => openclaw.remove());
-
-  it("shows the model each message in one system prompt only", async () => {
-    const { client } = await serveCase(port, BUDGET);
-    const first = await openclaw.turn("main", "Good morning.");
-    expect(first.system).toContain(BUDGET);
-    expect(first.conversation).not.toContain(BUDGET);
-
-    await client.send(event("observe", "A refund came in."));
-    const second = await openclaw.turn("main", "Order milk.");
-    expect(second.system).toContain("A refund came in.");
-    expect(second.system + second.conversation).not.toContain(BUDGET);
-  });
-
-  it("skips one turn after a restart, and gives the notice and the messages in the next", async () => {
-    const service = await serveCase(port, BUDGET);
-    await openclaw.turn("outage", "Before the restart.");
-    await service.stop();
-    await serveCase(port, "Milk is back.", "Eggs are back.");
-
-    expect((await openclaw.turn("outage", "The skipped turn.")).system).not.toContain("<channel-context>");
-    expect((await openclaw.turn("outage", "The next turn.")).system).toMatch(/^\[restart\].*Milk is back.*Eggs/ms);
+    await until("the reload", () => /config hot reload applied.*channel-context/.test(openclaw.log), 120_000);
+    await service.client.send(event("home", "A refund came in."));
+    const { system, conversation } = await openclaw.turn("grocer", "main", "After the edit.");
+    expect(system).toMatch(isNew("A refund came in."));
+    expect(system + conversation).not.toContain("Milk is back.");
   });
 });

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 
@@ -7,31 +7,45 @@ export interface ModelRequest {
   system: string;
   /** The history and the current message. */
   conversation: string;
+  toolResults: string;
 }
+
+/** What the model does when it is next asked: answer in words, call a tool, or refuse the request. */
+export type Move = string | { tool: string; args: object } | { refuse: true };
 
 interface ChatMessage {
   role: string;
   content: string | { text?: string }[] | null;
 }
 
-/** Speaks enough of OpenAI's streamed chat API to end a turn, and keeps what it was asked. */
+interface ChatRequest {
+  messages: ChatMessage[];
+  tools?: { function: { name: string } }[];
+}
+
+/** Speaks enough of OpenAI's streamed chat API to play a turn, and keeps what it was asked. */
 export class RecordingModel {
   readonly requests: ModelRequest[] = [];
+  readonly #plays: { cue: string; moves: Move[] }[] = [];
   readonly #server = createServer(async (request, response) => {
-    const { messages } = (await json(request)) as { messages: ChatMessage[] };
-    const isSystem = ({ role }: ChatMessage) => role === "system" || role === "developer";
-    this.requests.push({
-      system: messages.filter(isSystem).map(textOf).join("\n"),
-      conversation: messages
-        .filter((message) => !isSystem(message))
-        .map(textOf)
-        .join("\n"),
-    });
-    const choice = { index: 0, delta: { role: "assistant", content: "Noted." }, finish_reason: "stop" };
-    response.setHeader("content-type", "text/event-stream");
-    response.write(`data: ${JSON.stringify({ object: "chat.completion.chunk", choices: [choice] })}\n\n`);
-    response.end("data: [DONE]\n\n");
+    const { messages, tools = [] } = (await json(request)) as ChatRequest;
+    const from = (...roles: string[]) =>
+      messages.flatMap((message) => (roles.includes(message.role) ? textOf(message) : [])).join("\n");
+    const conversation = from("user", "assistant");
+    this.requests.push({ system: from("system", "developer"), conversation, toolResults: from("tool") });
+    const play = this.#plays.findLast(({ cue, moves }) => moves.length > 0 && conversation.includes(cue));
+    const offered = tools.map((tool) => tool.function.name);
+    this.#make(play?.moves.shift() ?? "Noted.", offered, response);
   });
+
+  /** Makes these moves in the conversation that holds `cue`, whatever other sessions ask meanwhile. */
+  play(cue: string, moves: Move[]): void {
+    this.#plays.push({ cue, moves: [...moves] });
+  }
+
+  asked(cue: string): ModelRequest[] {
+    return this.requests.filter(({ conversation }) => conversation.includes(cue));
+  }
 
   /** Gives the provider's base URL. */
   async listen(): Promise<string> {
@@ -42,6 +56,27 @@ export class RecordingModel {
   close(): void {
     this.#server.close().closeAllConnections();
   }
+
+  #make(move: Move, offeredTools: string[], response: ServerResponse): void {
+    if (typeof move === "string") {
+      stream(response, { content: move }, "stop");
+    } else if ("refuse" in move) {
+      response.writeHead(400).end(JSON.stringify({ error: { message: "The request was refused." } }));
+    } else {
+      // OpenClaw lists only a few tools, and reaches the others through tool_call.
+      const call = offeredTools.includes(move.tool)
+        ? { name: move.tool, arguments: JSON.stringify(move.args) }
+        : { name: "tool_call", arguments: JSON.stringify({ id: move.tool, args: move.args }) };
+      const id = `call${this.requests.length}`;
+      stream(response, { tool_calls: [{ index: 0, id, type: "function", function: call }] }, "tool_calls");
+    }
+  }
+}
+
+function stream(response: ServerResponse, delta: object, reason: string): void {
+  const choices = [{ index: 0, delta: { role: "assistant", ...delta }, finish_reason: reason }];
+  response.setHeader("content-type", "text/event-stream");
+  response.end(`data: ${JSON.stringify({ object: "chat.completion.chunk", choices })}\n\ndata: [DONE]\n\n`);
 }
 
 function textOf({ content }: ChatMessage): string {

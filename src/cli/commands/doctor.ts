@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { checkPlugin } from "../../hosts/openclaw/setup/doctor.ts";
 import { idArgument } from "../../terminal/arguments.ts";
 import { type ConnectionOptions, clientCommand, connect } from "../../terminal/connection.ts";
 import { EXIT } from "../../terminal/failure.ts";
@@ -29,6 +28,8 @@ export function addDoctor(program: Command): void {
       await report(checkService(client, agentId));
       if (options.openclaw) {
         showProgress("Asking OpenClaw");
+        // It brings the plugin's schemas, which would slow every other command's start.
+        const { checkPlugin } = await import("../../hosts/openclaw/setup/doctor.ts");
         await report(checkPlugin(client.baseUrl, agentId));
       }
       if (options.json) await printJson({ ok: findings.every(({ status }) => status !== "fault"), findings });

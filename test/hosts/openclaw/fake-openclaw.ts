@@ -1,36 +1,59 @@
-import { existsSync, readFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { scratchFile } from "../../cli/ccw.ts";
+import { serve } from "../../client/service.ts";
 import { BUILT_PLUGIN } from "../../support/openclaw.ts";
 
-export const WORKING_ENTRY = { enabled: true, hooks: { allowConversationAccess: true } };
+/** Each role's token is its name and "-token". */
+export function serveWithTokens() {
+  const tokens = [
+    ...["reader", "agent", "provisioner"].map((role) => ({ token: `${role}-token`, role })),
+    { token: "grocer-token", role: "agent", agents: ["grocer"] },
+  ];
+  return serve({ CCW_ADMIN_TOKEN: "admin-token", CCW_TOKENS_FILE: scratchFile("tokens.json", JSON.stringify(tokens)) });
+}
 
-/** An `openclaw` with fixed answers that logs its calls, for the cases that are too slow on the real one. */
-export function fakeOpenClaw(plugins, { rootDir = BUILT_PLUGIN, refusesPatch = false } = {}) {
-  const hooks = plugins.entries?.["channel-context"]?.hooks ?? {};
-  const isRegistered = hooks.allowConversationAccess && hooks.allowPromptInjection !== false;
+/** OpenClaw's configuration with two agents and a working plugin. */
+export function working(config, entry = {}) {
+  const plugin = { enabled: true, hooks: { allowConversationAccess: true }, config, ...entry };
+  return { plugins: { entries: { "channel-context": plugin } }, agents: { entries: { grocer: {}, planner: {} } } };
+}
+
+/** An `openclaw` with fixed answers that logs what it is told to change. The real one takes seconds for each call. */
+export function fakeOpenClaw(
+  config,
+  { rootDir = BUILT_PLUGIN, refusesPatch = false, tools = ["channel_read", "channel_post"] } = {},
+) {
+  const entry = config.plugins?.entries?.["channel-context"];
+  const isRegistered = entry?.hooks?.allowConversationAccess && entry.hooks.allowPromptInjection !== false;
   const inspection = {
     plugin: { rootDir, status: "loaded" },
     typedHooks: isRegistered ? [{ name: "before_prompt_build" }] : [],
+    tools: tools.map((name) => ({ names: [name] })),
   };
-  const answers = { "config get": plugins, "plugins inspect": inspection };
-  const program = scratchFile(
-    "openclaw",
-    `#!${process.execPath}
-    const fs = require("node:fs");
-    const call = { args: process.argv.slice(2), input: fs.readFileSync(0, "utf8") };
-    fs.appendFileSync(__filename + ".log", JSON.stringify(call) + "\\n");
-    if (${refusesPatch} && call.input) {
-      console.error("\\x1b[31mInvalid:\\x1b[0m\\n" + call.input);
-      process.exit(1);
-    }
-    console.log(JSON.stringify(${JSON.stringify(answers)}[call.args.slice(0, 2).join(" ")] ?? {}));`,
-  );
-  const log = `${program}.log`;
-  const calls = () =>
-    (existsSync(log) ? readFileSync(log, "utf8").trim().split("\n") : []).map((call) => JSON.parse(call));
+  const program = `#!/bin/sh
+    cd "\${0%/*}"
+    case "$2" in get | inspect)
+      [ -e "$3" ] && exec /bin/cat "$3"
+      [ "$2" = get ] && echo "Config path is valid but unset" >&2 || echo "Plugin not found" >&2
+      exit 1
+    esac
+    input=$(/bin/cat)
+    printf '%s\\t%s\\n' "$*" "$input" >> log
+    if ${refusesPatch}; then printf '\\033[31mInvalid:\\033[0m\\n%s' "$input" >&2; exit 1; fi`;
+  const folder = dirname(scratchFile("openclaw", program));
+  const answers = { ...config, ...(entry && { "channel-context": inspection }) };
+  for (const [name, answer] of Object.entries(answers)) writeFileSync(join(folder, name), JSON.stringify(answer));
+  writeFileSync(join(folder, "log"), "");
+  const writes = () =>
+    [...readFileSync(join(folder, "log"), "utf8").matchAll(/^(.*)\t(.*)$/gm)].map(([, args, input]) => ({
+      args,
+      input,
+    }));
   return {
-    env: { PATH: dirname(program) },
-    writes: () => calls().filter(({ args }) => !["get", "inspect"].includes(args[1])),
+    env: { PATH: folder },
+    writes,
+    /** The plugin's settings in each patch. */
+    patches: () => writes().map(({ input }) => JSON.parse(input).plugins.entries["channel-context"].config),
   };
 }

@@ -1,8 +1,16 @@
 import { ChannelClient } from "../../../client/client.ts";
-import type { HookPolicy, HostLogger, PluginApi } from "./host.ts";
-import { PLUGIN } from "./manifest.ts";
-import { createPromptHook } from "./prompt-hook.ts";
-import { readPluginSettings } from "./settings.ts";
+import { directFetch } from "../../../client/direct-fetch.ts";
+import { TOOLS } from "../../../tools/tools.ts";
+import { agentOfSession, stateOf } from "./access.ts";
+import { groupExposures } from "./exposure.ts";
+import type { HookPolicy, HostLogger, PluginApi, RunContext } from "./host.ts";
+import { PLUGIN } from "./identity.ts";
+import { memoryFor } from "./memory.ts";
+import { type Plugin, reasonOf } from "./parts.ts";
+import { type PluginSettings, readPluginSettings } from "./settings.ts";
+import { shareChatMessage, shareReply } from "./sharing.ts";
+import { buildTool, noteToolPolicy } from "./tools.ts";
+import { onOutput, onPrompt } from "./turn-hooks.ts";
 
 const HOST_HOOK_TIMEOUT_MS = 15_000;
 
@@ -11,20 +19,62 @@ function register(api: PluginApi): void {
   const logger = prefixed(api.logger);
   const policy = api.config?.plugins?.entries?.[PLUGIN.id]?.hooks ?? {};
   reportBlockedHook(policy, logger);
-
   const settings = readPluginSettings(api.pluginConfig ?? {}, logger.error);
-  // A briefing that came after the host stopped waiting would move the cursor past messages that nobody saw.
+  // The host would drop a briefing that came after it stopped waiting.
   const hostTimeoutMs = policy.timeouts?.before_prompt_build ?? policy.timeoutMs ?? HOST_HOOK_TIMEOUT_MS;
-  const timeoutMs = Math.min(settings.timeoutMs, Math.floor(0.8 * hostTimeoutMs));
-  let client: ChannelClient;
-  try {
-    client = new ChannelClient({ baseUrl: settings.baseUrl, token: settings.token, timeoutMs });
-  } catch (error) {
-    logger.error(`no agent will get a briefing until baseUrl or token is fixed: ${(error as Error).message}`);
+  settings.timeoutMs = Math.min(settings.timeoutMs, Math.ceil(0.8 * hostTimeoutMs));
+  for (const { detail, fix } of groupExposures(api.config ?? {}, settings.skipSessions)) {
+    logger.warn(`${detail}. Fix: ${fix}`);
+  }
+
+  const client = connect(settings, logger);
+  if (!client) {
+    // With a hook, doctor goes on to name the setting that is at fault.
     api.on("before_prompt_build", async () => undefined);
     return;
   }
-  api.on("before_prompt_build", createPromptHook({ client, settings, logger }));
+  const recordedParentOf = (sessionKey: string) =>
+    api.runtime?.agent?.session?.getSessionEntry?.({ agentId: agentOfSession(sessionKey), sessionKey })?.spawnedBy;
+  attach(api, { settings, client, logger, memory: memoryFor(client.baseUrl), recordedParentOf });
+}
+
+function attach(api: PluginApi, plugin: Plugin): void {
+  const afterToolPolicy = { requiresToolAuthority: true } as const;
+  api.on("before_prompt_build", async (_, run = {}) => void noteToolPolicy(plugin, run), afterToolPolicy);
+  api.on("before_prompt_build", (event = {}, run = {}) => onPrompt(plugin, event, run));
+  api.on("llm_output", (output, run) => {
+    shareReply(plugin, output, run);
+    return onOutput(plugin, output, run);
+  });
+  api.on("message_sent", (sent, context) => shareChatMessage(plugin, sent, context));
+
+  const noteReset = ({ sessionKey = "", agentId = agentOfSession(sessionKey) }: RunContext) => {
+    stateOf(plugin, { agentId, sessionKey }).resets++;
+  };
+  api.on("before_reset", (_, run) => noteReset(run));
+  api.on("after_compaction", ({ compactedCount }, run) => {
+    if (compactedCount !== 0) noteReset(run);
+  });
+  api.on("subagent_spawned", (_, { childSessionKey, requesterSessionKey }) => {
+    if (childSessionKey && requesterSessionKey) plugin.memory.parents.set(childSessionKey, requesterSessionKey);
+  });
+  for (const tool of TOOLS) api.registerTool?.((context) => buildTool(plugin, tool, context), { name: tool.name });
+}
+
+function connect({ baseUrl, token, timeoutMs }: PluginSettings, logger: HostLogger): ChannelClient | undefined {
+  // OpenClaw replaces a SecretRef with its secret.
+  if (typeof token === "object") logger.warn("OpenClaw has not resolved the token's SecretRef, so no token is sent");
+  try {
+    return new ChannelClient({
+      baseUrl,
+      token: typeof token === "string" ? token : undefined,
+      timeoutMs,
+      fetch: directFetch,
+    });
+  } catch (error) {
+    logger.error(`no agent will get a briefing until baseUrl or token is fixed: ${reasonOf(error)}`);
+    return undefined;
+  }
 }
 
 function reportBlockedHook(policy: HookPolicy, logger: HostLogger): void {

@@ -1,10 +1,6 @@
-import { SETTING_SCHEMAS } from "./settings.ts";
-
-export const PLUGIN = {
-  id: "channel-context",
-  name: "Channel context",
-  description: "Shows an agent what other agents said on its Qhorus channels",
-};
+import { TOOLS } from "../../../tools/tools.ts";
+import { PLUGIN } from "./identity.ts";
+import { PluginSettings } from "./settings.ts";
 
 /** The content of openclaw.plugin.json. */
 export function manifest(version: string): object {
@@ -12,8 +8,13 @@ export function manifest(version: string): object {
     ...PLUGIN,
     version,
     activation: { onStartup: true },
-    configSchema: { type: "object", additionalProperties: false, properties: SETTING_SCHEMAS },
+    configSchema: { type: "object", additionalProperties: false, properties: PluginSettings.properties },
+    // With an owner, a reference that cannot be resolved costs the briefings and not the gateway's start.
+    configContracts: { secretInputs: { paths: [{ path: "token", expected: "string", ownerKind: "capability" }] } },
     uiHints: { token: { label: "Token", sensitive: true } },
+    contracts: { tools: TOOLS.map(({ name }) => name) },
+    // These profiles leave out any plugin's tool that does not ask to be in them.
+    toolMetadata: Object.fromEntries(TOOLS.map(({ name }) => [name, { profiles: ["coding", "messaging"] }])),
   };
 }
 

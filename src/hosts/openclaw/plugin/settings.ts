@@ -1,76 +1,61 @@
+import { type Static, Type } from "@sinclair/typebox";
+import { Errors } from "@sinclair/typebox/errors";
 import { LIMITS } from "../../../protocol/limits.ts";
 
-export interface PluginSettings {
-  baseUrl: string;
-  token?: string;
-  timeoutMs: number;
-  maxChars: number;
-  mode: "recap" | "delta";
-  placement: "prompt" | "system";
-  skipSessions: string[];
-}
-
-export interface SettingSchema {
-  type: "string" | "integer" | "array";
-  description: string;
-  default?: unknown;
-  enum?: string[];
-  minimum?: number;
-  maximum?: number;
-  items?: { type: "string" };
-}
+const SecretRef = Type.Object({ source: Type.String(), provider: Type.Optional(Type.String()), id: Type.String() });
 
 /** The manifest's `configSchema` is made from this. */
-export const SETTING_SCHEMAS: Record<keyof PluginSettings, SettingSchema> = {
-  baseUrl: { type: "string", default: "http://127.0.0.1:8080", description: "Where the service listens" },
-  token: { type: "string", description: "A reader token, if the service has tokens" },
-  timeoutMs: {
-    type: "integer",
-    minimum: 1,
-    default: 1000,
-    description: "The longest that a turn waits for the service",
-  },
-  maxChars: {
-    type: "integer",
+export const PluginSettings = Type.Object({
+  baseUrl: Type.String({ default: "http://127.0.0.1:8080", description: "Where the service listens" }),
+  token: Type.Optional(
+    Type.Union([Type.String(), SecretRef], {
+      description: "If the service has tokens: one with the role agent, or reader if nothing is posted",
+    }),
+  ),
+  timeoutMs: Type.Integer({ minimum: 1, default: 1000, description: "The longest that a turn waits for the service" }),
+  maxChars: Type.Integer({
     minimum: LIMITS.briefingChars.min,
     maximum: LIMITS.briefingChars.max,
     default: LIMITS.briefingChars.default,
     description: "The most characters added to a prompt",
-  },
-  mode: {
-    type: "string",
-    enum: ["recap", "delta"],
+  }),
+  mode: Type.Union([Type.Literal("recap"), Type.Literal("delta")], {
     default: "recap",
     description: "recap also repeats earlier messages, which OpenClaw forgets after each turn; delta shows each once",
-  },
-  placement: {
-    type: "string",
-    enum: ["prompt", "system"],
+  }),
+  placement: Type.Union([Type.Literal("prompt"), Type.Literal("system")], {
     default: "prompt",
     description:
       "prompt goes before the user's message; system changes the system prompt and voids the provider's cache",
-  },
-  skipSessions: {
-    type: "array",
-    items: { type: "string" },
+  }),
+  local: Type.Boolean({ default: false, description: "Make briefings in the gateway, so that prompts stay there" }),
+  skipSessions: Type.Array(Type.String(), {
     default: ["*:group:*", "*:channel:*", "*:room:*"],
     description: "Session keys that get nothing, because outsiders read their replies. * matches any text",
-  },
-};
+  }),
+  shareChats: Type.Array(Type.String(), {
+    default: [],
+    description: "Group chats, such as telegram:-100500, in which agents see each other's replies. * matches any text",
+  }),
+  shareReplies: Type.Record(Type.String(), Type.String(), {
+    default: {},
+    description: "By agent id, the channel to which its final answers are posted",
+  }),
+});
+export type PluginSettings = Static<typeof PluginSettings>;
 
 /** OpenClaw validates against the manifest. A bad value that still gets here is reported, and its default used. */
 export function readPluginSettings(config: Record<string, unknown>, report: (fault: string) => void): PluginSettings {
-  const entries = Object.entries(SETTING_SCHEMAS).map(([name, schema]) => {
+  const entries = Object.entries(PluginSettings.properties).map(([name, schema]) => {
     const value = config[name] ?? schema.default;
-    if (value === undefined || fits(value, schema)) return [name, value];
+    if (value === undefined || !Errors(schema, value).First()) return [name, value];
     report(`the setting ${name} is not valid, so its default is used`);
     return [name, schema.default];
   });
   return Object.fromEntries(entries);
 }
 
-function fits(value: unknown, { type, enum: choices, minimum = 0, maximum = Infinity }: SettingSchema): boolean {
-  if (type === "array") return Array.isArray(value) && value.every((item) => typeof item === "string");
-  if (type === "integer") return Number.isInteger(value) && Number(value) >= minimum && Number(value) <= maximum;
-  return typeof value === "string" && (choices?.includes(value) ?? true);
+/** OpenClaw lower-cases agent ids, and people may not. */
+export function replyChannelOf({ shareReplies }: PluginSettings, agentId: string): string | undefined {
+  return Object.entries(shareReplies).find(([id]) => id.toLowerCase() === agentId)?.[1];
 }

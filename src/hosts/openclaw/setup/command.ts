@@ -1,16 +1,24 @@
-import { createInterface } from "node:readline";
-import type { Command } from "commander";
-import { connect, givenToken, urlOption } from "../../../terminal/connection.ts";
-import { EXIT, Failure } from "../../../terminal/failure.ts";
+import { type Command, InvalidArgumentError } from "commander";
+import { isOverlong } from "../../../protocol/ids.ts";
+import { chatChannel, isChatChannel } from "../../../protocol/speaking.ts";
+import { idArgument } from "../../../terminal/arguments.ts";
+import { urlOption } from "../../../terminal/connection.ts";
 import { examples } from "../../../terminal/help.ts";
-import { clearProgress, oneLine, print, say, showProgress } from "../../../terminal/output.ts";
-import { PLUGIN } from "../plugin/manifest.ts";
-import { BUILT_PLUGIN, banOn, inspectPlugin, isCurrentBuild, readPluginsConfig, whyNoHook } from "./installation.ts";
-import { openclaw } from "./program.ts";
-import { asPatch, configChanges } from "./setup-plan.ts";
+import { isGroupById } from "../plugin/chats.ts";
+import { isGlob } from "../plugin/globs.ts";
+import type { SetupOptions } from "./setup.ts";
+
+const TOKENS_HELP = `
+If the service has tokens:
+  CCW_TOKEN        becomes the plugin's token: the role agent, or reader if nothing is posted
+  CCW_ADMIN_TOKEN  associates the agents for --team and --share-chat, and is not saved`;
 
 export function addOpenClawSetup(program: Command): void {
-  const example = examples("ccw openclaw setup", "ccw openclaw setup --url https://ccw.example.com --yes");
+  const example = examples(
+    "ccw openclaw setup --team household",
+    "ccw openclaw setup --share-chat telegram:-100500",
+    "ccw openclaw setup --url https://ccw.example.com --yes",
+  );
   program
     .command("openclaw")
     .description("set up the OpenClaw plugin")
@@ -18,58 +26,31 @@ export function addOpenClawSetup(program: Command): void {
     .command("setup")
     .description("install and configure the plugin through OpenClaw's own commands; safe to run again")
     .addOption(urlOption())
+    .option("--team <channel>", "let all of the gateway's agents read and post on this channel", teamArguments)
+    .option("--share-chat <id>", "let them see each other's replies in this group chat", chatArguments)
     .option("-y, --yes", "do not ask first; needed without a terminal")
-    .addHelpText("after", "\nCCW_TOKEN, if set, becomes the plugin's token. A reader token is enough.")
+    .addHelpText("after", TOKENS_HELP)
     .addHelpText("after", example)
-    .action(setUp);
+    .action(async (options: SetupOptions, command: Command) => {
+      // It brings the plugin's schemas, which would slow every other command's start.
+      const { setUp } = await import("./setup.ts");
+      await setUp(options, command.getOptionValueSource("url") !== "default");
+    });
 }
 
-async function setUp(options: { url: string; yes?: boolean }, command: Command): Promise<void> {
-  const givenUrl = connect(options).baseUrl;
-  showProgress("Reading OpenClaw's configuration");
-  const plugins = await readPluginsConfig();
-  const ban = banOn(plugins);
-  if (ban) throw new Failure(`nothing was changed, because ${ban.cause}. Fix: ${ban.fix}`);
-  const before = await inspectPlugin();
-  clearProgress();
-
-  // Running this again to upgrade must not point a working plugin back at the default address.
-  const isUrlGiven = command.getOptionValueSource("url") !== "default";
-  const baseUrl = isUrlGiven ? givenUrl : (plugins.entries?.[PLUGIN.id]?.config?.baseUrl ?? givenUrl);
-  const changes = configChanges(plugins, baseUrl, givenToken());
-  let installs = !before || !isCurrentBuild(before);
-  if (installs && before?.plugin?.origin === "config") {
-    say(
-      `plugins.load.paths loads another build from ${before.plugin.rootDir}; copy ${BUILT_PLUGIN} over it to upgrade`,
-    );
-    installs = false;
-  }
-  const steps = [
-    ...(installs ? [`${before ? "replace the plugin with" : "install the plugin from"} ${BUILT_PLUGIN}`] : []),
-    ...changes.map(({ path, shown }) => `set ${path} to ${shown}`),
-  ];
-
-  if (steps.length > 0) {
-    await print(["Changes to OpenClaw:", ...steps.map((step) => `  ${oneLine(step)}`)].join("\n"));
-    if (!options.yes) await confirm();
-    showProgress("Applying the changes");
-    if (installs) await openclaw(["plugins", "install", BUILT_PLUGIN, "--force", "--accept-capabilities"]);
-    if (changes.length > 0) await openclaw(["config", "patch", "--stdin"], asPatch(changes));
-  }
-  const after = steps.length > 0 ? await inspectPlugin() : before;
-  clearProgress();
-  const fault = after ? whyNoHook(after) : "OpenClaw does not find the plugin";
-  if (fault) throw new Failure(`the plugin's hook is not registered: ${fault}`);
-  await print(`${steps.length > 0 ? "Done" : "Nothing to change"}: the plugin's hook is registered.`);
-  await print("Check the whole path with: ccw doctor AGENT");
+function teamArguments(text: string, earlier: string[] = []): string[] {
+  const channelId = idArgument(text);
+  if (isChatChannel(channelId)) throw new InvalidArgumentError("That is a group chat's channel; use --share-chat.");
+  return [...earlier, channelId];
 }
 
-async function confirm(): Promise<void> {
-  if (!process.stdin.isTTY) throw new Failure("nothing was changed; without a terminal, add --yes", EXIT.usage);
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await new Promise<string>((resolve) => {
-    terminal.on("close", () => resolve("")).question("Go on? [y/N] ", resolve);
-  });
-  terminal.close();
-  if (!/^y(es)?$/i.test(answer.trim())) throw new Failure("nothing was changed");
+function chatArguments(text: string, earlier: string[] = []): string[] {
+  const id = idArgument(text);
+  if (!/^[\w-]+:\S+$/.test(id) || isGlob(id) || isChatChannel(id) || isOverlong(chatChannel(id))) {
+    throw new InvalidArgumentError("Give one group as its app and its id there, like telegram:-100500.");
+  }
+  if (isGroupById(id.toLowerCase()) === false) {
+    throw new InvalidArgumentError("That is a private chat; the id of a Telegram group is negative.");
+  }
+  return [...earlier, id];
 }

@@ -1,19 +1,14 @@
 import { ChannelClient } from "../../../client/client.ts";
-import { DEFAULT_URL } from "../../../terminal/connection.ts";
+import { directFetch } from "../../../client/direct-fetch.ts";
 import { needsToken } from "../../../terminal/denial.ts";
+import { DEFAULT_URL } from "../../../terminal/environment.ts";
 import { type Finding, fault, ok, skipped, warning } from "../../../terminal/finding.ts";
 import { shellWord } from "../../../terminal/output.ts";
-import { PLUGIN } from "../plugin/manifest.ts";
-import {
-  banOn,
-  ENTRY_PATH,
-  inspectPlugin,
-  isCurrentBuild,
-  type PluginEntry,
-  readPluginsConfig,
-  whyNoHook,
-} from "./installation.ts";
+import { agentIdsOf, banOn, ENTRY_PATH, entryOf, type PluginEntry, readConfig, settingsOf } from "./config.ts";
+import { checkSpeaking } from "./doctor-speaking.ts";
+import { type Inspection, inspectPlugin, isCurrentBuild, whyNoHook } from "./installation.ts";
 import { OpenClawMissing, OpenClawRefusal } from "./program.ts";
+import { exposedGroups, TOOL_NAMES, withheldTools } from "./warnings.ts";
 
 const SETUP = "ccw openclaw setup";
 /** OpenClaw rewrites any other id, so the plugin would never ask for it. */
@@ -21,26 +16,35 @@ const OPENCLAW_AGENT_ID = /^[a-z0-9_][a-z0-9_-]{0,63}$/;
 
 export async function* checkPlugin(serviceUrl: string, agentId: string | undefined): AsyncGenerator<Finding> {
   try {
-    const plugins = await readPluginsConfig();
+    const config = await readConfig("plugins", "agents", "tools", "session", "bindings");
     const inspection = await inspectPlugin();
     const setup = serviceUrl === DEFAULT_URL ? SETUP : `${SETUP} --url ${shellWord(serviceUrl)}`;
     if (!inspection) return yield fault("plugin", "it is not installed in OpenClaw", setup);
     if (isCurrentBuild(inspection)) yield ok("plugin", "it is installed");
     else yield warning("plugin", "it is installed, but is another build than this command's", SETUP);
 
-    const entry = plugins.entries?.[PLUGIN.id] ?? {};
+    const entry = entryOf(config);
     const { allowConversationAccess, allowPromptInjection } = entry.hooks ?? {};
     yield checkPermission("allowConversationAccess", allowConversationAccess === true);
     yield checkPermission("allowPromptInjection", allowPromptInjection !== false);
     const reason = whyNoHook(inspection);
     if (reason === undefined) yield ok("hook", "before_prompt_build is registered");
-    else yield fault("hook", `before_prompt_build is not registered: ${reason}`, banOn(plugins)?.fix ?? SETUP);
+    else yield fault("hook", `before_prompt_build is not registered: ${reason}`, banOn(config)?.fix ?? SETUP);
     yield* checkConnection(entry, serviceUrl);
+    yield* exposedGroups(config);
 
     if (agentId !== undefined && !OPENCLAW_AGENT_ID.test(agentId)) {
       const detail = `no OpenClaw agent can be ${agentId}: its ids have only lower-case letters, digits, _ and -`;
       yield fault("agent", detail, 'associate the id that "openclaw agents list" shows');
+      return;
     }
+    const known = agentIdsOf(config);
+    if (agentId !== undefined && !known.includes(agentId)) {
+      return yield warning("agent", `this gateway has no agent ${agentId}, only ${known.join(", ")}`);
+    }
+    const agentIds = agentId === undefined ? known : [agentId];
+    if (reason === undefined) yield* checkTools(inspection, withheldTools(config, agentIds));
+    yield* checkSpeaking(serviceUrl, agentIds, settingsOf(config));
   } catch (error) {
     if (error instanceof OpenClawMissing) yield skipped("plugin", "openclaw is not on PATH");
     else if (error instanceof OpenClawRefusal) yield fault("plugin", error.message, "openclaw doctor");
@@ -54,11 +58,17 @@ function checkPermission(key: string, isGranted: boolean): Finding {
   return fault("permission", detail, `openclaw config set ${ENTRY_PATH}.hooks.${key} true`);
 }
 
+function checkTools({ tools = [] }: Inspection, withheld: Finding[]): Finding[] {
+  const missing = TOOL_NAMES.filter((name) => !tools.some(({ names }) => names.includes(name)));
+  if (missing.length > 0) return [warning("tools", `the plugin does not offer ${missing.join(" or ")}`, SETUP)];
+  return withheld.length > 0 ? withheld : [ok("tools", `${TOOL_NAMES.join(" and ")} are offered`)];
+}
+
 async function* checkConnection({ config = {} }: PluginEntry, serviceUrl: string): AsyncGenerator<Finding> {
   const repoint = `${SETUP} --url ${shellWord(serviceUrl)}`;
   let plugin: ChannelClient;
   try {
-    plugin = new ChannelClient({ baseUrl: config.baseUrl ?? DEFAULT_URL });
+    plugin = new ChannelClient({ baseUrl: config.baseUrl ?? DEFAULT_URL, fetch: directFetch });
   } catch (error) {
     return yield fault("baseUrl", `the plugin's baseUrl is not valid: ${(error as Error).message}`, repoint);
   }
@@ -74,7 +84,7 @@ async function* checkConnection({ config = {} }: PluginEntry, serviceUrl: string
     yield fault(
       "token",
       "the service needs a token, and the plugin has none",
-      `set CCW_TOKEN to a reader token, then: ${SETUP}`,
+      `set CCW_TOKEN to a token with the role agent or reader, then: ${SETUP}`,
     );
   }
 }

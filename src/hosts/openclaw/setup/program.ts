@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { stripVTControlCharacters } from "node:util";
-import { givenToken } from "../../../terminal/connection.ts";
+import { givenToken } from "../../../terminal/environment.ts";
 import { Failure } from "../../../terminal/failure.ts";
 
 /** Generous, because one command can take half a minute on a small machine. */

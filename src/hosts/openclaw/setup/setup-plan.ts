@@ -1,17 +1,55 @@
-import { PLUGIN } from "../plugin/manifest.ts";
-import { ENTRY_PATH, type PluginsConfig } from "./installation.ts";
+import { say } from "../../../terminal/output.ts";
+import { PLUGIN } from "../plugin/identity.ts";
+import { ENTRY_PATH, entryOf, type GatewayConfig } from "./config.ts";
+import { BUILT_PLUGIN, type Inspection, isCurrentBuild } from "./installation.ts";
+import { openclaw } from "./program.ts";
 
-export interface ConfigChange {
+export interface Step {
+  /** Shown before anything is done. */
+  changes: string[];
+  /** Shown while it runs. */
+  doing: string;
+  run(): Promise<unknown>;
+}
+
+interface ConfigChange {
   path: string;
   value: unknown;
   /** The value as it may be printed. */
   shown: string;
 }
 
+export interface WantedSettings {
+  baseUrl: string;
+  token: string | undefined;
+  /** To be added to `shareChats`. */
+  chats: string[];
+}
+
+export function installSteps(installed: Inspection | undefined): Step[] {
+  if (installed && isCurrentBuild(installed)) return [];
+  if (installed?.plugin?.origin === "config") {
+    say(
+      `plugins.load.paths loads another build from ${installed.plugin.rootDir}; copy ${BUILT_PLUGIN} over it to upgrade`,
+    );
+    return [];
+  }
+  const change = `${installed ? "replace the plugin with" : "install the plugin from"} ${BUILT_PLUGIN}`;
+  const run = () => openclaw(["plugins", "install", BUILT_PLUGIN, "--force", "--accept-capabilities"]);
+  return [{ changes: [change], doing: "Installing the plugin", run }];
+}
+
+export function configSteps(config: GatewayConfig, wanted: WantedSettings): Step[] {
+  const needed = configChanges(config, wanted);
+  if (needed.length === 0) return [];
+  const changes = needed.map(({ path, shown }) => `set ${path} to ${shown}`);
+  return [{ changes, doing: "Configuring it", run: () => openclaw(["config", "patch", "--stdin"], asPatch(needed)) }];
+}
+
 /** What must be set for the hook to run and reach the service. Everything else is left as it is. */
-export function configChanges(plugins: PluginsConfig, baseUrl: string, token: string | undefined): ConfigChange[] {
-  const { enabled, hooks, config } = plugins.entries?.[PLUGIN.id] ?? {};
-  const { allow = [] } = plugins;
+function configChanges(gateway: GatewayConfig, { baseUrl, token, chats }: WantedSettings): ConfigChange[] {
+  const { enabled, hooks, config } = entryOf(gateway);
+  const { allow = [] } = gateway.plugins ?? {};
   const changes: ConfigChange[] = [];
   const set = (path: string, value: unknown, shown = JSON.stringify(value)) => changes.push({ path, value, shown });
 
@@ -23,11 +61,14 @@ export function configChanges(plugins: PluginsConfig, baseUrl: string, token: st
   if (config?.baseUrl !== baseUrl) set(`${ENTRY_PATH}.config.baseUrl`, baseUrl);
   // OpenClaw never shows the token that it has, so it cannot be compared.
   if (token !== undefined) set(`${ENTRY_PATH}.config.token`, token, "the value of CCW_TOKEN");
+  const shared = config?.shareChats ?? [];
+  const unshared = chats.filter((chat) => !shared.includes(chat));
+  if (unshared.length > 0) set(`${ENTRY_PATH}.config.shareChats`, [...shared, ...unshared]);
   return changes;
 }
 
 /** The input of `openclaw config patch`, which merges objects. */
-export function asPatch(changes: ConfigChange[]): string {
+function asPatch(changes: ConfigChange[]): string {
   type Branch = Record<string, unknown>;
   const patch: Branch = {};
   for (const { path, value } of changes) {

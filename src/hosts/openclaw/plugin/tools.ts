@@ -1,0 +1,45 @@
+import { channelRead } from "../../../tools/channel-read.ts";
+import type { Tool, ToolBackend } from "../../../tools/tool.ts";
+import { accessOf, stateOf } from "./access.ts";
+import type { HostTool, RunContext, ToolFactoryContext } from "./host.ts";
+import { type Plugin, reasonOf } from "./parts.ts";
+
+/** OpenClaw builds a tool before each run's prompt, unless the agent's profile or a deny list rules it out. */
+export function buildTool(plugin: Plugin, tool: Tool, context: ToolFactoryContext): HostTool {
+  const { agentId, sessionKey, messageChannel, deliveryContext, nativeChannelId, sandboxed } = context;
+  const place = { agentId, sessionKey, channel: messageChannel, chatId: deliveryContext?.to ?? nativeChannelId };
+  if (tool === channelRead) {
+    const state = stateOf(plugin, place);
+    // A sandbox has a list of its own, which by default leaves out plugins' tools.
+    state.readTool = { ...state.readTool, isBuilt: !sandboxed };
+  }
+  return {
+    name: tool.name,
+    label: tool.title,
+    description: tool.description,
+    parameters: tool.parameters,
+    async execute(_callId, args) {
+      const { agentId, channelIds } = accessOf(plugin, place);
+      const { text, isError } = await tool.run(args, { backend: backendOf(plugin, agentId), channelIds });
+      // In code mode a model gets only the details of a result that has any.
+      return { content: [{ type: "text", text }], ...(isError && { details: { error: text } }) };
+    },
+  };
+}
+
+/** The whole policy is settled only after the briefing is made, so its verdict serves the session's next turn. */
+export function noteToolPolicy(plugin: Plugin, run: RunContext): void {
+  if (run.toolAuthority) stateOf(plugin, run).readTool = { isAllowed: run.toolAuthority.allows(channelRead.name) };
+}
+
+function backendOf({ client, logger }: Plugin, agentId: string): ToolBackend {
+  // The model is told what to do, and only the operator what went wrong.
+  const report = (error: unknown): never => {
+    logger.warn(`a tool call of ${agentId} failed: ${reasonOf(error)}`);
+    throw error;
+  };
+  return {
+    search: (request) => client.search(agentId, request).catch(report),
+    post: (request) => client.post(agentId, request).catch(report),
+  };
+}

@@ -1,0 +1,67 @@
+import { chatChannel } from "../../../protocol/speaking.ts";
+import { confirm } from "../../../terminal/confirm.ts";
+import { connect } from "../../../terminal/connection.ts";
+import { givenToken } from "../../../terminal/environment.ts";
+import { Failure } from "../../../terminal/failure.ts";
+import { oneLine, print, say } from "../../../terminal/output.ts";
+import { agentIdsOf, banOn, entryOf, type GatewayConfig, readConfig } from "./config.ts";
+import { inspectPlugin, whyNoHook } from "./installation.ts";
+import { configSteps, installSteps, type Step } from "./setup-plan.ts";
+import { planTeam } from "./team.ts";
+import { exposedGroups, withheldTools } from "./warnings.ts";
+
+export interface SetupOptions {
+  url: string;
+  team?: string[];
+  shareChat?: string[];
+  yes?: boolean;
+}
+
+export async function setUp(options: SetupOptions, isUrlGiven: boolean): Promise<void> {
+  const givenUrl = connect(options).baseUrl;
+  const chats = [...new Set(options.shareChat)];
+  const channelIds = [...new Set(options.team), ...chats.map(chatChannel)];
+  await print("Reading OpenClaw's configuration…");
+  const config = await readConfig("plugins", "agents", "tools", "session", "bindings");
+  refuseIfFutile(config, chats);
+  const agentIds = agentIdsOf(config);
+  const present = entryOf(config).config ?? {};
+
+  // Running this again to upgrade must not point a working plugin back at the default address.
+  const baseUrl = isUrlGiven ? givenUrl : (present.baseUrl ?? givenUrl);
+  const team =
+    channelIds.length > 0 ? await planTeam(baseUrl, agentIds, channelIds, Boolean(present.token)) : undefined;
+  const before = await inspectPlugin();
+  const wanted = { baseUrl, token: team ? team.token : givenToken(), chats };
+  const hostSteps = [...installSteps(before), ...configSteps(config, wanted)];
+  const steps = [...hostSteps, ...(team?.steps ?? [])];
+  await apply(steps, options.yes);
+
+  if (hostSteps.length > 0) await print("Checking that the plugin loads…");
+  const after = hostSteps.length > 0 ? await inspectPlugin() : before;
+  const fault = after ? whyNoHook(after) : "OpenClaw does not find the plugin";
+  if (fault) throw new Failure(`the plugin's hook is not registered: ${fault}`);
+  await print(`${steps.length > 0 ? "Done" : "Nothing to change"}: the plugin's hook is registered.`);
+  if (team) await print(oneLine(`On ${channelIds.join(", ")} these agents see each other: ${agentIds.join(", ")}.`));
+  const warnings = [...exposedGroups(config), ...(options.team ? withheldTools(config, agentIds) : [])];
+  for (const { detail, fix } of warnings) say(`warning: ${detail}. Fix: ${fix}`);
+  await print("Check the whole path with: ccw doctor AGENT");
+}
+
+function refuseIfFutile(config: GatewayConfig, chats: string[]): void {
+  const ban = banOn(config);
+  if (ban) throw new Failure(`nothing was changed, because ${ban.cause}. Fix: ${ban.fix}`);
+  if (chats.length > 0 && entryOf(config).config?.local) {
+    throw new Failure("nothing was changed, because with the plugin's setting local a shared chat gets no briefing");
+  }
+}
+
+async function apply(steps: Step[], isAgreed = false): Promise<void> {
+  if (steps.length === 0) return;
+  await print(["Changes:", ...steps.flatMap(({ changes }) => changes).map((line) => `  ${oneLine(line)}`)].join("\n"));
+  if (!isAgreed) await confirm();
+  for (const [index, { doing, run }] of steps.entries()) {
+    await print(oneLine(`[${index + 1}/${steps.length}] ${doing}…`));
+    await run();
+  }
+}

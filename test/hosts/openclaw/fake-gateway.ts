@@ -1,0 +1,80 @@
+import { randomUUID } from "node:crypto";
+import { onTestFinished } from "vitest";
+import source from "../../../src/hosts/openclaw/plugin/index.ts";
+
+export const AGENT = "grocer";
+export const MAIN = `agent:${AGENT}:main`;
+
+/** What the plugin keeps on `globalThis` lasts as long as the gateway's process. */
+export function restartGateway(): void {
+  delete globalThis[Symbol.for("channel-context.memory.1")];
+}
+
+/** Registers the plugin as OpenClaw does, and plays OpenClaw's part in a run. */
+export function loadPlugin(
+  pluginConfig,
+  { hooks = { allowConversationAccess: true }, config = {}, runtime, plugin = source } = {},
+) {
+  onTestFinished(restartGateway);
+  const logs = { warn: [] as string[], error: [] as string[] };
+  const handlers = new Map();
+  const factories = new Map();
+  plugin.register({
+    pluginConfig: { timeoutMs: 10_000, ...pluginConfig },
+    config: { ...config, plugins: { entries: { "channel-context": { hooks } } } },
+    runtime,
+    logger: { warn: (line) => logs.warn.push(line), error: (line) => logs.error.push(line) },
+    on: (name, handler, options) => handlers.set(options?.requiresToolAuthority ? "tool_policy" : name, handler),
+    registerTool: (factory, { name }) => factories.set(name, factory),
+  });
+  const inMain = (context) => ({ agentId: AGENT, sessionKey: MAIN, sessionId: "one", trigger: "user", ...context });
+  const emit = (name, event, context = {}) => handlers.get(name)(event, inMain(context));
+
+  /** Builds the prompt of a new run, by default in the agent's main session, which has a history. */
+  async function begin(context = {}, promptEvent = {}) {
+    const run = { runId: randomUUID(), ...context };
+    const injection = await emit(
+      "before_prompt_build",
+      { prompt: "Hello", messages: [{ role: "user" }], ...promptEvent },
+      run,
+    );
+    const end = (assistantTexts, stopReason) =>
+      emit("llm_output", { runId: run.runId, assistantTexts, lastAssistant: { role: "assistant", stopReason } }, run);
+    const text = Object.values(injection ?? {})[0] as string;
+    return { injection, text, answer: (words = "Noted.") => end([words], "stop"), refuse: () => end([], "error"), end };
+  }
+  /** A whole run that the model answers. Gives the briefing. */
+  async function turn(context = {}, promptEvent = {}) {
+    const run = await begin(context, promptEvent);
+    await run.answer();
+    return run.text;
+  }
+  const buildTool = (name, context = {}) => factories.get(name)(inMain(context));
+  return {
+    logs,
+    handlers,
+    emit,
+    begin,
+    turn,
+    buildTool,
+    parts: async (context = {}, promptEvent = {}) => partsOf(await turn(context, promptEvent)),
+    use: async (name, args, context = {}) => (await buildTool(name, context).execute("call", args)).content[0].text,
+    /** Gives the context of a new sub-agent. */
+    spawn(requesterSessionKey, agentId = AGENT) {
+      const childSessionKey = `agent:${agentId}:subagent:${randomUUID()}`;
+      handlers.get("subagent_spawned")({ childSessionKey }, { childSessionKey, requesterSessionKey });
+      return { agentId, sessionKey: childSessionKey };
+    },
+  };
+}
+
+/** The quoted lines of each section of a briefing, and its notices but for that of a young service. */
+export function partsOf(text: string) {
+  const [before = "", fresh = ""] = text.split(/^New:$/m);
+  const quoted = (section: string) => [...section.matchAll(/^> (.*)$/gm)].map((match) => match[1]);
+  return {
+    notices: [...text.matchAll(/^\[(?!start\])(\w+)\]/gm)].map((match) => match[1]),
+    earlier: quoted(before),
+    fresh: quoted(fresh),
+  };
+}

@@ -1,0 +1,47 @@
+import { describe, expect, it } from "vitest";
+import { loadPlugin } from "./fake-gateway.ts";
+import { answering, hanging, serveAgent, start } from "./service.ts";
+
+const saying = (body) => (response) => response.end(JSON.stringify(body));
+
+describe.each([false, true])(
+  "a turn goes on (local: %s), with one warning and nothing lost, when the service",
+  (local) => {
+    it.each([
+      ["never answers", hanging, 100],
+      ["stalls halfway through the body", (response) => response.write('{"text":"'), 100],
+      ["drops the connection", (response) => response.destroy()],
+      ["refuses the token", answering(401)],
+      [
+        "answers 500",
+        (response) => response.writeHead(500).end(JSON.stringify({ code: "x", detail: "a\n\u001b[2Jb" })),
+      ],
+      ["redirects", (response) => response.writeHead(302, { location: "/login" }).end()],
+      ["answers with a web page", (response) => response.end("<html>")],
+      ["answers null", saying(null)],
+      ["answers an empty object", saying({})],
+      ["gives text that is no text", saying({ turnId: "1", text: {}, shown: [], omitted: 0 })],
+    ])("%s", async (_, fault, timeoutMs = 10_000) => {
+      const { service, parts } = await start(["one"], { local });
+      await parts();
+      await service.post("two");
+      service.spoil(/./, fault);
+      const { turn, logs } = loadPlugin({ baseUrl: service.url, local, timeoutMs, token: "the-token" });
+      expect(await turn()).toBeUndefined();
+      expect(logs.warn).toEqual([expect.stringMatching(/^channel-context: no briefing for grocer\P{Cc}*$/u)]);
+      expect(logs.warn[0]).not.toContain("the-token");
+      expect(await parts()).toEqual({ notices: [], earlier: ["one"], fresh: ["two"] });
+    });
+  },
+);
+
+it("stops waiting before the host does", async () => {
+  const service = await serveAgent([]);
+  service.spoil(/./, hanging);
+  const { turn, logs } = loadPlugin(
+    { baseUrl: service.url },
+    { hooks: { allowConversationAccess: true, timeoutMs: 100 } },
+  );
+  expect(await turn()).toBeUndefined();
+  expect(logs.warn).toEqual([expect.stringContaining("did not answer in 80 ms")]);
+});
