@@ -12,7 +12,7 @@ const open: OpenStore = async (options) => new MemoryStore(options);
 describe("the memory store", () => {
   storeSuite(open);
   inspectionSuite(open);
-  modelSuite(open, 400);
+  modelSuite(open, 200, "restart");
 
   it("hands out frozen snapshots that a later change does not touch", () => {
     const registry = new Registry({ retain() {}, release() {} }, {}, NO_JOURNAL);

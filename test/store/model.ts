@@ -7,12 +7,14 @@ export interface Held extends QhorusEvent {
   seq: number;
   at: number;
   cost: number;
+  isErased?: boolean;
 }
 
 /** The window's rules, written as plainly as possible, with no care for speed. */
 export class Model {
   seq = 0;
   messages: Held[] = [];
+  latestCopies = new Map<string, Held>();
   grants = new Map<string, Map<string, Set<string>>>();
   marks = new Map<string, { last: number; at: number; evicted: number; expired: number }>();
   now: number;
@@ -39,37 +41,60 @@ export class Model {
   mayRead(agentId: string, { channelId, target, senderId }: Held) {
     const tags = this.grants.get(agentId)?.get(channelId);
     if (!tags) return false;
+    const names = [agentId, ...[...tags].flatMap((tag) => /^instance:(.*)/.exec(tag)?.[1] ?? [])];
     return (
-      !target || senderId === agentId || [agentId, `instance:${agentId}`, ...tags].includes(target) || tags.has("*")
+      !target ||
+      names.includes(senderId) ||
+      [...names, `instance:${agentId}`, ...tags].includes(target) ||
+      tags.has("*")
     );
+  }
+
+  get pins() {
+    return this.messages.filter((m) => m.pinnedUntil);
   }
 
   advance(ms: number) {
     this.now += ms;
-    for (const m of this.messages.filter(({ at }) => this.now - at >= this.bounds.ttlMs)) this.lose(m, "expired");
+    for (const m of this.pins) if (Date.parse(m.pinnedUntil) <= this.now) m.pinnedUntil = undefined;
+    this.trim();
+  }
+
+  trim() {
+    const ordinary = () => this.messages.filter((m) => !m.pinnedUntil);
+    for (const m of ordinary().filter(({ at }) => this.now - at >= this.bounds.ttlMs)) this.lose(m, "expired");
+    for (const channelId of this.channelIds()) {
+      const held = ordinary().filter((m) => m.channelId === channelId);
+      for (const m of held.slice(0, -this.bounds.channelCapacity)) this.lose(m, "evicted");
+    }
+    while (this.bytes > this.bounds.maxBytes) this.lose(ordinary()[0], "evicted");
   }
 
   /** Gives the stored message, or nothing for a duplicate. */
   ingest(event: QhorusEvent) {
-    const copy = this.on(event.channelId).findLast((m) => event.messageId != null && m.messageId === event.messageId);
-    if (copy && copy.content === event.content && copy.target === event.target) return undefined;
-    const message = prepared(event);
-    const size = encodeMessage({
-      ...message,
-      windowSeq: ++this.seq,
-      receivedAt: new Date(this.now).toISOString(),
-    }).length;
-    const held = { ...event, seq: this.seq, at: this.now, cost: size + overheadOf(message) };
+    const copies = this.on(event.channelId).filter((m) => event.messageId != null && m.messageId === event.messageId);
+    const latest = this.latestCopies.get(`${event.channelId} ${event.messageId}`);
+    const isSame = (m: Held) =>
+      m.content === event.content && m.target === event.target && m.messageType === event.messageType;
+    const isOriginal = (m: Held) =>
+      isSame(m) && (m === latest || (event.occurredAt && m.occurredAt === event.occurredAt));
+    if (copies.includes(latest) && copies.some(isOriginal)) return undefined;
+
+    const earlier = this.on(event.channelId).find(
+      (m) => m.seq === event.replaces && m.senderId === event.senderId && m.target === event.target,
+    );
+    if (earlier) earlier.pinnedUntil = undefined;
+    const message = { ...prepared(event, this.now), replaces: earlier?.seq, pinnedUntil: undefined };
+    const json = encodeMessage({ ...message, windowSeq: ++this.seq, receivedAt: new Date(this.now).toISOString() });
+    const cost = json.length + overheadOf(message);
+    const hasRoom = this.pins.reduce((sum, m) => sum + m.cost, cost) <= this.bounds.maxBytes / 10;
+    const pinnedUntil = hasRoom ? event.pinnedUntil : undefined;
+    const held = { ...event, seq: this.seq, at: this.now, cost, replaces: earlier?.seq, pinnedUntil };
     this.messages.push(held);
-    this.marks.set(event.channelId, {
-      evicted: -1,
-      expired: -1,
-      ...this.marks.get(event.channelId),
-      last: this.seq,
-      at: this.now,
-    });
-    for (const m of this.on(event.channelId).slice(0, -this.bounds.channelCapacity)) this.lose(m, "evicted");
-    while (this.bytes > this.bounds.maxBytes) this.lose(this.messages[0], "evicted");
+    this.latestCopies.set(`${event.channelId} ${event.messageId}`, held);
+    const marks = { evicted: -1, expired: -1, ...this.marks.get(event.channelId) };
+    this.marks.set(event.channelId, { ...marks, last: this.seq, at: this.now });
+    this.trim();
     return held;
   }
 
@@ -87,7 +112,8 @@ export class Model {
   }
 
   deleteChannel(channelId: string) {
-    this.messages = this.messages.filter((m) => m.channelId !== channelId);
+    for (const m of this.on(channelId)) m.isErased = true;
+    this.messages = this.messages.filter((m) => !m.isErased);
     for (const agentId of this.readersOf(channelId)) this.dissociate(agentId, [channelId]);
     this.forgetUnused();
   }
@@ -101,7 +127,9 @@ export class Model {
     const visible = this.messages.filter((m) => m.seq > since && this.mayRead(agentId, m));
     const at = Math.max(0, ...marks.map((m) => m.at));
     return {
-      messages: visible.slice(-limit).map((m) => [m.seq, m.channelId, m.content, new Date(m.at).toISOString()]),
+      messages: visible
+        .slice(-limit)
+        .map((m) => [m.seq, m.channelId, m.content, new Date(m.at).toISOString(), m.pinnedUntil, m.replaces]),
       lastEvictionWindowSeq: Math.max(
         -1,
         ...marks.map((m) => m.evicted),
@@ -124,7 +152,8 @@ export class Model {
 
   lose(message: Held, how: "evicted" | "expired") {
     this.messages = this.messages.filter((m) => m !== message);
-    Object.assign(this.marks.get(message.channelId), { [how]: message.seq });
+    const marks = this.marks.get(message.channelId);
+    marks[how] = Math.max(marks[how], message.seq);
     this.forgetUnused();
   }
 

@@ -4,7 +4,9 @@ import type { Change, StoreOptions } from "../../src/window/store.ts";
 import { contents } from "../support/app.ts";
 import { until } from "../support/processes.ts";
 import { event } from "../support/service.ts";
-import { BOUNDS, handle, NOON, type OpenStore, times } from "./handle.ts";
+import { BOUNDS, handle, NOON, type OpenStore, prepared, times } from "./handle.ts";
+import { pinSuite } from "./pin-suite.ts";
+import { turnSuite } from "./turn-suite.ts";
 
 /** What every store must do. */
 export function storeSuite(open: OpenStore) {
@@ -18,8 +20,11 @@ export function storeSuite(open: OpenStore) {
       ...options,
     });
     onTestFinished(() => store.close());
-    return { ...handle(store.tenant("t")), store, time, lost };
+    return { ...handle(store.tenant("t"), () => time.now), store, time, lost };
   }
+
+  pinSuite(start);
+  turnSuite(start);
 
   describe("messages", () => {
     it("serves every field as it was sent, also from before the agent was associated", async () => {
@@ -78,6 +83,20 @@ export function storeSuite(open: OpenStore) {
         duplicates: 1,
       });
       expect(await s.send(event("c", "on"), event("c", "on"))).toMatchObject({ accepted: 2 });
+    });
+
+    it("takes another type, target or correlation as new, and a late copy of an overwritten value as a duplicate", async () => {
+      const s = await start();
+      const write = (content: string, second: number, rest = {}) =>
+        event("c", content, { messageId: 1, occurredAt: `2026-12-25T10:00:0${second}Z`, ...rest });
+      const changes = [{ messageType: "FAILURE" }, { target: "b" }, { correlationId: "k" }, {}];
+      await s.send(write("500 euros", 1), write("Frozen", 2));
+      expect((await s.window.append([prepared(write("500 euros", 1))])).outcomes).toMatchObject([
+        { windowSeq: 1, isDuplicate: true },
+      ]);
+      expect(await s.send(...changes.map((rest) => write("Frozen", 3, rest)), write("500 euros", 4))).toMatchObject({
+        accepted: 5,
+      });
     });
 
     it("tells apart long contents that differ only after the cut", async () => {
@@ -245,6 +264,8 @@ export function storeSuite(open: OpenStore) {
       await s.send(event("all", "erased"));
 
       const deleting = s.window.deleteChannel("all");
+      // A later write ends after the deletion has begun, and on Valkey before it has ended.
+      await s.window.dissociate("nobody");
       expect((await s.read("a999")).agentHasAssociation).toBe(false);
       await Promise.all([deleting, s.send(event("all", "after")), s.associate("a5", ["all"])]);
       expect(contents(await s.read("a5"))).toEqual(["after"]);

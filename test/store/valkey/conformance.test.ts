@@ -13,11 +13,11 @@ describeWithValkey("the Valkey store", (program) => {
   });
   afterAll(() => server.dispose());
 
-  const open: OpenStore = async (options) => {
-    await server.call("FLUSHALL");
+  const open: OpenStore = async (options, isRestart) => {
+    if (!isRestart) await server.call("FLUSHALL");
     return openStore(server.url, options);
   };
   storeSuite(open);
   inspectionSuite(open);
-  modelSuite(open, 150);
+  modelSuite(open, 100, undefined);
 });

@@ -1,0 +1,109 @@
+import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import Database from "libsql";
+import { afterEach, expect, it, onTestFinished, vi } from "vitest";
+import { DataFile } from "../../src/store/memory/folder/data-file.ts";
+import type { StoreOptions } from "../../src/window/store.ts";
+import { contents } from "../support/app.ts";
+import { event } from "../support/service.ts";
+import { checkFixture, fixtureOf } from "./fixture.ts";
+import { newFolder, openFolder } from "./folder.ts";
+import { BOUNDS, handle, NOON, times } from "./handle.ts";
+
+afterEach(() => vi.restoreAllMocks());
+
+async function start(path: string, options: Partial<StoreOptions> = {}) {
+  const store = await openFolder(path, { ...BOUNDS, clock: () => NOON, ...options });
+  let closing: Promise<void> | undefined;
+  const close = () => (closing ??= store.close());
+  onTestFinished(close);
+  return { ...handle(store.tenant("t")), close };
+}
+
+const bytesIn = (path: string) =>
+  readdirSync(path)
+    .map((name) => readFileSync(join(path, name), "latin1"))
+    .join();
+
+it("opens the fixture of format 1 whole, and goes on from it", async () => {
+  const path = newFolder();
+  const db = new Database(join(path, "window.db"));
+  db.exec(readFileSync(new URL("./folder-format-1.sql", import.meta.url), "utf8"));
+  db.close();
+  const fixture = fixtureOf(new URL("./folder-format-1.json", import.meta.url));
+  await checkFixture(await start(path, fixture.bounds), fixture, "gap");
+});
+
+it("resets a reader and a session that were further on than a restored copy, though the counter has passed them", async () => {
+  const [path, copy] = [newFolder(), newFolder()];
+  const first = await start(path);
+  await first.associate("a", ["c"]);
+  await first.send(event("c", "kept"));
+  await first.turn("a");
+  // As a power cut or a snapshot leaves it, in the middle of an epoch.
+  cpSync(path, copy, { recursive: true });
+  await first.send(event("c", "lost"));
+  const [{ epoch }, { turnId }] = [await first.read("a"), await first.turn("a")];
+
+  const restored = await start(copy);
+  await restored.send(...times(3, (i) => event("c", `new ${i}`)));
+  expect((await restored.read("a", { since: 2, epoch })).cursorReset).toBe(true);
+  expect(await restored.read("a", { since: 1, epoch })).toMatchObject({ cursorReset: false, messages: { length: 3 } });
+  expect((await restored.offer("a", { after: turnId })).text).toMatch(/^\[restart\]/m);
+});
+
+it("applies bounds that were lowered, with marks, and gives back the room", async () => {
+  const path = newFolder();
+  const before = await start(path);
+  await before.associate("a", ["c"]);
+  const pinnedUntil = new Date(NOON + 5000).toISOString();
+  await before.send(
+    event("c", "p".repeat(20_000), { pinnedUntil }),
+    ...times(50, (i) => event("c", `${i}`.padEnd(20_000))),
+  );
+  await before.close();
+  const after = await start(path, { channelCapacity: 3, maxBytes: 50_000 });
+  expect(await after.read("a")).toMatchObject({ messages: { length: 2 }, lastEvictionWindowSeq: 49 });
+  expect(bytesIn(path).length).toBeLessThan(3 * 50_000);
+});
+
+it("undoes a write that the disk refuses, goes on giving turns, and recovers", async () => {
+  const path = newFolder();
+  const s = await start(path, { channelCapacity: 1 });
+  await s.associate("a", ["c"]);
+  await s.send(event("c", "kept"));
+  const before = await s.read("a");
+  const commit = vi.spyOn(DataFile.prototype, "commit").mockImplementation(() => {
+    throw new Error("database or disk is full");
+  });
+  const writes = await Promise.allSettled([
+    s.send(event("c", "refused")),
+    s.associate("b", ["c"]),
+    s.window.deleteChannel("c"),
+  ]);
+  expect(writes.map(({ reason }) => reason.code)).toEqual(times(3, () => "store_unavailable"));
+  expect([await s.read("a"), await s.window.association("b")]).toEqual([before, undefined]);
+  expect(await s.offer("a")).toMatchObject({ turnId: null, shown: [1] });
+
+  commit.mockRestore();
+  await vi.waitFor(() => s.send(event("c", "next")), 30_000);
+  await s.close();
+  expect((await (await start(path)).read("a")).messages).toMatchObject([{ windowSeq: 2, content: "next" }]);
+});
+
+it("is private, and keeps no byte of a deleted channel, even of rows that were moved about", async () => {
+  const path = join(newFolder(), "new");
+  const s = await start(path, { channelCapacity: 150 });
+  await s.associate("a", ["case-tangerine", "other"]);
+  for (let round = 0; round < 40; round++) {
+    const channelIds = times(30, (i) => ((i * i + round) % 3 ? "other" : "case-tangerine"));
+    await s.send(...channelIds.map((id, i) => event(id, `${id} `.repeat(1 + ((i * 37 + round) % 60)))));
+  }
+  await s.turn("a");
+  await s.window.deleteChannel("case-tangerine");
+  expect(bytesIn(path)).not.toContain("tangerine");
+  expect(contents(await s.read("a"))).toHaveLength(150);
+  expect(
+    [path, ...readdirSync(path).map((name) => join(path, name))].map((each) => statSync(each).mode & 0o077),
+  ).toEqual([0, 0, 0]);
+});
