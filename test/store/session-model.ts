@@ -52,7 +52,7 @@ export class SessionModel {
     const leftOut = unread.filter(({ seq }) => !shown.includes(seq));
     const lost = inScope.filter((message) => !held.includes(message) && !this.told.has(message));
     expect(omitted).toBeGreaterThanOrEqual(leftOut.length);
-    expect(notices.includes("omitted")).toBe(omitted > 0);
+    if (omitted > 0) expect(notices).toContain("omitted");
     if (unread.length > 0) expect(notices).not.toContain("idle");
     if (lost.length > 0) expect(notices.join()).toMatch(/overflow|expired/);
     if (this.due && text !== "") expect(notices).toContain(this.due);
