@@ -780,6 +780,442 @@ components:
         epoch:
           description: Names one history of the counter; changes when numbers could be reused
           type: string
+    InspectionRequest:
+      additionalProperties: false
+      title: InspectionRequest
+      type: object
+      properties:
+        since:
+          minimum: 0
+          maximum: 9007199254740991
+          default: 0
+          description: "The cursor: the last windowSeq already seen"
+          type: integer
+        epoch:
+          description: The epoch that the cursor belongs to
+          anyOf:
+            - type: string
+            - type: "null"
+        prompt:
+          description: The turn's prompt; messages about it are preferred
+          anyOf:
+            - type: string
+            - type: "null"
+        maxChars:
+          minimum: 500
+          maximum: 200000
+          default: 6000
+          type: integer
+        recap:
+          default: true
+          description: Also show messages up to the cursor
+          type: boolean
+        session:
+          description: Preview this session's next turn, in place of a cursor's. For admins. 1 to 256 characters, trimmed and NFC-normalised
+          type: string
+        turnId:
+          description: Describe this past turn in place of a preview; the newest if it is not kept
+          type: string
+        search:
+          maxLength: 1000
+          description: "Keep messages that hold all of these words. #12 is a number"
+          type: string
+        onlyLeftOut:
+          default: false
+          description: Keep messages that the text lacks
+          type: boolean
+      examples:
+        - session: main
+          prompt: Order the groceries
+    TurnSummary:
+      additionalProperties: false
+      title: TurnSummary
+      type: object
+      required:
+        - turnId
+        - session
+        - at
+        - confirmed
+        - omitted
+        - shown
+      properties:
+        turnId:
+          type: string
+        session:
+          type: string
+        at:
+          format: date-time
+          description: When it was given
+          type: string
+        confirmed:
+          description: The host said that the model got it
+          type: boolean
+        omitted:
+          minimum: 0
+          description: New messages that did not fit
+          type: integer
+        shown:
+          minimum: 0
+          description: Messages that it showed
+          type: integer
+    InspectedMessage:
+      additionalProperties: false
+      title: InspectedMessage
+      type: object
+      required:
+        - message
+        - mark
+        - turns
+        - confirmedTurns
+      properties:
+        message:
+          $ref: "#/components/schemas/WindowMessage"
+        mark:
+          description: "shown: The text quotes it whole. shortened: The text quotes a part. repeat: The text or the prompt already says the same. replaced: A later message takes its place. left_out: It is new, and did not fit. seen: It is not new, and the recap does not hold it. absent: The past turn did not show it. later: It came after the past turn. hidden: Its target is not this agent. elsewhere: The agent does not read its channel"
+          anyOf:
+            - type: string
+              enum:
+                - shown
+            - type: string
+              enum:
+                - shortened
+            - type: string
+              enum:
+                - repeat
+            - type: string
+              enum:
+                - replaced
+            - type: string
+              enum:
+                - left_out
+            - type: string
+              enum:
+                - seen
+            - type: string
+              enum:
+                - absent
+            - type: string
+              enum:
+                - later
+            - type: string
+              enum:
+                - hidden
+            - type: string
+              enum:
+                - elsewhere
+        replacedBy:
+          minimum: 1
+          maximum: 9007199254740991
+          description: The message that takes its place
+          type: integer
+        missingTag:
+          description: The agent would need this tag to see it
+          type: string
+        turns:
+          minimum: 0
+          description: Turns of the history that showed it
+          type: integer
+        confirmedTurns:
+          minimum: 0
+          description: Those of them that the model got
+          type: integer
+    Loss:
+      additionalProperties: false
+      title: Loss
+      type: object
+      required:
+        - cause
+        - upTo
+      properties:
+        cause:
+          description: "dropped: The channel or the window was full. expired: They outlived CCW_TTL. cut: They are held, but the agent's channels hold more than one turn reads"
+          anyOf:
+            - type: string
+              enum:
+                - dropped
+            - type: string
+              enum:
+                - expired
+            - type: string
+              enum:
+                - cut
+        upTo:
+          minimum: 1
+          maximum: 9007199254740991
+          description: The highest number lost
+          type: integer
+        channel:
+          $ref: "#/components/schemas/ChannelSummary"
+    InspectedChannel:
+      additionalProperties: false
+      title: InspectedChannel
+      type: object
+      required:
+        - channelId
+        - channelName
+        - tags
+        - visible
+        - hidden
+      properties:
+        channelId:
+          type: string
+        channelName:
+          anyOf:
+            - type: string
+            - type: "null"
+        tags:
+          description: The agent's, on this channel
+          type: array
+          items:
+            type: string
+        visible:
+          minimum: 0
+          description: Messages that the agent may see
+          type: integer
+        hidden:
+          minimum: 0
+          description: Messages for others
+          type: integer
+        lastReceivedAt:
+          format: date-time
+          description: Of the newest message that the agent may see
+          type: string
+    ChannelReport:
+      additionalProperties: false
+      title: ChannelReport
+      type: object
+      required:
+        - channelId
+        - channelName
+        - messageCount
+        - capacity
+        - lastActivity
+        - lastEvictionWindowSeq
+        - lastExpiredWindowSeq
+        - agentCount
+        - problem
+        - meant
+        - strayTargets
+      properties:
+        channelId:
+          type: string
+        channelName:
+          description: The last name that a message gave
+          anyOf:
+            - type: string
+            - type: "null"
+        messageCount:
+          minimum: 0
+          description: Messages held
+          type: integer
+        capacity:
+          minimum: 0
+          description: The most that it can hold
+          type: integer
+        lastActivity:
+          description: Null if no message is known
+          anyOf:
+            - format: date-time
+              description: The newest receipt
+              type: string
+            - type: "null"
+        lastEvictionWindowSeq:
+          minimum: -1
+          description: The highest number evicted, else -1
+          type: integer
+        lastExpiredWindowSeq:
+          minimum: -1
+          description: The highest number expired, else -1
+          type: integer
+        agentCount:
+          minimum: 0
+          description: Agents associated with it
+          type: integer
+        problem:
+          description: "stray_target: Some messages have a target that no reader matches. misspelt: It is silent, and its id is the name or another spelling of an active channel. unread: It has messages and no reader. silent: It has readers, and no message is known"
+          anyOf:
+            - type: string
+              enum:
+                - stray_target
+            - type: string
+              enum:
+                - misspelt
+            - type: string
+              enum:
+                - unread
+            - type: string
+              enum:
+                - silent
+        meant:
+          description: "For misspelt: the ids of some channels that it could stand for"
+          type: array
+          items:
+            type: string
+        strayTargets:
+          description: The newest few. Only an admin gets them
+          type: array
+          items:
+            additionalProperties: false
+            type: object
+            required:
+              - target
+              - count
+              - windowSeq
+              - nearReader
+            properties:
+              target:
+                type: string
+              count:
+                minimum: 0
+                description: Messages held that have it
+                type: integer
+              windowSeq:
+                minimum: 1
+                maximum: 9007199254740991
+                description: The newest of them
+                type: integer
+              nearReader:
+                description: A reader whose id or tag is nearly the target, and the target that would reach it
+                anyOf:
+                  - additionalProperties: false
+                    type: object
+                    required:
+                      - agentId
+                      - spelling
+                    properties:
+                      agentId:
+                        type: string
+                      spelling:
+                        type: string
+                  - type: "null"
+    Inspection:
+      additionalProperties: false
+      title: Inspection
+      type: object
+      required:
+        - epoch
+        - currentWindowSeq
+        - agentHasAssociation
+        - turn
+        - text
+        - shown
+        - omitted
+        - messages
+        - total
+        - matches
+        - filteredOut
+        - sought
+        - losses
+        - channels
+      properties:
+        epoch:
+          description: Names one history of the counter; changes when numbers could be reused
+          type: string
+        currentWindowSeq:
+          minimum: 0
+          description: The highest number given out on any channel
+          type: integer
+        agentHasAssociation:
+          type: boolean
+        turn:
+          description: The past turn that the text and marks belong to; null in a preview
+          anyOf:
+            - $ref: "#/components/schemas/TurnSummary"
+            - type: "null"
+        text:
+          type: string
+        shown:
+          minimum: 0
+          description: Messages that the text shows or stands for
+          type: integer
+        omitted:
+          minimum: 0
+          description: New messages that did not fit
+          type: integer
+        messages:
+          description: "The first of the matches: pins, then the newest"
+          type: array
+          items:
+            $ref: "#/components/schemas/InspectedMessage"
+        total:
+          minimum: 0
+          description: Messages on the agent's channels
+          type: integer
+        matches:
+          minimum: 0
+          description: Messages that pass search and onlyLeftOut
+          type: integer
+        filteredOut:
+          minimum: 0
+          description: Messages that pass search, but not onlyLeftOut
+          type: integer
+        sought:
+          description: The number, if the search is one
+          anyOf:
+            - type: integer
+            - type: "null"
+        losses:
+          description: Highest first; in a search for a number, those that reach it
+          type: array
+          items:
+            $ref: "#/components/schemas/Loss"
+        channels:
+          description: For a reader, only those on which the agent sees a message
+          type: array
+          items:
+            $ref: "#/components/schemas/InspectedChannel"
+        admin:
+          additionalProperties: false
+          type: object
+          required:
+            - sessions
+            - turns
+            - problems
+            - nearAgents
+          properties:
+            sessions:
+              description: The agent's, most recently used first
+              type: array
+              items:
+                type: string
+            turns:
+              description: Newest first; in a search for a number, those that showed it. Null if the history is off
+              anyOf:
+                - type: array
+                  items:
+                    $ref: "#/components/schemas/TurnSummary"
+                - type: "null"
+            problems:
+              type: array
+              items:
+                $ref: "#/components/schemas/ChannelReport"
+            nearAgents:
+              description: "For an unassociated agent: similar ids that are associated"
+              type: array
+              items:
+                type: string
+    ProblemList:
+      additionalProperties: false
+      title: ProblemList
+      type: object
+      required:
+        - channels
+        - total
+        - checked
+      properties:
+        channels:
+          description: In the order of the problems above, then by id
+          type: array
+          items:
+            $ref: "#/components/schemas/ChannelReport"
+        total:
+          minimum: 0
+          description: How many have a problem, whatever the limit
+          type: integer
+        checked:
+          minimum: 0
+          description: How many were checked
+          type: integer
     Health:
       additionalProperties: false
       title: Health
@@ -1337,6 +1773,149 @@ paths:
       responses:
         "204":
           description: Erased, or there was nothing to erase
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /channel-context/{agentId}/inspection:
+    post:
+      operationId: inspect
+      summary: Explain a past or previewed text, message by message
+      tags:
+        - reader
+      description: It moves no session. Only an admin learns of turns, tags, and messages that the agent may not see.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/InspectionRequest"
+            example:
+              session: main
+              prompt: Order the groceries
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: agentId
+          required: true
+          description: The agent, percent-encoded. 1 to 256 characters, trimmed and NFC-normalised
+      security:
+        - token:
+            - reader
+      responses:
+        "200":
+          description: The text, and what became of each message
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Inspection"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /channel-problems:
+    get:
+      operationId: listProblems
+      summary: List the channels whose messages reach nobody, or on which nothing arrives
+      tags:
+        - provisioner
+      parameters:
+        - schema:
+            type: string
+          in: query
+          name: agentId
+          required: false
+          description: Check only this agent's channels. 1 to 256 characters, trimmed and NFC-normalised
+        - schema:
+            minimum: 1
+            maximum: 1000
+            default: 100
+            type: integer
+          in: query
+          name: limit
+          required: false
+      security:
+        - token:
+            - provisioner
+      responses:
+        "200":
+          description: The worst first
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ProblemList"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /channels/{channelId}/readers:
+    get:
+      operationId: listReaders
+      summary: List the agents that read a channel
+      tags:
+        - provisioner
+      parameters:
+        - schema:
+            type: string
+          in: query
+          name: search
+          required: false
+          description: Keep ids or channel names that contain this, in any case
+        - schema:
+            type: string
+          in: query
+          name: after
+          required: false
+          description: The previous page's `next`
+        - schema:
+            minimum: 1
+            maximum: 1000
+            default: 100
+            type: integer
+          in: query
+          name: limit
+          required: false
+        - schema:
+            type: string
+          in: path
+          name: channelId
+          required: true
+          description: The channel, percent-encoded. 1 to 256 characters, trimmed and NFC-normalised
+      security:
+        - token:
+            - provisioner
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/AssociationPage"
         "503":
           description: The store is unavailable; a write may have been applied
           content:

@@ -20,6 +20,7 @@ import { ReadQueue } from "./read-queue.ts";
 import { ReplySender } from "./reply-sender.ts";
 import { associationRoutes } from "./routes/associations.ts";
 import { channelRoutes } from "./routes/channels.ts";
+import { inspectionRoutes } from "./routes/inspection.ts";
 import { inspectorRoutes } from "./routes/inspector.ts";
 import { messageRoutes } from "./routes/messages.ts";
 import { operationRoutes } from "./routes/operations.ts";
@@ -82,6 +83,7 @@ export async function buildApp({
   turnRoutes(app, queue, send, metrics);
   associationRoutes(app, send);
   channelRoutes(app, send);
+  inspectionRoutes(app, queue, send);
   operationRoutes(app, waitingRoom, metrics);
   inspectorRoutes(app);
   return app;

@@ -22,6 +22,9 @@ export const LIMITS = {
   pinMs: 90 * 86_400_000,
   /** Of a channel's newest messages, this many are searched for the original of a late copy. */
   lateCopyDepth: 100,
+  inspectedMessages: 200,
+  /** How many of a tenant's channels are checked for problems, or searched by an admin. */
+  surveyedChannels: 10_000,
   waitingReaders: 10_000,
   /** How long a read may queue behind others of the same agent. */
   queueMs: 4000,

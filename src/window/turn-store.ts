@@ -42,6 +42,8 @@ export interface SessionChange {
 
 export interface TurnRecord extends PastTurn {
   shortened: number[];
+  /** Those of `shown` that the text only stands for. */
+  unquoted: number[];
   /** The newest of those that `omitted` counts. */
   leftOut: number[];
 }

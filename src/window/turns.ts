@@ -35,6 +35,7 @@ export async function giveTurn(
         turnId: String(turn.turnId),
         session: request.session,
         shortened: briefing.shortened,
+        unquoted: briefing.unquoted,
         leftOut: briefing.omitted.slice(-LEFT_OUT_KEPT),
       },
       channelIds: briefing.channelIds,

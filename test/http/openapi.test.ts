@@ -49,6 +49,7 @@ it("describes the real reply of every operation", async () => {
     ["POST", "/channel-context/{agentId}/briefing", example("BriefingRequest")],
     ["POST", "/channel-context/{agentId}/turns", example("TurnRequest")],
     ["POST", "/channel-context/{agentId}/turns/{turnId}/confirm"],
+    ["POST", "/channel-context/{agentId}/inspection", example("InspectionRequest")],
     ...Object.keys(spec.paths).flatMap((path) => (spec.paths[path].get ? [["GET", path]] : [])),
     ["DELETE", "/associations/{agentId}"],
     ["DELETE", "/channels/{channelId}"],

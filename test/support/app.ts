@@ -7,20 +7,22 @@ import { Metrics } from "../../src/http/metrics.ts";
 import { MemoryStore } from "../../src/store/memory/memory-store.ts";
 import type { StoreOptions } from "../../src/window/store.ts";
 
-type Options = Partial<StoreOptions & AccessPolicy & Pick<AppOptions, "beforeRoutes">>;
+type Options = Partial<StoreOptions & AccessPolicy & Pick<AppOptions, "store" | "beforeRoutes">>;
 
-/** The API in this process, on a memory store, closed when the current test ends. */
+/** The API in this process, on a memory store unless given another, closed when the current test ends. */
 export async function startApp(options: Options = {}) {
   const metrics = new Metrics();
   const logLines: string[] = [];
-  const store = new MemoryStore({
-    channelCapacity: 100,
-    maxBytes: 2 ** 28,
-    ttlMs: 86_400_000,
-    historyMs: 86_400_000,
-    onLoss: (cause, count) => metrics.countLoss(cause, count),
-    ...options,
-  });
+  const store =
+    options.store ??
+    new MemoryStore({
+      channelCapacity: 100,
+      maxBytes: 2 ** 28,
+      ttlMs: 86_400_000,
+      historyMs: 86_400_000,
+      onLoss: (cause, count) => metrics.countLoss(cause, count),
+      ...options,
+    });
   const logger = pino({ level: "trace" }, { write: (line) => logLines.push(line) });
   const access = { tokens: [], isLoopback: true, ...options };
   const app = await buildApp({

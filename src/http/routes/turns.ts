@@ -83,7 +83,7 @@ export function turnRoutes(app: App, queue: ReadQueue, send: ReplySender, metric
         ...boundOf(before),
       });
       return send.json(reply, {
-        turns: turns.map(({ shortened: _, leftOut: __, ...turn }) => turn),
+        turns: turns.map(({ shortened, unquoted, leftOut, ...turn }) => turn),
         next: next === null ? null : `page-${next}`,
       });
     },

@@ -1,6 +1,6 @@
 import { Type } from "@sinclair/typebox";
 import { WindowMessage } from "./messages.ts";
-import { count, epoch, id, nullable, pageLimit, STRICT, windowSeq } from "./parts.ts";
+import { count, epoch, id, nullable, pageLimit, STRICT, time, windowSeq } from "./parts.ts";
 import { ChannelSummary } from "./registry.ts";
 import { PastTurn } from "./turns.ts";
 import { BriefingRequest } from "./windows.ts";
@@ -103,6 +103,7 @@ export const InspectedChannel = Type.Object(
     tags: strings("The agent's, on this channel"),
     visible: count("Messages that the agent may see"),
     hidden: count("Messages for others"),
+    lastReceivedAt: Type.Optional(time("Of the newest message that the agent may see")),
   },
   { ...STRICT, title: "InspectedChannel" },
 );

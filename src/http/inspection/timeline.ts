@@ -1,0 +1,67 @@
+import { LIMITS } from "../../protocol/limits.ts";
+import type { InspectedChannel, InspectedMessage, WindowMessage } from "../../protocol/types.ts";
+import type { View } from "../../protocol/view.ts";
+import { REPLY_MESSAGE_BYTES } from "../../window/store.ts";
+import { isVisible } from "../../window/visibility.ts";
+import type { MarkOf } from "./marks.ts";
+
+export type Row = Omit<InspectedMessage, "turns" | "confirmedTurns">;
+
+/** With these marks the text does not lack the message. */
+const NOT_LEFT_OUT = new Set<Row["mark"]>(["shown", "shortened", "later"]);
+
+export function visibleRows({ messages }: View, markOf: MarkOf): Row[] {
+  const successors = new Map(messages.map((message) => [message.replaces, message]));
+  return messages.map((message) => {
+    const successor = successors.get(message.windowSeq);
+    return { message, mark: markOf(message, successor), replacedBy: successor?.windowSeq };
+  });
+}
+
+/** Those of `messages` that the agent may not see, each with what it lacks. */
+export function closedRows(agentId: string, { channels }: View, messages: readonly WindowMessage[]): Row[] {
+  const tagsOn = new Map(channels.map(({ channelId, tags }) => [channelId, tags]));
+  return messages.flatMap((message): Row | [] => {
+    const { channelId, target, senderId } = message;
+    const tags = tagsOn.get(channelId);
+    const missingTag = target === undefined || isVisible(target, senderId, agentId, tags ?? []) ? undefined : target;
+    if (!tags) return { message, mark: "elsewhere", missingTag };
+    return missingTag === undefined ? [] : { message, mark: "hidden", missingTag };
+  });
+}
+
+export function isLeftOut({ mark }: Row): boolean {
+  return !NOT_LEFT_OUT.has(mark);
+}
+
+/** The number that was sought, then pins, then the newest, as far as one reply has room. */
+export function firstRows(rows: Row[], sought: number | null): Row[] {
+  const rank = ({ message }: Row) => (message.windowSeq === sought ? 2 : Number(message.pinnedUntil !== undefined));
+  const ordered = rows.toSorted((a, b) => rank(b) - rank(a) || b.message.windowSeq - a.message.windowSeq);
+  let room = REPLY_MESSAGE_BYTES;
+  return ordered.slice(0, LIMITS.inspectedMessages).filter((row) => {
+    room -= Buffer.byteLength(JSON.stringify(row));
+    return room >= 0;
+  });
+}
+
+/** A reader learns of a channel only what the messages that it sees tell. */
+export function describeChannels({ channels }: View, rows: Row[], isAdmin: boolean): InspectedChannel[] {
+  const described = new Map<string, InspectedChannel>();
+  for (const { channelId, channelName, tags } of isAdmin ? channels : []) {
+    described.set(channelId, { channelId, channelName, tags: [...tags], visible: 0, hidden: 0 });
+  }
+  for (const { message, mark } of rows) {
+    const { channelId, channelName, receivedAt } = message;
+    const channel = described.get(channelId) ?? { channelId, channelName, tags: [], visible: 0, hidden: 0 };
+    described.set(channelId, channel);
+    if (mark === "hidden") {
+      channel.hidden++;
+      continue;
+    }
+    channel.visible++;
+    channel.channelName = channelName ?? channel.channelName;
+    channel.lastReceivedAt = receivedAt;
+  }
+  return [...described.values()];
+}

@@ -1,0 +1,92 @@
+import { parseId } from "../../protocol/ids.ts";
+import { LIMITS } from "../../protocol/limits.ts";
+import { Refusal } from "../../protocol/problem.ts";
+import {
+  AgentPath,
+  AssociationPage,
+  ChannelPath,
+  Inspection,
+  InspectionRequest,
+  PageQuery,
+  ProblemList,
+  ProblemQuery,
+} from "../../protocol/schemas.ts";
+import { agentIdOf } from "../access/gate.ts";
+import { parseJsonBody } from "../body/receive.ts";
+import { inspect } from "../inspection/inspect.ts";
+import { findProblems, peekAt, surveyChannels } from "../inspection/problems.ts";
+import type { ReadQueue } from "../read-queue.ts";
+import type { ReplySender } from "../reply-sender.ts";
+import { type App, json, REFUSALS } from "./describe.ts";
+
+/** What the inspector and `ccw doctor` ask in order to tell why an agent did not know something. All of it only reads. */
+export function inspectionRoutes(app: App, queue: ReadQueue, send: ReplySender): void {
+  app.post(
+    "/channel-context/:agentId/inspection",
+    {
+      config: { role: "reader" },
+      schema: {
+        operationId: "inspect",
+        summary: "Explain a past or previewed text, message by message",
+        description:
+          "It moves no session. Only an admin learns of turns, tags, and messages that the agent may not see.",
+        params: AgentPath,
+        body: InspectionRequest,
+        response: { 200: json("The text, and what became of each message", Inspection), ...REFUSALS },
+      },
+      preValidation: parseJsonBody,
+    },
+    async (request, reply) => {
+      const { caller, body } = request;
+      const isAdmin = caller.role === "admin";
+      const session = body.session === undefined ? undefined : parseId(body.session, "session");
+      if (session && !isAdmin) throw new Refusal("wrong_role", "session needs the role admin", { field: "session" });
+      const question = { ...body, session, agentId: agentIdOf(request), isAdmin };
+      // It queues with the agent's reads, so that its turns never wait for an operator.
+      return send.json(reply, await queue.read(request, false, (effort) => inspect(caller.window, question, effort)));
+    },
+  );
+
+  app.get(
+    "/channel-problems",
+    {
+      config: { role: "provisioner" },
+      schema: {
+        operationId: "listProblems",
+        summary: "List the channels whose messages reach nobody, or on which nothing arrives",
+        querystring: ProblemQuery,
+        response: { 200: json("The worst first", ProblemList), ...REFUSALS },
+      },
+    },
+    async (request, reply) => {
+      const { window, role } = request.caller;
+      const { agentId, limit = LIMITS.pageItems.default } = request.query;
+      const survey = agentId === undefined ? await surveyChannels(window) : undefined;
+      const channels = survey ?? (await window.channelsOf(parseId(agentId ?? "", "agentId")));
+      const withReaders = channels.filter(({ agentCount }) => agentCount > 0);
+      const messages = role === "admin" ? peekAt(window, withReaders, { onlyTargeted: true }) : [];
+      const reports = await findProblems(window, { channels, messages, survey });
+      return send.json(reply, { channels: reports.slice(0, limit), total: reports.length, checked: channels.length });
+    },
+  );
+
+  app.get(
+    "/channels/:channelId/readers",
+    {
+      config: { role: "provisioner" },
+      schema: {
+        operationId: "listReaders",
+        summary: "List the agents that read a channel",
+        params: ChannelPath,
+        querystring: PageQuery,
+        response: { 200: json("One page", AssociationPage), ...REFUSALS },
+      },
+    },
+    async (request, reply) => {
+      const channelId = parseId(request.params.channelId, "channelId");
+      const query = { limit: LIMITS.pageItems.default, ...request.query, channelId };
+      const { items, ...page } = await request.caller.window.listAssociations(query);
+      return send.json(reply, { associations: items, ...page });
+    },
+  );
+}
