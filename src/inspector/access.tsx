@@ -3,27 +3,46 @@ import { useMemo, useState } from "preact/hooks";
 import { connect } from "./connection.ts";
 
 /** Services under different prefixes of one proxy share a storage, and must not get each other's tokens. */
-const KEY = `ccw-token:${location.pathname}`;
+const KEY = `ccw-sign-in:${location.pathname}`;
 
-export const Access = createContext({ client: connect(undefined), hasToken: false, signIn(_token: string) {} });
+interface SignIn {
+  /** Stands for the token in the tab's history, which the browser may write to disk. */
+  id: number;
+  token?: string;
+}
 
-/** Holds the operator's token for as long as the tab lives. */
+const SIGNED_OUT: SignIn = { id: 0 };
+
+export const Access = createContext({
+  client: connect(undefined),
+  hasToken: false,
+  signIn(_token: string | undefined) {},
+  /** Ties this entry of the tab's history to the token, once that has opened it. */
+  claimEntry() {},
+});
+
+/** Holds the operator's token for as long as the tab lives. Nothing that was seen with one token shows under the next. */
 export function SignedIn({ children }: { children: ComponentChildren }) {
-  const [token, setToken] = useState(() => {
-    // The Back button can revive a page whose token was forgotten or replaced on a later one.
-    addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-    return storage()?.getItem(KEY) ?? undefined;
-  });
+  const [{ id, token }, setSignIn] = useState<SignIn>(
+    () => JSON.parse(storage()?.getItem(KEY) ?? "null") ?? SIGNED_OUT,
+  );
   const access = useMemo(() => {
-    const signIn = (token: string) => {
-      storage()?.setItem(KEY, token);
-      setToken(token);
+    // The address and the searches of an entry name what another tenant has.
+    if ((history.state?.signIn ?? id) !== id) history.replaceState(null, "", location.pathname);
+    return {
+      client: connect(token),
+      hasToken: token !== undefined,
+      signIn(token: string | undefined) {
+        const next = token === undefined ? SIGNED_OUT : { id: Math.random(), token };
+        if (token === undefined) forgetToken();
+        else storage()?.setItem(KEY, JSON.stringify(next));
+        setSignIn(next);
+      },
+      claimEntry: () => history.replaceState({ ...history.state, signIn: id }, ""),
     };
-    return { client: connect(token), hasToken: token !== undefined, signIn };
-  }, [token]);
-  // The key starts the page over, so nothing that was read with one token shows under the next.
+  }, [id]);
   return (
-    <Access.Provider key={token} value={access}>
+    <Access.Provider key={id} value={access}>
       {children}
     </Access.Provider>
   );

@@ -1,12 +1,17 @@
 import type { ComponentChildren } from "preact";
-import { useContext, useEffect, useState } from "preact/hooks";
-import { Access, forgetToken } from "./access.tsx";
+import { useContext, useLayoutEffect, useState } from "preact/hooks";
+import { Access } from "./access.tsx";
+import { legibleName } from "./foreign-text.tsx";
 import type { Live } from "./live.ts";
 import { TokenForm } from "./token-form.tsx";
 import { denialOf, isFinal, troubleOf, UNKNOWN_TOKEN } from "./trouble.ts";
 
+const PRODUCT = "Channel Context Window";
+
 interface Props {
-  live: Live<{ epoch: string | null }>;
+  live: Live<{ epoch: string }>;
+  /** The id of the agent or channel that the page is about. */
+  subject?: string;
   heading: ComponentChildren;
   /** What to say to a token whose role does not allow this page. */
   roleAdvice: string;
@@ -14,32 +19,31 @@ interface Props {
 }
 
 /** The masthead and banners, and the token form in place of a page that is refused. */
-export function Frame({ live: { data, error }, heading, roleAdvice, children }: Props) {
-  const { hasToken } = useContext(Access);
+export function Frame({ live, subject, heading, roleAdvice, children }: Props) {
+  const { hasToken, signIn, claimEntry } = useContext(Access);
+  const { data, error, catchUp } = live;
   const denial = denialOf(error, hasToken, roleAdvice);
   const trouble = error !== undefined && !denial && troubleOf(error);
-  const state = denial ? "No access" : trouble ? (isFinal(error) ? "Stopped" : "Retrying") : data && "Live";
-  const [epoch, setEpoch] = useState<string | null>();
-  useEffect(() => setEpoch((first) => first ?? data?.epoch), [data]);
-  const signOut = () => {
-    forgetToken();
-    location.reload();
-  };
+  const state = denial ? "No access" : stateOf(live);
+  useLayoutEffect(() => data && claimEntry(), [data === undefined]);
+  useLayoutEffect(() => {
+    document.title = subject ? `${legibleName(subject)} · ${PRODUCT}` : PRODUCT;
+  }, [subject]);
   return (
     <>
-      <div class="top" data-state={trouble ? "trouble" : state === "Live" ? "live" : undefined}>
+      <div class="top">
         <header class="masthead">
           <a class="brand" href="./">
             <img src="icon.svg" alt="" width="22" height="22" />
-            Channel Context Window
+            {PRODUCT}
           </a>
           {hasToken && denial !== UNKNOWN_TOKEN && (
-            <button type="button" onClick={signOut}>
+            <button type="button" onClick={() => signIn(undefined)}>
               Forget token
             </button>
           )}
-          <span id="pulse" class="pulse" role="status">
-            {state ?? "Connecting"}
+          <span id="pulse" class="pulse" role="status" data-state={state}>
+            {state}
           </span>
         </header>
         <div id="trouble" class="banner bad" role="alert">
@@ -49,16 +53,11 @@ export function Frame({ live: { data, error }, heading, roleAdvice, children }: 
             </p>
           )}
         </div>
-        {epoch && epoch !== data?.epoch && (
-          <div class="banner warn" role="alert">
-            <p>
-              <strong>The service restarted or lost its history.</strong> Earlier messages and associations may be gone.
-              The provisioner must associate its agents again.
-            </p>
-            <button type="button" onClick={() => setEpoch(data?.epoch)}>
-              Dismiss
-            </button>
-          </div>
+        {data && <RestartBanner epoch={data.epoch} />}
+        {catchUp && (
+          <button type="button" class="primary catch-up" onClick={catchUp}>
+            Show what has changed
+          </button>
         )}
       </div>
       <main>
@@ -66,5 +65,28 @@ export function Frame({ live: { data, error }, heading, roleAdvice, children }: 
         {denial ? <TokenForm denial={denial} /> : children}
       </main>
     </>
+  );
+}
+
+function stateOf({ data, error, catchUp }: Live<unknown>): string {
+  if (error !== undefined) return isFinal(error) ? "Stopped" : "Retrying";
+  if (catchUp) return "Paused";
+  return data ? "Live" : "Connecting";
+}
+
+/** Stays until dismissed, since the operator may be looking elsewhere when it happens. */
+function RestartBanner({ epoch }: { epoch: string }) {
+  const [known, setKnown] = useState(epoch);
+  if (epoch === known) return null;
+  return (
+    <div class="banner warn" role="alert">
+      <p>
+        <strong>The service restarted, or its store lost data.</strong> What was sent meanwhile may be missing. Without
+        a data folder or Valkey, earlier messages and associations are gone too.
+      </p>
+      <button type="button" onClick={() => setKnown(epoch)}>
+        Dismiss
+      </button>
+    </div>
   );
 }

@@ -2,11 +2,24 @@ import { render } from "preact";
 import { canonicalId } from "../protocol/ids.ts";
 import { SignedIn } from "./access.tsx";
 import { AgentPage } from "./agent/agent-page.tsx";
+import { ChannelPage } from "./overview/channel-page.tsx";
 import { Overview } from "./overview/overview.tsx";
 
-const agentId = canonicalId(new URLSearchParams(location.search).get("agent") ?? "");
+function Page() {
+  const idOf = (name: string) => canonicalId(new URLSearchParams(location.search).get(name) ?? "");
+  const [agentId, channelId] = [idOf("agent"), idOf("channel")];
+  if (agentId) return <AgentPage agentId={agentId} />;
+  return channelId ? <ChannelPage channelId={channelId} /> : <Overview />;
+}
 
+const root = document.body.appendChild(document.createElement("div"));
 render(
-  <SignedIn>{agentId ? <AgentPage agentId={agentId} /> : <Overview />}</SignedIn>,
-  document.body.appendChild(document.createElement("div")),
+  <SignedIn>
+    <Page />
+  </SignedIn>,
+  root,
 );
+
+// The Back button can revive a page whose token was forgotten or replaced on a later one, so it is left blank.
+addEventListener("pagehide", () => render(null, root));
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

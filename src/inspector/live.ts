@@ -1,52 +1,77 @@
 import { useContext, useEffect, useState } from "preact/hooks";
 import type { ChannelClient } from "../client/index.ts";
 import { Access } from "./access.tsx";
-import { isFinal } from "./trouble.ts";
+import { isFinal, OVERDUE } from "./trouble.ts";
 
 const PAUSE_MS = { shortest: 2000, longest: 10_000 };
 /** A read that takes long is repeated less often, so that an open tab never weighs on the service. */
 const PAUSE_PER_WORK = 10;
+const OVERDUE_MS = 2000;
 const TYPING_PAUSE_MS = 150;
 
 export interface Live<Data> {
-  /** The last good answer. */
+  /** The answer to show. */
   data?: Data;
   /** Why the last read failed, if it did. */
   error?: unknown;
+  /** Present while a newer answer is held back. */
+  catchUp?: () => void;
 }
 
-/** Reads again and again, one read at a time, and rests while the tab is hidden. A new `query` starts over. */
-export function useLive<Data>(query: unknown, load: (client: ChannelClient, signal: AbortSignal) => Promise<Data>) {
+/**
+ * Reads again and again, one read at a time, and rests while the tab is hidden. A new `query` starts over.
+ * An answer that `disturbs` the operator is held back, unless the operator asked for it.
+ */
+export function useLive<Data>(
+  query: unknown,
+  load: (client: ChannelClient, signal: AbortSignal) => Promise<Data>,
+  disturbs?: (next: Data) => boolean,
+): Live<Data> {
   const { client } = useContext(Access);
   const [live, setLive] = useState<Live<Data>>({});
   useEffect(() => {
     let reading = new AbortController();
     let timer: number | undefined;
-    const stop = () => {
+    let isFirstAnswer = true;
+
+    function stop() {
       clearTimeout(timer);
       reading.abort();
-    };
-    const quit = () => {
+    }
+    function quit() {
       stop();
-      document.removeEventListener("visibilitychange", read);
-    };
+      document.removeEventListener("visibilitychange", readIfVisible);
+    }
+    function readIfVisible() {
+      if (!document.hidden) read();
+    }
+    function show(data: Data) {
+      if (isFirstAnswer || !disturbs?.(data)) setLive({ data });
+      else setLive((held) => ({ data: held.data, catchUp: () => setLive({ data }) }));
+      isFirstAnswer = false;
+    }
     async function read() {
-      if (document.hidden) return;
       stop();
       reading = new AbortController();
       const { signal } = reading;
       const startedAt = performance.now();
-      const outcome: Live<Data> = await load(client, signal).then(
-        (data) => ({ data }),
-        (error) => ({ error }),
-      );
-      if (signal.aborted) return;
-      setLive(({ data }) => ({ data, ...outcome }));
-      if (isFinal(outcome.error)) return quit();
-      const earned = (performance.now() - startedAt) * PAUSE_PER_WORK;
-      timer = setTimeout(read, Math.min(Math.max(earned, PAUSE_MS.shortest), PAUSE_MS.longest));
+      let pauseMs = PAUSE_MS.shortest;
+      timer = setTimeout(() => setLive((last) => ({ ...last, error: last.error ?? OVERDUE })), OVERDUE_MS);
+      try {
+        const data = await load(client, signal);
+        signal.throwIfAborted();
+        show(data);
+        pauseMs = Math.min(Math.max((performance.now() - startedAt) * PAUSE_PER_WORK, pauseMs), PAUSE_MS.longest);
+      } catch (error) {
+        if (signal.aborted) return;
+        setLive(({ data }) => ({ data, error }));
+        if (isFinal(error)) return quit();
+      }
+      clearTimeout(timer);
+      timer = setTimeout(readIfVisible, pauseMs);
     }
-    document.addEventListener("visibilitychange", read);
+
+    document.addEventListener("visibilitychange", readIfVisible);
     read();
     return quit;
   }, [client, JSON.stringify(query)]);

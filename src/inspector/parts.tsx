@@ -1,6 +1,6 @@
 // The small pieces that every page shows.
+import { format } from "date-fns/format";
 import type { ComponentChildren } from "preact";
-import type { ChannelSummary } from "../client/index.ts";
 import { serviceTime } from "./clock.ts";
 import { Name } from "./foreign-text.tsx";
 
@@ -28,6 +28,15 @@ export function Age({ of }: { of: string }) {
   );
 }
 
+/** In the operator's time zone. */
+export function Moment({ at, withSeconds }: { at: string; withSeconds?: boolean }) {
+  return (
+    <time dateTime={at} title={at}>
+      {format(at, withSeconds ? "d MMM HH:mm:ss" : "d MMM HH:mm")}
+    </time>
+  );
+}
+
 export function agentHref(agentId: string): string {
   return `?${new URLSearchParams({ agent: agentId })}`;
 }
@@ -51,26 +60,32 @@ export function Tags({ tags, most = tags.length }: { tags: string[]; most?: numb
   );
 }
 
-export function ChannelTitle({ channelId, channelName }: { channelId: string; channelName?: string | null }) {
-  const title = channelName || channelId;
+export function ChannelLink({ channelId, children }: { channelId: string; children?: ComponentChildren }) {
+  return <a href={`?${new URLSearchParams({ channel: channelId })}`}>{children ?? <Name of={channelId} />}</a>;
+}
+
+interface TitleProps {
+  channelId: string;
+  channelName: string | null;
+  /** The token may list the channel's readers. */
+  isLink?: boolean;
+}
+
+export function ChannelTitle({ channelId, channelName, isLink = true }: TitleProps) {
+  const title = <Name of={channelName || channelId} kind="name" />;
   return (
     <div class="title">
-      <Name of={title} kind="name" />
-      {title !== channelId && <Name of={channelId} kind="id" />}
+      {isLink ? <ChannelLink channelId={channelId}>{title}</ChannelLink> : title}
+      {channelName && channelName !== channelId && <Name of={channelId} kind="id" />}
     </div>
   );
 }
 
-export function LastActivity({ lastActivity }: ChannelSummary) {
-  return lastActivity === null ? <span class="badge warn">Never had a message</span> : <Age of={lastActivity} />;
-}
-
-export function LossBadges({ lastEvictionWindowSeq: evicted, lastExpiredWindowSeq: expired }: ChannelSummary) {
+export function BackLink() {
   return (
-    <>
-      {evicted > 0 && <span class="badge plain">Dropped up to #{evicted}</span>}
-      {expired > 0 && <span class="badge plain">Expired up to #{expired}</span>}
-    </>
+    <a class="back" href="./">
+      All agents and channels
+    </a>
   );
 }
 
@@ -78,7 +93,7 @@ export function Empty({ title, children }: { title: string; children: ComponentC
   return (
     <div class="empty">
       <strong>{title}</strong>
-      <p>{children}</p>
+      <div>{children}</div>
     </div>
   );
 }

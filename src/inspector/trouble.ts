@@ -1,49 +1,79 @@
-import { ConnectionError, HttpError, TimeoutError } from "../client/index.ts";
+import { ConnectionError, HttpError, InvalidReplyError, TimeoutError } from "../client/index.ts";
 
 export interface Explanation {
   title: string;
   advice: string;
 }
 
+/** Stands for a read that has neither ended nor failed yet. */
+export const OVERDUE = new TimeoutError("no answer yet");
+
 export const UNKNOWN_TOKEN: Explanation = {
   title: "That token is not known",
-  advice: "Check it against CCW_ADMIN_TOKEN or CCW_TOKENS_FILE. The service reads them when it starts.",
+  advice: "Check it against CCW_TOKENS_FILE, or against the CCW_ADMIN_TOKEN that the service was started with.",
 };
 
-/** Explains a failure that only another token can cure. */
+const KEEPS_TRYING = "What you see may be out of date. The page keeps trying.";
+
+/** Explains a failure that only another token can cure. A proxy's refusal has no code, and says nothing of the token. */
 export function denialOf(error: unknown, hadToken: boolean, roleAdvice: string): Explanation | undefined {
-  if (!(error instanceof HttpError)) return undefined;
-  if (error.code === "wrong_role") return { title: "This token has the wrong role", advice: roleAdvice };
-  if (error.code === "wrong_agent") {
-    return {
-      title: "This token may not read this agent",
-      advice: "It is confined to other agents. Ids are case-sensitive. Open one of those agents, or use another token.",
-    };
+  switch (error instanceof HttpError && error.code) {
+    case "wrong_role":
+      return { title: "This token has the wrong role", advice: roleAdvice };
+    case "wrong_agent":
+      return {
+        title: "This token may not read this agent",
+        advice:
+          "It is confined to other agents. Ids are case-sensitive. Open one of those agents, or use another token.",
+      };
+    case "unauthorized":
+      if (hadToken) return UNKNOWN_TOKEN;
+      return {
+        title: "This service needs a token",
+        advice: "The admin token (CCW_ADMIN_TOKEN) opens everything. A reader token opens an agent's page.",
+      };
+    default:
+      return undefined;
   }
-  if (error.status !== 401) return undefined;
-  if (hadToken) return UNKNOWN_TOKEN;
-  return {
-    title: "This service needs a token",
-    advice: "The admin token (CCW_ADMIN_TOKEN) opens everything. A reader token opens an agent's page.",
-  };
 }
 
 export function troubleOf(error: unknown): Explanation {
-  const advice = "What you see may be out of date. The page keeps trying.";
-  const problem = error instanceof HttpError ? error.problem : undefined;
-  // A gateway's error has no problem body.
-  const isGateway = error instanceof HttpError && !problem && error.status >= 502;
-  if (error instanceof ConnectionError || error instanceof TimeoutError || isGateway) {
-    return { title: "The service cannot be reached.", advice };
+  if (error instanceof TimeoutError) return { title: "The service is not answering.", advice: KEEPS_TRYING };
+  if (error instanceof ConnectionError) return { title: "The service cannot be reached.", advice: KEEPS_TRYING };
+  if (error instanceof HttpError) return refusal(error);
+  if (error instanceof InvalidReplyError) {
+    return {
+      title: "Something other than the service answers.",
+      advice: "It may be a proxy's sign-in page, or another release. Reload the page.",
+    };
   }
+  return { title: "Something went wrong:", advice: error instanceof Error ? error.message : String(error) };
+}
+
+function refusal({ status, problem }: HttpError): Explanation {
   if (problem?.code === "store_unavailable") {
-    return { title: "The service cannot reach its store.", advice: `Agents get no briefing meanwhile. ${advice}` };
+    return {
+      title: "The service cannot reach its store.",
+      advice: `Agents get no briefing meanwhile. ${KEEPS_TRYING}`,
+    };
   }
   if (problem) return { title: "The service refused the request:", advice: `${problem.detail}.` };
-  return { title: "Something went wrong:", advice: error instanceof Error ? error.message : String(error) };
+  // A browser hides a redirect behind the status 0.
+  if (status === 0) {
+    return {
+      title: "A proxy redirects the page's requests.",
+      advice: "Its sign-in may have run out. Reload the page.",
+    };
+  }
+  if (status >= 502)
+    return { title: "The service cannot be reached.", advice: `A proxy answers ${status}. ${KEEPS_TRYING}` };
+  return {
+    title: `A proxy answers ${status} in the service's place.`,
+    advice: "Check its rules, or reload to sign in to it.",
+  };
 }
 
 /** Asking again in the same way would only fill the service's log. */
 export function isFinal(error: unknown): boolean {
-  return error instanceof HttpError && [400, 401, 403].includes(error.status);
+  return error instanceof HttpError && error.problem !== undefined && [400, 401, 403].includes(error.status);
 }

@@ -1,13 +1,15 @@
 import type { Page } from "playwright-core";
 import { expect, it } from "vitest";
+import { ChannelClient } from "../../src/client/index.ts";
 import { event } from "../support/service.ts";
-import { agentUrl, open, returnToTab, seen, textsOf } from "./browser.ts";
+import { agentUrl, enterToken, open, returnToTab, seen, textsOf } from "./browser.ts";
 import { proxyTo } from "./proxy.ts";
 import { serve } from "./service.ts";
 
 const ADMIN = "admin-0123456789abcdef";
 const READER = "reader-0123456789abcdef";
 const INGEST = "ingest-0123456789abcdef";
+const OTHER_ADMIN = "other-0123456789abcdef";
 const REFUSALS = { mayFailToLoad: true };
 
 async function serveWithTokens() {
@@ -15,17 +17,13 @@ async function serveWithTokens() {
     tokens: [
       { token: ADMIN, role: "admin", tenant: "default" },
       { token: READER, role: "reader", tenant: "default", agents: ["grocer"] },
+      { token: OTHER_ADMIN, role: "admin", tenant: "other" },
       { token: INGEST, role: "ingest", tenant: "default" },
     ],
   });
   await service.client.associate("grocer", ["work"]);
   await service.client.send(event("work", "No money is left."));
   return service;
-}
-
-async function enter(page: Page, token: string): Promise<void> {
-  await page.getByLabel("Token", { exact: true }).fill(token);
-  await page.keyboard.press("Enter");
 }
 
 export function accessSuite() {
@@ -36,7 +34,7 @@ export function accessSuite() {
     const page = await open(url, { ...REFUSALS, prepare });
     await seen(page).toContain("This service needs a token");
     expect(await page.evaluate("document.activeElement.id")).toBe("token");
-    await enter(page, ` ${ADMIN} `);
+    await enterToken(page, ` ${ADMIN} `);
     await page.getByRole("link", { name: "grocer" }).click();
     await seen(page).toContain("No money is left.");
     expect(urls.join() + (await page.content())).not.toContain(ADMIN);
@@ -58,7 +56,7 @@ export function accessSuite() {
       [READER, "This token may not read this agent"],
     ] as const;
     for (const [token, verdict] of verdicts) {
-      await enter(page, token);
+      await enterToken(page, token);
       await seen(page, "#token-title").toBe(verdict);
     }
   });
@@ -66,19 +64,20 @@ export function accessSuite() {
   it("lets a reader token, which cannot list, open its agent by id", async () => {
     const { url, client } = await serveWithTokens();
     const page = await open(url, REFUSALS);
-    await enter(page, READER);
+    await enterToken(page, READER);
     await seen(page, "#token-advice").toContain("open an agent by its id");
-    const refused: string[] = [];
-    page.on("response", (response) => response.status() === 403 && refused.push(response.url()));
     await page.getByLabel("Agent id").fill("grocer");
     await page.keyboard.press("Enter");
     await seen(page, "#briefing-text").toContain("> No money is left.");
-    await seen(page, "#grants").toMatch(/work.*A reader token shows no tags/s);
+    await seen(page, "#grants").toMatch(/work.*A reader token shows no turns/s);
 
     await client.send(event("work", "Payday"));
     await returnToTab(page);
     await seen(page, "#briefing-text").toContain("> Payday");
-    expect(refused).toHaveLength(1);
+    await client.send(event("work", "Bonus", { target: "baker" }));
+    await page.getByLabel("Find a message").fill("bonus");
+    await seen(page, "#timeline-rows").toContain("only an admin token can find it");
+    expect(await page.innerText("main")).not.toMatch(/baker|Real turns/);
   });
 
   it("loads under a rate limit that refuses every second request", async () => {
@@ -86,7 +85,7 @@ export function accessSuite() {
     let calls = 0;
     proxy.intercept = (path, response) => path.includes("limit=") && ++calls % 2 === 0 && response.writeHead(429).end();
     const page = await open(`${proxy.url}/`, REFUSALS);
-    await seen(page).toContain("No channels yet");
+    await seen(page).toContain("No messages yet");
   });
 
   it("works under a proxy's path prefix", async () => {
@@ -94,12 +93,70 @@ export function accessSuite() {
     const page = await open(`${proxy.url}/`, REFUSALS);
     const missing: string[] = [];
     page.on("response", (response) => response.status() === 404 && missing.push(response.url()));
-    await enter(page, ADMIN);
+    await enterToken(page, ADMIN);
     await page.getByRole("link", { name: "grocer" }).click();
     await seen(page).toContain("No money is left.");
     await page.getByRole("link", { name: "All agents" }).click();
     await textsOf(page, "#agents-rows a").toEqual(["grocer"]);
     expect(page.url()).toBe(`${proxy.url}/`);
     expect(missing).toEqual([]);
+  });
+
+  it("leaves nothing of one tenant to the next, also on the way back", async () => {
+    const { url } = await serveWithTokens();
+    const noteRevivals =
+      'addEventListener("pageshow", (e) => e.persisted && (name += JSON.stringify(document.body.innerText)))';
+    const page = await open(url, { ...REFUSALS, prepare: (page) => page.addInitScript(noteRevivals) });
+    await enterToken(page, ADMIN);
+    await Promise.all([page.waitForResponse(/search=groc/), page.getByLabel("Search agents").fill("groc")]);
+    await page.getByRole("link", { name: "grocer" }).click();
+    await seen(page).toContain("No money is left.");
+    await page.getByRole("button", { name: "Forget token" }).click();
+    await enterToken(page, OTHER_ADMIN);
+    await seen(page).toContain("No messages yet");
+    expect(page.url() + (await page.title())).not.toContain("grocer");
+
+    await new ChannelClient({ baseUrl: url, token: OTHER_ADMIN }).associate("baker", ["bread"]);
+    await page.evaluate("history.back()");
+    await textsOf(page, "#agents-rows a").toEqual(["baker"]);
+    expect(await page.getByLabel("Search agents").inputValue()).toBe("");
+    expect(await page.evaluate("name")).toBe(JSON.stringify(""));
+  });
+
+  it("starts on the first page, with no search, after a token is revoked on the third", async () => {
+    const { url, port, window } = await serveWithTokens();
+    for (let n = 10; n < 70; n++) await window.associate(`agent-${n}`, ["work"], []);
+    await new ChannelClient({ baseUrl: url, token: OTHER_ADMIN }).associate("baker", ["bread"]);
+    const proxy = await proxyTo(port);
+    const page = await open(`${proxy.url}/`, REFUSALS);
+    await enterToken(page, ADMIN);
+    await Promise.all([page.waitForResponse(/search=agent/), page.getByLabel("Search agents").fill("agent")]);
+    for (const first of ["agent-35", "agent-60"]) {
+      await page.click("#agents-next");
+      await seen(page, "#agents-rows li:first-child a").toBe(first);
+    }
+    proxy.intercept = (_, response) => response.writeHead(401).end('{"code":"unauthorized","detail":"not known"}');
+    await returnToTab(page);
+    await seen(page, "#token-title").toBe("That token is not known");
+    expect(await page.content()).not.toContain("agent-60");
+
+    proxy.intercept = undefined;
+    await enterToken(page, OTHER_ADMIN);
+    await textsOf(page, "#agents-rows a").toEqual(["baker"]);
+    expect(await page.getByLabel("Search agents").inputValue()).toBe("");
+  });
+
+  it("does not blame a right token for an outage", async () => {
+    const proxy = await proxyTo((await serveWithTokens()).port);
+    const page = await open(`${proxy.url}/`, REFUSALS);
+    await enterToken(page, "mistyped");
+    await seen(page, "#token-title").toBe("That token is not known");
+    proxy.intercept = (_, response) => response.destroy();
+    await enterToken(page, ADMIN);
+    await seen(page, "#trouble").toContain("The service cannot be reached");
+    expect(await page.innerText("body")).not.toContain("not known");
+    proxy.intercept = undefined;
+    await returnToTab(page);
+    await textsOf(page, "#agents-rows a").toEqual(["grocer"]);
   });
 }

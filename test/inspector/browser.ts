@@ -25,7 +25,11 @@ let browser: Browser;
 export function describeInChromium(name: string, suite: () => void): void {
   describeNeeding(findProgram("chromium", "chromium-browser", "google-chrome"), "Chromium", name, (executablePath) => {
     beforeAll(async () => {
-      browser = await chromium.launch({ executablePath, args: OFFLINE_FLAGS });
+      browser = await chromium.launch({
+        executablePath,
+        args: OFFLINE_FLAGS,
+        ignoreDefaultArgs: ["--disable-back-forward-cache"],
+      });
     });
     afterAll(() => browser?.close());
     suite();
@@ -74,3 +78,13 @@ export function textsOf(page: Page, selector: string) {
 export function returnToTab(page: Page): Promise<void> {
   return page.evaluate('void document.dispatchEvent(new Event("visibilitychange"))');
 }
+
+export async function enterToken(page: Page, token: string): Promise<void> {
+  await page.getByLabel("Token", { exact: true }).fill(token);
+  await page.keyboard.press("Enter");
+}
+
+/** The timeline's row for this number. */
+export const rowOf = (windowSeq: number) => `.message[data-seq="${windowSeq}"]`;
+export const CONTENTS = ".message > .prose";
+export const MARKS = ".byline .badge";

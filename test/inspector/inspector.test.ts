@@ -2,6 +2,7 @@ import { describe } from "vitest";
 import { accessSuite } from "./access-suite.ts";
 import { agentPageSuite } from "./agent-suite.ts";
 import { describeInChromium } from "./browser.ts";
+import { causesSuite } from "./causes-suite.ts";
 import { outagesSuite } from "./outages-suite.ts";
 import { overviewSuite } from "./overview-suite.ts";
 import { presentationSuite } from "./presentation-suite.ts";
@@ -10,6 +11,7 @@ import { presentationSuite } from "./presentation-suite.ts";
 describeInChromium("the inspector", () => {
   describe("access", accessSuite);
   describe("agent", agentPageSuite);
+  describe("causes", causesSuite);
   describe("outages", outagesSuite);
   describe("overview", overviewSuite);
   describe("presentation", presentationSuite);

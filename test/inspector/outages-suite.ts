@@ -34,21 +34,35 @@ export function outagesSuite() {
     expect(await page.innerText(".top")).not.toContain("restarted");
   });
 
-  it("tells a store that is down from a gateway's error, and calls neither a restart", async () => {
+  it("tells a store that is down from what a proxy does, and calls none of it a restart", async () => {
     const proxy = await proxyTo((await serve()).port);
     const page = await open(`${proxy.url}/`, { mayFailToLoad: true });
     await seen(page, "#pulse").toBe("Live");
     const failures = [
-      [JSON.stringify({ code: "store_unavailable", detail: "down" }), "The service cannot reach its store"],
-      ["<h1>Service Unavailable</h1>", "The service cannot be reached"],
+      [503, JSON.stringify({ code: "store_unavailable", detail: "down" }), "The service cannot reach its store"],
+      [503, "<h1>Service Unavailable</h1>", "The service cannot be reached"],
+      [302, "", "A proxy redirects"],
+      [200, "<h1>Sign in</h1>", "Something other than the service answers"],
+      [401, "<h1>Who are you?</h1>", "A proxy answers 401"],
     ] as const;
-    for (const [body, verdict] of failures) {
-      proxy.intercept = (_, response) => response.writeHead(503).end(body);
+    for (const [status, body, verdict] of failures) {
+      proxy.intercept = (_, response) => response.writeHead(status, { location: "/sign-in" }).end(body);
       await returnToTab(page);
       await seen(page, "#trouble").toContain(verdict);
     }
     proxy.intercept = undefined;
     await returnToTab(page);
     await seen(page, ".top").toMatch(/Live\s*$/);
+  });
+
+  it("says that the service hangs long before a read times out", async () => {
+    const proxy = await proxyTo((await serve()).port);
+    const page = await open(`${proxy.url}/`, { prepare: (page) => page.clock.install() });
+    await seen(page, "#pulse").toBe("Live");
+    await page.clock.pauseAt((await page.evaluate<number>("Date.now()")) + 1000);
+    proxy.intercept = () => new Promise(() => {});
+    await returnToTab(page);
+    await page.clock.runFor(3000);
+    await seen(page, ".top").toMatch(/Retrying\s+The service is not answering/);
   });
 }

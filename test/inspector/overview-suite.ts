@@ -1,18 +1,75 @@
 import { expect, it } from "vitest";
 import { event } from "../support/service.ts";
-import { eventually, open, returnToTab, seen, textsOf } from "./browser.ts";
+import { agentUrl, enterToken, eventually, open, returnToTab, seen, textsOf } from "./browser.ts";
 import { proxyTo } from "./proxy.ts";
 import { serve } from "./service.ts";
+import { pasteCommands } from "./shell.ts";
 
 const AGENTS = "#agents-rows a";
 
 export function overviewSuite() {
-  it("says what to do next while empty, then shows each channel's fill, activity, loss and readers", async () => {
+  it.each([undefined, "admin-0123456789abcdef"])(
+    "starts with commands that work in a clone, with the token %s",
+    async (token) => {
+      const { url, client } = await serve({ tokens: token ? [{ token, role: "admin", tenant: "default" }] : [] });
+      const page = await open(url, { mayFailToLoad: true });
+      if (token) await enterToken(page, token);
+      await pasteCommands(page, "#first-steps", { typed: `${token}\n`, realNpx: true });
+      await returnToTab(page);
+      await textsOf(page, AGENTS).toEqual(["my-agent"]);
+      expect((await client.briefing("my-agent")).text).toContain("> Hello");
+    },
+  );
+
+  it("keeps the first steps in view until the last is done", async () => {
+    const { url, client } = await serve();
+    const page = await open(url);
+    await seen(page, "#first-steps").toContain("ccw send");
+    await client.associate("my-agent", ["team"]);
+    await returnToTab(page);
+    await seen(page, "main").toMatch(/ccw send team Hello.*my-agent\s+1 channel/s);
+    await client.send(event("team", "Hello"));
+    await returnToTab(page);
+    await textsOf(page, "#first-steps").toEqual([]);
+  });
+
+  it("puts the two problems among 500 channels first, and links a channel to its readers", async () => {
+    const { url, client } = await serve();
+    const channelIds = Array.from({ length: 500 }, (_, n) => `channel-${100 + n}`);
+    await client.send(channelIds.filter((id) => id !== "channel-590").map((id) => event(id, "Hello")));
+    await client.associate(
+      "grocer",
+      channelIds.filter((id) => id !== "channel-470"),
+    );
+    await client.associate("auditor", ["channel-590"], { tags: ["*"] });
+    await client.associate("auditor", ["channel-100"], { tags: ["role:elsewhere"] });
+    await client.associate("baker", ["channel-100"]);
+    const page = await open(url);
+    await seen(page, "#problems").toMatch(
+      /^2 channels to check\s+channel-470\s+Nobody reads this.*channel-590\s+No messages held/s,
+    );
+    await page.click("#problems >> text=channel-590 >> nth=0");
+    await textsOf(page, "#readers-rows li").toEqual([
+      expect.stringMatching(/^auditor\s+2 channels\s+\*$/),
+      expect.stringMatching(/^grocer/),
+    ]);
+  });
+
+  it("does not say that a channel never had a message when they expired before it had a reader", async () => {
+    const { url, client, passTime } = await serve({ ttlMs: 60_000 });
+    await client.send(event("work", "Fleeting"));
+    passTime(60_001);
+    await client.associate("grocer", ["work"]);
+    for (const address of [url, agentUrl(url, "grocer")]) {
+      const page = await open(address);
+      await seen(page, "#problems").toContain("No messages held");
+      expect(await page.innerText("main")).not.toMatch(/never/i);
+    }
+  });
+
+  it("shows each channel's fill, activity, loss and readers", async () => {
     const { url, client } = await serve({ channelCapacity: 2 });
     const page = await open(url);
-    await seen(page, "#agents-rows").toContain(`CCW_URL=${url} ccw associate AGENT_ID CHANNEL_ID`);
-    await seen(page, "#channels-rows").toContain("ccw send");
-
     await client.associate("grocer", ["busy", "silent"], { tags: ["role:buyer"] });
     await client.send(["a", "b", "c"].map((text) => event("busy", text, { channelName: "household/work" })));
     await client.send(event("unread", "Anyone?"));
@@ -21,7 +78,7 @@ export function overviewSuite() {
     await seen(page, "#agents-rows").toMatch(/grocer\s+2 channels\s+role:buyer/);
     await textsOf(page, "tbody tr").toEqual([
       expect.stringMatching(/household\/work\s+busy\s+2 of 2\s+Dropped up to #1\s+just now\s+1 agent/),
-      expect.stringMatching(/silent\s+0 of 2\s+Never had a message\s+1 agent/),
+      expect.stringMatching(/silent\s+0 of 2\s+No messages held\s+1 agent/),
       expect.stringMatching(/unread\s+1 of 2\s+just now\s+Nobody reads this/),
     ]);
   });
@@ -48,8 +105,8 @@ export function overviewSuite() {
     await textsOf(page, AGENTS).toEqual(["agent-9999"]);
 
     await page.click(AGENTS);
-    await seen(page, "#grants").toMatch(/channel-9999\s+Never had a message/);
-    await page.goBack();
+    await seen(page, "#problems").toMatch(/channel-9999\s+No messages held/);
+    await page.evaluate("history.back()");
     await textsOf(page, AGENTS).toEqual(["agent-9999"]);
   });
 
@@ -83,7 +140,7 @@ export function overviewSuite() {
   it("asks for nothing while its tab is hidden, and catches up on return", async () => {
     const { url, client } = await serve();
     const page = await open(url, { prepare: (page) => page.clock.install() });
-    await seen(page).toContain("No agents yet");
+    await seen(page).toContain("No messages yet");
     const pretend = (hidden: boolean) =>
       page.evaluate(`void Object.defineProperty(document, "hidden", { value: ${hidden}, configurable: true })`);
     await page.evaluate("window.calls = 0; { const real = fetch; fetch = (...call) => (calls++, real(...call)) }; 0");

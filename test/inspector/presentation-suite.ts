@@ -21,12 +21,16 @@ export function presentationSuite() {
       await client.associate(text, [text, "constructor"], { tags: [text] });
       await client.send([everywhere(text), everywhere(text), everywhere(text)]);
     }
+    await client.turn(LONG, { session: LONG });
+    await client.send(
+      event(LONG, "Pinned", { target: LONG.toUpperCase(), pinnedUntil: new Date(Date.now() + 60_000).toISOString() }),
+    );
     await client.send(event("unread", "Anyone?"));
   });
 
   it.each([MARKUP, "__proto__"])("shows %s as text in every field", async (text) => {
     const page = await open(service.url);
-    await page.getByRole("link", { name: text }).click();
+    await page.locator("#agents-rows").getByRole("link", { name: text }).click();
     await textsOf(page, ".prose").toEqual([text, text]);
     await textsOf(page, "h1:visible, #grants li:first-child bdi").toEqual([text, text, text]);
     expect(await page.locator("main img, main script").count()).toBe(0);
@@ -74,9 +78,15 @@ export function presentationSuite() {
     const stops = [
       'link "Channel Context Window"',
       'link "All agents and channels"',
+      'link "constructor"',
+      "How to mend it",
+      `link "${HEBREW}"`,
+      'link "constructor"',
+      'button "Real turns"',
+      'button "Preview"',
       'textbox "Prompt"',
-      'spinbutton "Budget',
       'spinbutton "Cursor',
+      'spinbutton "Budget',
       'checkbox "Recap"',
       'region "The text for the prompt"',
       'checkbox "Only left out"',

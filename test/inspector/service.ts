@@ -1,5 +1,6 @@
 import { ChannelClient } from "../../src/client/index.ts";
 import { startApp } from "../support/app.ts";
+import { event } from "../support/service.ts";
 
 export type Service = Awaited<ReturnType<typeof serve>>;
 
@@ -17,4 +18,13 @@ export async function serve(options: Parameters<typeof startApp>[0] = {}) {
       passedMs += ms;
     },
   };
+}
+
+const DISHES = ["soup", "bread", "pasta", "salad", "curry", "stew", "rice", "beans", "tofu", "cake", "pie", "tea"];
+
+/** Messages on the channel "work", none of which repeats another. */
+export function chatter(count: number, from = 0) {
+  return Array.from({ length: count }, (_, index) => from + index).map((n) =>
+    event("work", `Note ${n}: the ${DISHES[n % DISHES.length]} for table ${n * 7} costs ${n * 13} crowns today.`),
+  );
 }

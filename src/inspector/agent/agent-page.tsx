@@ -1,67 +1,64 @@
-import { useEffect, useMemo } from "preact/hooks";
-import { viewOfWindow } from "../../protocol/view.ts";
-import { briefFromCursor } from "../../turn/from-cursor.ts";
-import { serviceTime } from "../clock.ts";
-import { legibleName, Name } from "../foreign-text.tsx";
+import type { Inspection } from "../../client/index.ts";
+import { Name } from "../foreign-text.tsx";
 import { Frame } from "../frame.tsx";
-import { useLive, useSettled } from "../live.ts";
-import { BriefingPanel, useTurnForm } from "./briefing-panel.tsx";
+import { useLive } from "../live.ts";
+import { BackLink } from "../parts.tsx";
+import { Problems } from "../problems.tsx";
+import { BriefingCard } from "./briefing-card.tsx";
 import { Grants } from "./grants.tsx";
-import { loadSnapshot, type Snapshot } from "./snapshot.ts";
+import { useQuestion } from "./question.ts";
 import { Timeline } from "./timeline.tsx";
 import { Unassociated } from "./unassociated.tsx";
 
 export function AgentPage({ agentId }: { agentId: string }) {
-  const live = useLive(agentId, (client, signal) => loadSnapshot(client, agentId, signal));
-  const form = useTurnForm();
-  useEffect(() => {
-    document.title = `${legibleName(agentId)} · Channel Context Window`;
-  }, []);
+  const { request, ...asking } = useQuestion();
+  const live = useLive(request, (client, signal) => client.inspect(agentId, { ...request, signal }), losesPlace);
+  const { data } = live;
   const heading = (
     <div>
-      <a class="back" href="./">
-        All agents and channels
-      </a>
+      <BackLink />
       <h1>
         <Name of={agentId} />
       </h1>
     </div>
   );
-  const { data } = live;
   return (
-    <Frame live={live} heading={heading} roleAdvice="Reading an agent's messages needs an admin or reader token.">
-      {data?.window.agentHasAssociation ? (
-        <Associated agentId={agentId} snapshot={data} form={form} />
-      ) : (
-        data && <Unassociated agentId={agentId} nearMisses={data.listed?.nearMisses} />
+    <Frame
+      live={live}
+      subject={agentId}
+      heading={heading}
+      roleAdvice="Reading an agent's messages needs an admin or reader token."
+    >
+      {data && !data.agentHasAssociation && (
+        <Unassociated agentId={agentId} nearAgents={data.admin?.nearAgents ?? []} />
+      )}
+      {/* What an agent was told is still of interest after it has lost its channels. */}
+      {(data?.agentHasAssociation || data?.turn) && (
+        <>
+          <Problems reports={data.admin?.problems ?? []} reader={{ agentId, channels: data.channels }} />
+          <Grants {...data} />
+          <div class="columns agent">
+            <BriefingCard inspection={data} {...asking} />
+            <Timeline agentId={agentId} inspection={data} {...asking} />
+          </div>
+        </>
       )}
     </Frame>
   );
 }
 
-function Associated({
-  agentId,
-  snapshot,
-  form,
-}: {
-  agentId: string;
-  snapshot: Snapshot;
-  form: ReturnType<typeof useTurnForm>;
-}) {
-  const { window } = snapshot;
-  const options = useSettled(form.options);
-  // The briefing and the marks come from one read, so they cannot disagree.
-  const briefing = useMemo(
-    () => briefFromCursor(agentId, { ...options, ...options.cursor }, viewOfWindow(window), window, serviceTime()),
-    [window, options],
-  );
-  return (
-    <>
-      <Grants {...snapshot} />
-      <div class="columns agent">
-        <BriefingPanel form={form} window={window} briefing={briefing} />
-        <Timeline window={window} briefing={briefing} />
-      </div>
-    </>
-  );
+/** Whether showing `next` would take away text that the operator has selected, or rows that they have scrolled to. */
+function losesPlace(next: Inspection): boolean {
+  const selection = getSelection();
+  const isSelected = (element: Element) => selection?.type === "Range" && selection.containsNode(element, true);
+  const briefing = document.querySelector("#briefing-text");
+  if (briefing && isSelected(briefing) && briefing.textContent !== next.text) return true;
+
+  const rows = [...document.querySelectorAll<HTMLElement>(".message")];
+  const isScrolled = (rows[0]?.getBoundingClientRect().top ?? 0) < 0;
+  const isOnScreen = ({ top, bottom }: DOMRect) => bottom > 0 && top < innerHeight;
+  const kept = new Set(next.messages.map(({ message }) => String(message.windowSeq)));
+  return rows
+    .filter((row) => !kept.has(row.dataset.seq ?? ""))
+    .some((row) => isSelected(row) || (isScrolled && isOnScreen(row.getBoundingClientRect())));
 }

@@ -1,58 +1,69 @@
-import { useState } from "preact/hooks";
-import type { BriefingResult } from "../../briefing/brief.ts";
-import type { ContextWindow, WindowMessage } from "../../client/index.ts";
-import { SendCommand } from "../commands.tsx";
-import { useSettled } from "../live.ts";
-import { Empty, numeral } from "../parts.tsx";
+import type { Inspection } from "../../client/index.ts";
+import { counted, Empty, numeral } from "../parts.tsx";
+import { Losses } from "./losses.tsx";
 import { MessageRow } from "./message-row.tsx";
+import type { Asking } from "./question.ts";
 
-/** A window may hold 10,000 messages. The search reaches all of them. */
-const MAX_ROWS = 200;
+type Props = Asking & { agentId: string; inspection: Inspection };
 
-export function Timeline({ window, ...turn }: { window: ContextWindow; briefing: BriefingResult }) {
-  const [search, setSearch] = useState("");
-  const [onlyLeftOut, setOnlyLeftOut] = useState(false);
-  const { messages, lastEvictionWindowSeq: evicted, lastExpiredWindowSeq: expired } = window;
-  const shown = new Set(turn.briefing.shown);
-  const needle = folded(useSettled(search).trim());
-  const found = messages.filter(
-    (message) => !(onlyLeftOut && shown.has(message.windowSeq)) && mentions(message, needle),
-  );
-  const rows = found.slice(-MAX_ROWS).reverse();
+export function Timeline(props: Props) {
+  const { agentId, inspection, question, ask } = props;
+  const { messages, total, matches, filteredOut, losses, turn, admin } = inspection;
+  const showTurnsOf = (windowSeq: number) => ask({ tab: "turns", search: `#${windowSeq}` });
   return (
     <section class="card timeline" aria-labelledby="timeline-title">
       <header>
         <h2 id="timeline-title">
           Timeline{" "}
           <span id="timeline-total" class="total">
-            {numeral(messages.length)}
+            {numeral(total)}
           </span>
         </h2>
         <label class="check">
-          <input type="checkbox" onChange={() => setOnlyLeftOut(!onlyLeftOut)} /> Only left out
+          <input
+            type="checkbox"
+            checked={question.onlyLeftOut}
+            onChange={() => ask({ onlyLeftOut: !question.onlyLeftOut })}
+          />{" "}
+          Only left out
         </label>
         <input
           type="search"
           aria-label="Find a message"
-          placeholder="Find a message"
-          onInput={(event) => setSearch(event.currentTarget.value)}
+          placeholder="Find words, or #12"
+          maxLength={1000}
+          value={question.search}
+          onInput={(event) => ask({ search: event.currentTarget.value })}
         />
       </header>
-      <p class="footnote">Newest first. Messages targeted at other agents are not shown.</p>
+      <p class="footnote">
+        Pins first, then the newest. The marks are for {turn ? "the chosen turn" : "the preview"}.
+        {!admin && " Messages targeted at other agents are not shown."}
+      </p>
       <div id="timeline-rows">
-        {evicted > 0 && (
-          <p class="notice">Some messages up to #{evicted} were dropped to make room. Qhorus has them.</p>
+        {messages.length === 0 && <WhyEmpty {...props} />}
+        {filteredOut > 0 && question.search.trim() !== "" && (
+          <p class="notice">
+            “Only left out” hides {counted(filteredOut, "matching message")}.{" "}
+            <button type="button" class="link" onClick={() => ask({ onlyLeftOut: false })}>
+              Show all
+            </button>
+          </p>
         )}
-        {expired > 0 && <p class="notice">Some messages up to #{expired} have expired. Qhorus has them.</p>}
-        {rows.length === 0 && whyEmpty(window, needle)}
+        <Losses losses={losses} />
         <ol class="rows">
-          {rows.map((row) => (
-            <MessageRow key={row.windowSeq} message={row} isShown={shown.has(row.windowSeq)} {...turn} />
+          {messages.map((row) => (
+            <MessageRow
+              key={row.message.windowSeq}
+              {...row}
+              agentId={agentId}
+              showTurnsOf={admin?.turns ? showTurnsOf : undefined}
+            />
           ))}
         </ol>
-        {found.length > rows.length && (
+        {matches > messages.length && (
           <p class="footnote">
-            The newest {MAX_ROWS} of {numeral(found.length)}. Use the search to find older ones.
+            The first {numeral(messages.length)} of {numeral(matches)}. Use the search to find older ones.
           </p>
         )}
       </div>
@@ -60,32 +71,31 @@ export function Timeline({ window, ...turn }: { window: ContextWindow; briefing:
   );
 }
 
-function folded(text: string): string {
-  return text.normalize("NFC").toLowerCase();
-}
-
-function mentions(message: WindowMessage, needle: string): boolean {
-  if (needle === "") return true;
-  const { content, senderId, messageType, channelName, channelId, target, topic, correlationId } = message;
-  const texts = [content, senderId, messageType, channelName, channelId, target, topic, correlationId];
-  return texts.some((text) => text && folded(text).includes(needle));
-}
-
-function whyEmpty({ messages, lastWindowSeq }: ContextWindow, needle: string) {
-  if (lastWindowSeq === 0)
+function WhyEmpty({ inspection, question }: Props) {
+  const { sought, currentWindowSeq, filteredOut, losses, admin } = inspection;
+  if (question.search.trim() === "") {
+    if (filteredOut > 0) return <Empty title="Nothing is left out">The text holds every message.</Empty>;
     return (
-      <Empty title="No messages yet">
-        Check that Qhorus posts to these channel ids, or send one.
-        <SendCommand />
+      <Empty title="No messages to read">
+        {losses.length === 0 && "Nothing that it may see has been posted to its channels."}
       </Empty>
     );
-  if (messages.length === 0)
-    return <Empty title="Nothing to read">What its channels carried is gone, or was targeted at other agents.</Empty>;
-  if (needle === "") return <Empty title="Nothing is left out">Every message is in the briefing.</Empty>;
+  }
+  if (filteredOut > 0) return null;
+  if (sought !== null && sought > currentWindowSeq) {
+    return (
+      <Empty title={`There is no #${sought} yet`}>The newest message on any channel is #{currentWindowSeq}.</Empty>
+    );
+  }
   return (
-    <Empty title="No message matches">
-      It may be on a channel that this agent does not read, targeted at another agent, dropped or expired. Messages of
-      type EVENT are never kept.
+    <Empty title={sought === null ? "No message that is held matches" : `#${sought} is not held for this agent`}>
+      {losses.length > 0 && "It may be among the lost ones below. "}
+      {!admin && "If it is for another agent or on another channel, only an admin token can find it. "}
+      {admin &&
+        sought !== null &&
+        losses.length === 0 &&
+        "Its channels are not known to have lost it, so it was probably on another."}
+      {sought === null && "A message of type EVENT, a refused post or one sent during an outage is never stored."}
     </Empty>
   );
 }

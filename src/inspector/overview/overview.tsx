@@ -1,8 +1,9 @@
-import { useState } from "preact/hooks";
-import { AssociateCommand, SendCommand } from "../commands.tsx";
+import { useRef, useState } from "preact/hooks";
+import { associate, Commands, sendHello } from "../commands.tsx";
 import { Frame } from "../frame.tsx";
 import { useLive } from "../live.ts";
-import { agentHref, Empty } from "../parts.tsx";
+import { agentHref, Empty, numeral } from "../parts.tsx";
+import { Problems } from "../problems.tsx";
 import { PagedList, usePaging } from "./paged-list.tsx";
 import { AgentRows, ChannelRows } from "./rows.tsx";
 
@@ -14,21 +15,28 @@ export function Overview() {
   const live = useLive([agentPaging.query, channelPaging.query], async (client, signal) => {
     const agents = await client.listAssociations({ ...agentPaging.query, signal });
     const channels = await client.listChannels({ ...channelPaging.query, signal });
-    return { epoch: channels.epoch, agents, channels };
+    const problems = await client.listProblems({ signal });
+    return { epoch: channels.epoch, agents, channels, problems };
   });
-  const { agents, channels } = live.data ?? {};
+  const { agents, channels, problems } = live.data ?? {};
+  const isEmpty = channels?.total === 0;
+  // The steps stay after the first of them, until the last has had its effect.
+  const isStarting = useRef(false);
+  isStarting.current = isEmpty || (isStarting.current && !channels?.channels.some(({ lastActivity }) => lastActivity));
   return (
     <Frame live={live} heading={<Heading />} roleAdvice={ROLE_ADVICE}>
-      {agents && channels && (
+      {isStarting.current && <FirstSteps />}
+      {problems && <Problems reports={problems.channels} total={problems.total} />}
+      {channels && problems && problems.checked < channels.total && (
+        <p class="hint small">Only the first {numeral(problems.checked)} channels were checked for problems.</p>
+      )}
+      {agents && channels && !isEmpty && (
         <div class="columns overview">
           <PagedList title="Agents" searchBy="id" paging={agentPaging} page={agents} rows={agents.associations.length}>
             {agents.total > 0 ? (
               <AgentRows agents={agents.associations} />
             ) : (
-              <Empty title="No agents yet">
-                An agent reads only the channels that it is associated with.
-                <AssociateCommand />
-              </Empty>
+              <Empty title="No agents yet">An agent reads only the channels that it is associated with.</Empty>
             )}
           </PagedList>
           <PagedList
@@ -38,18 +46,24 @@ export function Overview() {
             page={channels}
             rows={channels.channels.length}
           >
-            {channels.total > 0 ? (
-              <ChannelRows channels={channels.channels} />
-            ) : (
-              <Empty title="No channels yet">
-                Point the Qhorus webhook at POST /messages, or send a message.
-                <SendCommand />
-              </Empty>
-            )}
+            <ChannelRows channels={channels.channels} />
           </PagedList>
         </div>
       )}
     </Frame>
+  );
+}
+
+function FirstSteps() {
+  return (
+    <section id="first-steps" class="card gate wide" aria-label="First steps">
+      <h2>No messages yet</h2>
+      <p class="hint">
+        An agent reads the channels that it is associated with. To try it, paste these lines into a terminal in the
+        project's folder, one at a time. They give an agent a channel and post to it.
+      </p>
+      <Commands lines={[associate("my-agent", "team"), sendHello("team")]} />
+    </section>
   );
 }
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { LIMITS } from "../../protocol/limits.ts";
 import { useSettled } from "../live.ts";
 import { Empty, numeral } from "../parts.tsx";
@@ -13,7 +13,7 @@ export function usePaging(kind: string) {
   const search = useSettled(typed.trim());
   // The `after` of each page that led here, since the service pages only forwards.
   const [trail, setTrail] = useState<string[]>([]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     history.replaceState({ ...history.state, [kind]: search }, "");
     setTrail([]);
   }, [search]);

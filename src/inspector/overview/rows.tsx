@@ -1,9 +1,12 @@
 import type { AgentGrants, ChannelSummary } from "../../client/index.ts";
-import { AgentLink, ChannelTitle, counted, LastActivity, LossBadges, numeral, Tags } from "../parts.tsx";
+import { Age, AgentLink, ChannelLink, ChannelTitle, counted, numeral, Tags } from "../parts.tsx";
 
 const TAGS_PER_ROW = 3;
 
-export function AgentRows({ agents }: { agents: AgentGrants[] }) {
+/** With `channelId`, only the tags that hold on that channel are shown. */
+export function AgentRows({ agents, channelId }: { agents: AgentGrants[]; channelId?: string }) {
+  const tagsIn = (tagsByChannel: AgentGrants["tagsByChannel"]) =>
+    Object.entries(tagsByChannel).flatMap(([id, tags]) => (id === (channelId ?? id) ? tags : []));
   return (
     <ul class="rows">
       {agents.map(({ agentId, channelIds, tagsByChannel }) => (
@@ -11,7 +14,7 @@ export function AgentRows({ agents }: { agents: AgentGrants[] }) {
           <AgentLink agentId={agentId} />
           <div class="facts">
             <span>{counted(channelIds.length, "channel")}</span>
-            <Tags tags={[...new Set(Object.values(tagsByChannel).flat())]} most={TAGS_PER_ROW} />
+            <Tags tags={[...new Set(tagsIn(tagsByChannel))]} most={channelId ? undefined : TAGS_PER_ROW} />
           </div>
         </li>
       ))}
@@ -41,7 +44,8 @@ export function ChannelRows({ channels }: { channels: ChannelSummary[] }) {
 }
 
 function ChannelRow(channel: ChannelSummary) {
-  const { messageCount, capacity, agentCount } = channel;
+  const { channelId, messageCount, capacity, agentCount, lastActivity } = channel;
+  const { lastEvictionWindowSeq: evicted, lastExpiredWindowSeq: expired } = channel;
   return (
     <tr>
       <th scope="row">
@@ -53,13 +57,18 @@ function ChannelRow(channel: ChannelSummary) {
             <meter value={messageCount} max={capacity} aria-hidden="true" />
             {numeral(messageCount)} of {numeral(capacity)}
           </span>
-          <LossBadges {...channel} />
+          {evicted > 0 && <span class="badge plain">Dropped up to #{evicted}</span>}
+          {expired > 0 && <span class="badge plain">Expired up to #{expired}</span>}
         </div>
       </td>
+      <td>{lastActivity ? <Age of={lastActivity} /> : <span class="badge warn">No messages held</span>}</td>
       <td>
-        <LastActivity {...channel} />
+        {agentCount === 0 ? (
+          <span class="badge bad">Nobody reads this</span>
+        ) : (
+          <ChannelLink channelId={channelId}>{counted(agentCount, "agent")}</ChannelLink>
+        )}
       </td>
-      <td>{agentCount === 0 ? <span class="badge bad">Nobody reads this</span> : counted(agentCount, "agent")}</td>
     </tr>
   );
 }

@@ -1,0 +1,64 @@
+import type { Inspection } from "../../client/index.ts";
+import { numeral } from "../parts.tsx";
+import { PreviewForm } from "./preview-form.tsx";
+import type { Asking } from "./question.ts";
+import { Turns } from "./turns.tsx";
+
+/** One text: that of a real turn, or a preview. */
+export function BriefingCard(props: Asking & { inspection: Inspection }) {
+  const { inspection, question, ask } = props;
+  const { admin, turn, text, shown, omitted } = inspection;
+  const tab = question.tab ?? (turn ? "turns" : "preview");
+  const hasText = tab === "preview" || turn !== null;
+  const preview = () => ask({ tab: "preview", session: turn?.session ?? admin?.sessions[0] });
+  return (
+    <section class="card briefing" aria-label="Briefing">
+      <header>
+        {admin ? (
+          <div class="tabs">
+            <button type="button" aria-pressed={tab === "turns"} onClick={() => ask({ tab: "turns" })}>
+              Real turns
+            </button>
+            <button type="button" aria-pressed={tab === "preview"} onClick={() => tab === "turns" && preview()}>
+              Preview
+            </button>
+          </div>
+        ) : (
+          <h2>Briefing</h2>
+        )}
+        {hasText && (
+          <p id="briefing-size" class="hint small">
+            {numeral(text.length)} characters · {numeral(shown)} shown · {numeral(omitted)} did not fit
+          </p>
+        )}
+      </header>
+      {tab === "turns" ? <Turns {...props} /> : <PreviewForm {...props} />}
+      {hasText && (
+        <>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: not every browser lets the keyboard reach a box that scrolls */}
+          <section class="briefing-view" aria-label="The text for the prompt" tabIndex={0}>
+            <pre id="briefing-text">
+              {text.split(/(?<=\n)/).map((line, index) => (
+                <span key={index} class={colourOf(line)}>
+                  {line}
+                </span>
+              ))}
+            </pre>
+          </section>
+          <p class="footnote">{footnoteOf(inspection)}</p>
+        </>
+      )}
+    </section>
+  );
+}
+
+function colourOf(line: string): string {
+  if (line.startsWith(">")) return "quoted";
+  return line.startsWith("[") ? "warning" : "frame";
+}
+
+function footnoteOf({ turn }: Inspection): string {
+  if (!turn) return "What such a turn would be given now. Looking moves no session.";
+  if (turn.confirmed) return "The exact text. The host confirmed that the model got it.";
+  return "The exact text. The host has not confirmed that the model got it, so its messages stay new.";
+}
