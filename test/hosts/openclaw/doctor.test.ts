@@ -48,6 +48,11 @@ describe("ccw doctor with openclaw on PATH", () => {
       { sections: { session: { groupScope: "main" } } },
       /^warning groups: .*groupScope per-group/,
     ],
+    [
+      "a group bound to it",
+      { sections: { bindings: [{ session: { groupScope: "main" } }] } },
+      /^warning groups: bindings/,
+    ],
     ["one session for all", { sections: { session: { scope: "global" } } }, /^warning groups: .*scope per-sender/],
     ["a plugin without tools", { host: { tools: [] } }, /^warning tools: .*does not offer/],
     [

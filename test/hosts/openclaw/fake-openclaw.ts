@@ -43,7 +43,8 @@ export function fakeOpenClaw(
     if ${refusesPatch}; then printf '\\033[31mInvalid:\\033[0m\\n%s' "$input" >&2; exit 1; fi`;
   const folder = dirname(scratchFile("openclaw", program));
   const answers = { ...config, ...(entry && { "channel-context": inspection }) };
-  for (const [name, answer] of Object.entries(answers)) writeFileSync(join(folder, name), JSON.stringify(answer));
+  for (const [name, answer] of Object.entries(answers))
+    writeFileSync(join(folder, name), `[config] A notice\n${JSON.stringify(answer, null, 2)}`);
   writeFileSync(join(folder, "log"), "");
   const writes = () =>
     [...readFileSync(join(folder, "log"), "utf8").matchAll(/^(.*)\t(.*)$/gm)].map(([, args, input]) => ({

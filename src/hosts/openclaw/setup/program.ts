@@ -45,22 +45,22 @@ export async function openclawJson<T>(args: string[], absent: RegExp): Promise<T
     if (error instanceof OpenClawRefusal && absent.test(error.reason)) return undefined;
     throw error;
   }
-  const value = objectIn(output);
+  const value = jsonIn(output);
   if (!value) throw new OpenClawRefusal(args, "its output is not JSON");
   return value as T;
 }
 
-function objectIn(output: string): { error?: { message?: unknown } } | undefined {
+function jsonIn(output: string): { error?: { message?: unknown } } | undefined {
   try {
-    // Notices of a migration can come first.
-    return JSON.parse(output.slice(output.search(/^\{/m)));
+    // Notices of a migration can come first, and their `[tag]` opens no list.
+    return JSON.parse(output.slice(output.search(/^(\{|\[\s*[{\]])/m)));
   } catch {
     return undefined;
   }
 }
 
 function reasonIn(stdout: string, stderr: string): string {
-  const said = stripVTControlCharacters(String(objectIn(stdout)?.error?.message ?? (stderr.trim() || stdout)));
+  const said = stripVTControlCharacters(String(jsonIn(stdout)?.error?.message ?? (stderr.trim() || stdout)));
   const token = givenToken();
   return (token ? said.replaceAll(token, "[token]") : said).replace(/\s+/g, " ").trim().slice(-600);
 }
