@@ -173,6 +173,7 @@ components:
             - foreign_origin
             - not_found
             - not_associated
+            - method_not_allowed
             - request_timeout
             - body_too_large
             - unsupported_encoding
@@ -564,6 +565,168 @@ components:
           anyOf:
             - type: string
             - type: "null"
+    SearchRequest:
+      additionalProperties: false
+      title: SearchRequest
+      type: object
+      properties:
+        query:
+          description: Words to look for. Without any, the newest messages are given
+          anyOf:
+            - type: string
+            - type: "null"
+        before:
+          anyOf:
+            - minimum: 1
+              maximum: 9007199254740991
+              description: Keep only messages below this number
+              type: integer
+            - type: "null"
+        windowSeq:
+          anyOf:
+            - minimum: 1
+              maximum: 9007199254740991
+              description: Give this one message
+              type: integer
+            - type: "null"
+        offset:
+          anyOf:
+            - minimum: 0
+              description: "With windowSeq: the character to start from"
+              type: integer
+            - type: "null"
+        senderId:
+          anyOf:
+            - description: Keep only this sender's messages. 1 to 256 characters, trimmed and NFC-normalised
+              type: string
+            - type: "null"
+        channelId:
+          anyOf:
+            - description: "Keep only this channel's messages: its id, or its name if that is unique. 1 to 256 characters, trimmed and NFC-normalised"
+              type: string
+            - type: "null"
+        channelIds:
+          description: Use only these of the agent's channels. It grants nothing
+          anyOf:
+            - maxItems: 1000
+              type: array
+              items:
+                description: A channel. 1 to 256 characters, trimmed and NFC-normalised
+                type: string
+            - type: "null"
+        maxChars:
+          minimum: 500
+          maximum: 200000
+          default: 6000
+          type: integer
+      examples:
+        - query: grocery budget
+    SearchResult:
+      additionalProperties: false
+      title: SearchResult
+      examples:
+        - text: |-
+            <channel-context>
+            …
+            </channel-context>
+          shown:
+            - 7
+      type: object
+      required:
+        - text
+        - shown
+      properties:
+        text:
+          description: For the model, quoted as in a briefing. A cut text says how to go on
+          type: string
+        shown:
+          description: The messages in the text
+          type: array
+          items:
+            minimum: 1
+            maximum: 9007199254740991
+            description: A message
+            type: integer
+    PostRequest:
+      additionalProperties: false
+      title: PostRequest
+      type: object
+      required:
+        - content
+      properties:
+        channelId:
+          anyOf:
+            - description: The channel's id, or its name if that is unique. Not needed if the agent can post to one. 1 to 256 characters, trimmed and NFC-normalised
+              type: string
+            - type: "null"
+        content:
+          description: Not blank. Cut at 64 KiB of UTF-8
+          type: string
+        messageType:
+          description: Upper-cased. STATUS by default, or RESPONSE with replyTo
+          anyOf:
+            - type: string
+            - type: "null"
+        target:
+          anyOf:
+            - description: Restricts the message to an agent (X, instance:X) or to a tag (role:auditor). 1 to 256 characters, trimmed and NFC-normalised
+              type: string
+            - type: "null"
+        replyTo:
+          anyOf:
+            - minimum: 1
+              maximum: 9007199254740991
+              description: A message that the agent may see. The post takes its channel and correlationId
+              type: integer
+            - type: "null"
+        pinnedUntil:
+          description: Pins the message until this RFC 3339 time
+          anyOf:
+            - type: string
+            - type: "null"
+        replaces:
+          anyOf:
+            - minimum: 1
+              maximum: 9007199254740991
+              description: An earlier message by this agent on the same channel, with the same target
+              type: integer
+            - type: "null"
+        messageId:
+          description: Lets a repeated post be stored once
+          anyOf:
+            - type: string
+            - type: number
+            - type: "null"
+        channelIds:
+          description: Confines the post, replyTo and replaces to these channels. It grants nothing
+          anyOf:
+            - maxItems: 1000
+              type: array
+              items:
+                description: A channel. 1 to 256 characters, trimmed and NFC-normalised
+                type: string
+            - type: "null"
+      examples:
+        - content: The budget is spent. No orders until January.
+    PostResult:
+      additionalProperties: false
+      title: PostResult
+      examples:
+        - windowSeq: 7
+      type: object
+      required:
+        - windowSeq
+      properties:
+        windowSeq:
+          minimum: 1
+          maximum: 9007199254740991
+          description: The message's number
+          type: integer
+        warnings:
+          description: What was dropped or cut
+          type: array
+          items:
+            type: string
     AssociateRequest:
       additionalProperties: false
       title: AssociateRequest
@@ -1523,6 +1686,146 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /channel-context/{agentId}/search:
+    post:
+      operationId: search
+      summary: Find messages that an agent may see
+      tags:
+        - reader
+      description: A hidden message is answered as one that does not exist. Searching moves no session.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SearchRequest"
+            example:
+              query: grocery budget
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: agentId
+          required: true
+          description: The agent, percent-encoded. 1 to 256 characters, trimmed and NFC-normalised
+      security:
+        - token:
+            - reader
+      responses:
+        "200":
+          description: What was found
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SearchResult"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /channel-context/{agentId}/messages:
+    post:
+      operationId: post
+      summary: Post as an agent
+      tags:
+        - agent
+      description: The agent needs the tag can:post on the channel. The post never reaches Qhorus.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/PostRequest"
+            example:
+              content: The budget is spent. No orders until January.
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: agentId
+          required: true
+          description: The agent, percent-encoded. 1 to 256 characters, trimmed and NFC-normalised
+      security:
+        - token:
+            - agent
+      responses:
+        "200":
+          description: Stored
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PostResult"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /channel-context/{agentId}/mcp:
+    post:
+      operationId: mcp
+      summary: Use channel_read and channel_post over MCP
+      tags:
+        - reader
+      description: Streamable HTTP without sessions, so GET gets 405. Posting needs the role agent.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              description: One JSON-RPC message
+              type: object
+              properties: {}
+        description: One JSON-RPC message
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: agentId
+          required: true
+          description: The agent, percent-encoded. 1 to 256 characters, trimmed and NFC-normalised
+      security:
+        - token:
+            - reader
+      responses:
+        "200":
+          description: The answer
+          content:
+            application/json:
+              schema:
+                description: One JSON-RPC message
+                type: object
+                properties: {}
+            text/event-stream:
+              schema:
+                type: string
+        "202":
+          description: A notification was taken
         "503":
           description: The store is unavailable; a write may have been applied
           content:

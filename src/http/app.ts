@@ -24,6 +24,7 @@ import { inspectionRoutes } from "./routes/inspection.ts";
 import { inspectorRoutes } from "./routes/inspector.ts";
 import { messageRoutes } from "./routes/messages.ts";
 import { operationRoutes } from "./routes/operations.ts";
+import { speakingRoutes } from "./routes/speaking.ts";
 import { turnRoutes } from "./routes/turns.ts";
 import { windowRoutes } from "./routes/windows.ts";
 import { compileValidator } from "./validation.ts";
@@ -81,6 +82,7 @@ export async function buildApp({
   messageRoutes(app, gate, metrics);
   windowRoutes(app, queue, waitingRoom, send, metrics);
   turnRoutes(app, queue, send, metrics);
+  speakingRoutes(app, queue, send, metrics);
   associationRoutes(app, send);
   channelRoutes(app, send);
   inspectionRoutes(app, queue, send);

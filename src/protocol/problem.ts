@@ -13,6 +13,7 @@ export const PROBLEM_STATUS = {
   foreign_origin: 403,
   not_found: 404,
   not_associated: 404,
+  method_not_allowed: 405,
   request_timeout: 408,
   body_too_large: 413,
   unsupported_encoding: 415,

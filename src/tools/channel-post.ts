@@ -1,12 +1,13 @@
 import { Type } from "@sinclair/typebox";
 import { parseDuration } from "../protocol/duration.ts";
 import { parseId } from "../protocol/ids.ts";
+import { LIMITS } from "../protocol/limits.ts";
 import { invalidField, Refusal } from "../protocol/problem.ts";
 import { isChatChannel } from "../protocol/speaking.ts";
 import { defineTool } from "./tool.ts";
 
 const TYPES = ["STATUS", "QUERY", "COMMAND", "RESPONSE", "DONE", "DECLINE", "FAILURE", "HANDOFF"];
-const LONGEST_PIN_DAYS = 90;
+const LONGEST_PIN_DAYS = LIMITS.pinMs / 86_400_000;
 
 const text = (description: string) => Type.Optional(Type.String({ description }));
 const messageNumber = (description: string) => Type.Optional(Type.Integer({ minimum: 1, description }));
@@ -70,7 +71,7 @@ function channelFor(channel: string | undefined, confinedTo: string[] | undefine
 
 function endOfPin(pinFor: string): string {
   const ms = parseDuration(pinFor.trim());
-  if (ms === undefined || ms > LONGEST_PIN_DAYS * 86_400_000) {
+  if (ms === undefined || ms > LIMITS.pinMs) {
     throw invalidField("pinFor", `must be a duration such as 30m, 2h or 7d, of at most ${LONGEST_PIN_DAYS}d`);
   }
   return new Date(Date.now() + ms).toISOString();

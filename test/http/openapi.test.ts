@@ -39,6 +39,7 @@ it("describes the real reply of every operation", async () => {
     correlationId: "k",
     messageId: 1,
   };
+  const mcpHeaders = { "content-type": "application/json", accept: "application/json, text/event-stream" };
   const calls = [
     ["POST", "/associations", example("AssociateRequest")],
     ["POST", "/associations", { agentId: "other", channelIds: ["silent"] }],
@@ -50,6 +51,10 @@ it("describes the real reply of every operation", async () => {
     ["POST", "/channel-context/{agentId}/turns", example("TurnRequest")],
     ["POST", "/channel-context/{agentId}/turns/{turnId}/confirm"],
     ["POST", "/channel-context/{agentId}/inspection", example("InspectionRequest")],
+    ["POST", "/associations", { ...example("AssociateRequest"), tags: ["can:post"] }],
+    ["POST", "/channel-context/{agentId}/messages", example("PostRequest")],
+    ["POST", "/channel-context/{agentId}/search", example("SearchRequest")],
+    ["POST", "/channel-context/{agentId}/mcp", { jsonrpc: "2.0", id: 1, method: "tools/list" }, mcpHeaders],
     ...Object.keys(spec.paths).flatMap((path) => (spec.paths[path].get ? [["GET", path]] : [])),
     ["DELETE", "/associations/{agentId}"],
     ["DELETE", "/channels/{channelId}"],
@@ -61,11 +66,12 @@ it("describes the real reply of every operation", async () => {
     Object.values(spec.paths).flatMap((methods) => Object.values(methods).map((op) => op.operationId)),
   );
   let turnId = "";
-  for (const [method, path, body] of calls) {
+  for (const [method, path, body, headers] of calls) {
     const reply = await s.call(
       method,
       path.replace("{agentId}", "grocery-agent").replace("{channelId}", channelId).replace("{turnId}", turnId),
       body,
+      headers,
     );
     turnId = reply.json?.turnId ?? turnId;
     const { operationId, responses } = spec.paths[path][method.toLowerCase()];

@@ -21,6 +21,7 @@ declare module "fastify" {
   interface FastifySchema {
     operationId?: string;
     summary?: string;
+    hide?: boolean;
     description?: string;
   }
 }

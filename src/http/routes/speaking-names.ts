@@ -1,0 +1,41 @@
+// A model names channels and senders as the briefing's headers wrote them.
+import { isWrittenAs } from "../../briefing/text/label.ts";
+import { canonicalId, parseId } from "../../protocol/ids.ts";
+import { invalidField } from "../../protocol/problem.ts";
+import { isChatChannel } from "../../protocol/speaking.ts";
+import type { View } from "../../protocol/view.ts";
+
+export function oneChannel(view: View, written: string): View {
+  const channelId = findChannel(view, parseId(written, "channelId"));
+  if (channelId === undefined) throw invalidField("channelId", "must be one of the agent's channels here, or left out");
+  const isThere = (item: { channelId: string }) => item.channelId === channelId;
+  return { ...view, channels: view.channels.filter(isThere), messages: view.messages.filter(isThere) };
+}
+
+/** Any sender can give a channel any name, so a name never leads into a chat. */
+export function channelToPostTo(view: View, written: string): string {
+  const given = parseId(written, "channelId");
+  const found = findChannel(view, given);
+  return found === undefined || isChatChannel(found) ? given : found;
+}
+
+export function findSender({ messages }: View, written: string): string {
+  const given = parseId(written, "senderId");
+  const senders = [...new Set(messages.map(({ senderId }) => senderId))];
+  return senders.includes(given) ? given : (senders.find((senderId) => isWrittenAs(given, senderId)) ?? given);
+}
+
+/** By id, by name, or as a header abridges either. Only the names in messages that the agent may see count. */
+function findChannel({ channels, messages }: View, written: string): string | undefined {
+  if (channels.some(({ channelId }) => channelId === written)) return written;
+  const names = new Map(channels.map(({ channelId }) => [channelId, channelId]));
+  for (const { channelId, channelName } of messages) if (channelName) names.set(channelId, channelName);
+  const exact = [...names].filter(([, name]) => canonicalId(name) === written);
+  const [found, other] = exact.length > 0 ? exact : [...names].filter(([, name]) => isWrittenAs(written, name));
+  if (other)
+    throw invalidField(
+      "channelId",
+      `names several channels; give an id, such as ${JSON.stringify(found?.[0])} or ${JSON.stringify(other[0])}`,
+    );
+  return found?.[0];
+}
