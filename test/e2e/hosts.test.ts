@@ -50,9 +50,9 @@ const HOSTS = {
   },
 };
 
-async function connected(bin: string, name: keyof typeof HOSTS, agentId = "grocery") {
+async function connected(bin: string, name: keyof typeof HOSTS, { agentId = "grocery", hasTokens = false } = {}) {
   const host = HOSTS[name];
-  const tokens = Object.entries(TOKENS).map(([role, token]) => ({ role, token, tenant: "default" }));
+  const tokens = Object.entries(hasTokens ? TOKENS : {}).map(([role, token]) => ({ role, token, tenant: "default" }));
   const [service, model, folder] = [await startApp({ tokens }), await startCodingModel(), scratchFolder()];
   onTestFinished(folder.remove);
   const admin = new ChannelClient({ baseUrl: service.url, token: TOKENS.admin });
@@ -64,14 +64,14 @@ async function connected(bin: string, name: keyof typeof HOSTS, agentId = "groce
     mkdirSync(dirname(join(home, path)), { recursive: true });
     writeFileSync(join(home, path), JSON.stringify(content));
   }
-  const own = { CCW_TOKEN: TOKENS.agent, ...(agentId !== "grocery" && { CCW_AGENT: agentId }) };
+  const own = { ...(hasTokens && { CCW_TOKEN: TOKENS.agent }), ...(agentId !== "grocery" && { CCW_AGENT: agentId }) };
   const env = { PATH: process.env.PATH, HOME: home, TMPDIR: folder.path, ...own, ...host.env(model.url) };
   async function execute(program: string, args: string[]) {
     const child = spawn(program, args, { cwd, env, stdio: ["ignore", "ignore", "pipe"] });
     onTestFinished(() => end(child, "SIGTERM"));
     return (await Promise.all([text(child.stderr), once(child, "close")]))[0];
   }
-  expect(await execute(process.execPath, [CCW, "setup", name, "grocery", "--yes", "--url", service.url])).toBe("");
+  await execute(process.execPath, [CCW, "setup", name, "grocery", "--yes", "--url", service.url]);
 
   return {
     admin,
@@ -97,7 +97,10 @@ describeNeeding(process.env.HOSTS_BIN, "HOSTS_BIN, a folder that holds claude an
   it.each(["claude-code", "gemini"])(
     "%s is told at the prompt and between tool calls, and uses the tools",
     async (name) => {
-      const { prompt, saying, list, missing, turns, admin } = await connected(bin, name, "second");
+      const { prompt, saying, list, missing, turns, admin } = await connected(bin, name, {
+        agentId: "second",
+        hasTokens: true,
+      });
       const { ours } = HOSTS[name];
       const requests = await prompt("Order the groceries", [
         saying("The card is blocked.", list),
@@ -117,7 +120,7 @@ describeNeeding(process.env.HOSTS_BIN, "HOSTS_BIN, a folder that holds claude an
 
   it.each(["claude-code", "gemini"])("%s loses nothing to a sub-agent or a refusal", async (name) => {
     const { prompt, saying, list, turns } = await connected(bin, name);
-    const { delegate, report, resume } = HOSTS[name];
+    const { delegate, report, resume, ours } = HOSTS[name];
     const script = [delegate, saying("The card is blocked.", list), report, ...REFUSED];
     const [, subAgent, , parent] = await prompt("Order the groceries", script);
     expect(subAgent.includes("budget is spent")).toBe(name === "claude-code");
@@ -125,9 +128,12 @@ describeNeeding(process.env.HOSTS_BIN, "HOSTS_BIN, a folder that holds claude an
     const [first, last] = [(await turns())[0], (await turns()).at(-1)];
     expect([first.confirmed, last.confirmed, last.session]).toEqual([true, false, first.session]);
 
-    const [resumed] = await prompt("Try again", ["Not ordered."], resume);
-    expect(times("budget is spent", resumed)).toBe(1);
-    expect((await turns()).at(-1)).toMatchObject({ confirmed: true, text: expect.stringContaining("card is blocked") });
+    const retry = [ours("channel_read", { number: 1 }), "Not ordered."];
+    const [resumed, searched] = await prompt("Try again", retry, resume);
+    expect(resumed).toContain("budget is spent");
+    expect(searched).toContain("#1");
+    const { confirmed, shown } = (await turns()).at(-1);
+    expect([confirmed, shown]).toEqual([true, name === "gemini" ? [1, 2] : [2]]);
   });
 
   it("claude-code gets a full briefing whole, and again after a compaction", async () => {

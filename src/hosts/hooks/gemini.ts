@@ -8,7 +8,7 @@ const ROOMY_RESULT_BYTES = 32 * KiB;
 export const gemini: Host = {
   title: "Gemini CLI",
   events: {
-    // Even resuming drops the injected text.
+    // Even resuming can drop the injected text.
     SessionStart: { moments: () => ["forgot"] },
     BeforeAgent: { moments: () => ["prompted"] },
     // It fires for each chunk of an answer, but AfterAgent may also follow the provider's refusal.
