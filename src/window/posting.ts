@@ -74,7 +74,7 @@ function channelOf(request: PostRequest, view: View, answered?: WindowMessage, r
 }
 
 function choice(channelIds: string[]): string {
-  if (channelIds.length === 0) return `it has no channel with the tag ${CAN_POST}`;
+  if (channelIds.length === 0) return `posting needs the tag ${CAN_POST} on the channel`;
   const named = channelIds.slice(0, CHANNELS_NAMED).map((channelId) => JSON.stringify(channelId));
   return `it may post to ${named.join(", ")}${channelIds.length > named.length ? " and others" : ""}`;
 }
