@@ -17,10 +17,7 @@ const CHANNELS_NAMED = 10;
 export function composePost(agentId: string, request: PostRequest, view: View, warn: Warn): QhorusEvent {
   const { content, replyTo, replaces, pinnedUntil } = request;
   if (content.trim() === "") throw invalidField("content", "must not be blank");
-  const messageType = parseId(
-    request.messageType?.trim() || (replyTo ? "RESPONSE" : "STATUS"),
-    "messageType",
-  ).toUpperCase();
+  const messageType = request.messageType?.trim().toUpperCase() || (replyTo ? "RESPONSE" : "STATUS");
   if (messageType === "EVENT") throw invalidField("messageType", "must not be EVENT, which no agent is shown");
 
   const answered = view.messages.find(({ windowSeq }) => windowSeq === replyTo);
@@ -68,7 +65,7 @@ function channelOf(request: PostRequest, view: View, answered?: WindowMessage, r
     throw new Refusal("cannot_post", `${fault}: ${choice(request.channelIds ? open : usual)}`);
   }
   if (isChatChannel(channelId) && named === undefined && !request.channelIds) {
-    throw new Refusal("cannot_post", "that message is from a group chat, whose channel takes no post by implication");
+    throw new Refusal("cannot_post", "that message is in a group chat, which takes posts only from within it");
   }
   return channelId;
 }
@@ -89,10 +86,10 @@ function targetOf(
 ) {
   if (!answered?.target || (messageType === "HANDOFF" && given)) return given;
   const { senderId } = answered;
+  if (senderId === agentId) return given ?? answered.target;
   // With a colon, a bare id could be taken for a tag.
-  const sender = senderId.includes(":") ? `instance:${senderId}` : senderId;
-  const target = senderId === agentId ? answered.target : sender;
-  if (given && given !== target && !namesAgent(given, senderId)) {
+  const target = senderId.includes(":") ? `instance:${senderId}` : senderId;
+  if (given && !namesAgent(given, senderId)) {
     warn("the target was ignored: a reply to a targeted message stays between its two sides");
   }
   return target;

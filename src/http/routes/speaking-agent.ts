@@ -5,7 +5,7 @@ import { invalidField, Refusal } from "../../protocol/problem.ts";
 import type { PostRequest, PostResult, SearchRequest, SearchResult } from "../../protocol/types.ts";
 import { normalise } from "../../window/normalise.ts";
 import { composePost } from "../../window/posting.ts";
-import { type Effort, type Outcome, TooHeavy } from "../../window/store.ts";
+import type { Effort, Outcome } from "../../window/store.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { hasRole } from "../access/policy.ts";
 import type { Metrics } from "../metrics.ts";
@@ -33,12 +33,8 @@ export function speakingAgent(request: FastifyRequest, queue: ReadQueue, metrics
 
     async post(post: PostRequest): Promise<PostResult> {
       if (!hasRole(request.caller, "agent")) throw new Refusal("wrong_role", "posting needs a token of the role agent");
-      // A post waits behind reads only if its own view is costly.
-      const view = await viewOf(post.channelIds, { isLight: true }).catch((error) =>
-        error instanceof TooHeavy
-          ? queue.brief(request, (effort) => viewOf(post.channelIds, effort))
-          : Promise.reject(error),
-      );
+      // A patient read may wait for its turn, but is never refused because of other reads.
+      const view = await queue.read(request, true, (effort) => viewOf(post.channelIds, effort));
       const channelId = typeof post.channelId === "string" ? channelToPostTo(view, post.channelId) : undefined;
       const warnings: string[] = [];
       const warn = (warning: string) => void warnings.push(warning);
