@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
@@ -89,6 +89,14 @@ it("undoes a write that the disk refuses, goes on giving turns, and recovers", a
   await vi.waitFor(() => s.send(event("c", "next")), 30_000);
   await s.close();
   expect((await (await start(path)).read("a")).messages).toMatchObject([{ windowSeq: 2, content: "next" }]);
+});
+
+it("refuses writes once its file was replaced under it", async () => {
+  const path = newFolder();
+  const s = await start(path);
+  cpSync(join(path, "window.db"), join(path, "copy"));
+  renameSync(join(path, "copy"), join(path, "window.db"));
+  await expect(s.send(event("c", "x"))).rejects.toMatchObject({ code: "store_unavailable" });
 });
 
 it("is private, and keeps no byte of a deleted channel, even of rows that were moved about", async () => {

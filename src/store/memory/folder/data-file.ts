@@ -1,6 +1,19 @@
 // The SQLite file in a data folder. docs/design.md describes its format.
-import { chmodSync, mkdirSync, readdirSync, rmSync, statfsSync, statSync, writeFileSync } from "node:fs";
+
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  statfsSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import Database from "libsql";
 import { KiB, MiB } from "../../../protocol/limits.ts";
 import type { RecordKey, RecordKind } from "../journal.ts";
@@ -19,28 +32,33 @@ export type RecordChange = [kind: RecordKind, tenant: string, key: RecordKey, js
 
 export class DataFile {
   readonly #folder: string;
+  readonly #inode: number;
   readonly #db: Database.Database;
   readonly #put: Database.Statement;
   readonly #delete: Database.Statement;
   /** SQLite zeroes what it deletes, but not always the copies that it left when it moved a row between pages. */
   #mayHoldScraps: boolean;
+  #logPages = 0;
+  #isLogging = false;
 
-  /** Takes the folder for this process. Nothing that it holds is changed until `begin`. */
+  /** Takes the folder, an absolute path, for this process. Nothing that it holds is changed until `begin`. */
   constructor(folder: string) {
     this.#folder = folder;
     mkdirSync(folder, { recursive: true, mode: 0o700 });
+    accessSync(folder, constants.W_OK);
     this.#mayHoldScraps = this.#sizeOf(`${NAME}-wal`) !== undefined;
     const isNew = this.#sizeOf(NAME) === undefined && !this.#mayHoldScraps;
     // SQLite would take an empty file for a new one, and delete its log.
     if (!isNew && !this.#sizeOf(NAME)) throw new Error(`${NAME} is empty or missing`);
     if (isNew) create(join(folder, NAME));
+    this.#inode = statSync(join(folder, NAME)).ino;
     this.#db = new Database(join(folder, NAME));
     try {
       this.#db.exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
       const format = this.#pragma("user_version");
       if (Number(format) > FORMAT) throw new FolderError(`holds format ${format}, which needs a later release`);
-      if (format !== FORMAT || this.#pragma("quick_check(1)") !== "ok") throw new Error(`${NAME} fails its check`);
-      this.#put = this.#db.prepare("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)");
+      if (format !== FORMAT || this.#pragma("integrity_check(1)") !== "ok") throw new Error(`${NAME} fails its check`);
+      this.#put = this.#db.prepare("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?)");
       this.#delete = this.#db.prepare("DELETE FROM records WHERE kind = ? AND tenant = ? AND key = ?");
     } catch (error) {
       this.abandon();
@@ -55,16 +73,20 @@ export class DataFile {
 
   /** In the order of their keys. */
   *records<Record>(kind: RecordKind, tenant: string): Generator<Record> {
-    const select = this.#db.prepare("SELECT json FROM records WHERE kind = ? AND tenant = ? ORDER BY key").raw();
-    for (const [json] of select.iterate([kind, storedKey(tenant)]) as Iterable<[string]>) yield JSON.parse(json);
+    const select = this.#db.prepare(
+      "SELECT CAST(json AS BLOB), crc FROM records WHERE kind = ? AND tenant = ? ORDER BY key",
+    );
+    for (const [blob, crc] of select.raw().iterate([kind, storedKey(tenant)]) as Iterable<[ArrayBuffer, number]>) {
+      const bytes = Buffer.from(blob);
+      // SQLite checks only its own structure, and one changed letter could take the target off a message.
+      if (crc32(bytes) !== crc) throw new Error("a record does not match its checksum");
+      yield JSON.parse(bytes.toString());
+    }
   }
 
-  /** Readies the file for writing, with a log of about `logBytes`. */
+  /** From here on the folder is ours to change. Its log will take about `logBytes`. */
   begin(logBytes: number): void {
-    const pages = Math.ceil(logBytes / PAGE_BYTES);
-    // NORMAL outlives the process but may lose the last moments to a power cut, which the next epoch gives away.
-    this.#db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;
-      PRAGMA wal_autocheckpoint = ${pages}; PRAGMA journal_size_limit = ${2 * pages * PAGE_BYTES}`);
+    this.#logPages = Math.ceil(logBytes / PAGE_BYTES);
     const names = readdirSync(this.#folder);
     const own = names.filter((name) => name.startsWith(NAME));
     for (const name of own) this.#makePrivate(name, 0o600);
@@ -72,12 +94,22 @@ export class DataFile {
     if (own.length === names.length) this.#makePrivate("", 0o700);
   }
 
-  hasRoom(): boolean {
-    const isFree = () => {
+  /** Throws, with the cause, where a write would fail or be lost. */
+  assertWritable(): void {
+    if (statSync(join(this.#folder, NAME)).ino !== this.#inode)
+      throw new Error(`${NAME} was replaced; restart the service`);
+    const hasRoom = () => {
       const { bavail, bsize } = statfsSync(this.#folder);
       return bavail * bsize >= RESERVE_BYTES;
     };
-    return isFree() || (this.#tidy("PRAGMA wal_checkpoint(TRUNCATE)") && isFree());
+    if (!hasRoom() && !(this.#tidy("PRAGMA wal_checkpoint(TRUNCATE)") && hasRoom()))
+      throw new Error("the disk is full");
+    if (this.#isLogging) return;
+    // Not at the start, which must succeed on a full disk. NORMAL outlives the process but may lose the last moments
+    // to a power cut, which the next epoch gives away.
+    this.#db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;
+      PRAGMA wal_autocheckpoint = ${this.#logPages}; PRAGMA journal_size_limit = ${2 * this.#logPages * PAGE_BYTES}`);
+    this.#isLogging = true;
   }
 
   /** Writes all of the changes or none. */
@@ -86,7 +118,8 @@ export class DataFile {
     try {
       for (const [kind, tenant, key, json] of changes) {
         const place = [kind, storedKey(tenant), storedKey(key)];
-        if (json) this.#put.run([...place, json()]);
+        const text = json?.();
+        if (text) this.#put.run([...place, text, crc32(text)]);
         else this.#delete.run(place);
       }
       this.#db.exec("COMMIT");
@@ -144,17 +177,18 @@ export class DataFile {
   }
 }
 
+/** Under another name first, so that a start which is cut short leaves no file that looks damaged. */
 function create(path: string): void {
-  writeFileSync(path, "", { flag: "wx", mode: 0o600 });
-  const db = new Database(path);
+  const draft = `${path}.new-${process.pid}`;
   try {
-    db.exec(`BEGIN; PRAGMA user_version = ${FORMAT};
-      CREATE TABLE records (kind TEXT, tenant TEXT, key, json TEXT NOT NULL, PRIMARY KEY (kind, tenant, key)); COMMIT`);
-  } catch (error) {
-    rmSync(path);
-    throw error;
-  } finally {
+    writeFileSync(draft, "", { mode: 0o600 });
+    const db = new Database(draft);
+    db.exec(`PRAGMA journal_mode = OFF; PRAGMA user_version = ${FORMAT};
+      CREATE TABLE records (kind TEXT, tenant TEXT, key, json TEXT, crc INTEGER, PRIMARY KEY (kind, tenant, key))`);
     db.close();
+    linkSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
   }
 }
 

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { KiB, MiB } from "../../../protocol/limits.ts";
 import { Refusal } from "../../../protocol/problem.ts";
 import type { StoreLog, StoreOptions } from "../../../window/store.ts";
@@ -38,7 +39,7 @@ export class DataFolder implements Keeper {
     this.#log = log;
     let file: DataFile | undefined;
     try {
-      file = this.#file = new DataFile(path);
+      file = this.#file = new DataFile(resolve(path));
       for (const name of file.tenants()) this.#tenant(name);
       file.begin(Math.min(Math.max(options.maxBytes / 8, 32 * KiB), 4 * MiB));
     } catch (error) {
@@ -61,8 +62,8 @@ export class DataFolder implements Keeper {
         return tenant.state;
       },
       write: (change) =>
-        new Promise((resolve, reject) => {
-          const make = () => resolve.bind(undefined, change(tenant.state));
+        new Promise((fulfil, reject) => {
+          const make = () => fulfil.bind(undefined, change(tenant.state));
           if (this.#queued.push({ tenant, make, reject }) === 1) setImmediate(() => this.#makeQueued());
         }),
     };
@@ -110,7 +111,8 @@ export class DataFolder implements Keeper {
   #canWrite(): boolean {
     if (performance.now() < this.#pausedUntil) return false;
     try {
-      return this.#file.hasRoom() || this.#fail("the disk is full");
+      this.#file.assertWritable();
+      return true;
     } catch (error) {
       return this.#fail((error as Error).message);
     }

@@ -3,7 +3,8 @@ export class FolderError extends Error {}
 
 export function explained(error: Error & { code?: string; syscall?: string }): FolderError {
   if (error instanceof FolderError) return error;
-  if (error.code === "SQLITE_BUSY") return new FolderError("is in use by another service");
+  if (error.code === "SQLITE_BUSY" || (error.syscall === "link" && error.code === "EEXIST"))
+    return new FolderError("is in use by another service");
   if (
     error.syscall ||
     /^SQLITE_(READONLY|CANTOPEN|FULL|IOERR)/.test(error.code ?? "") ||
@@ -11,7 +12,7 @@ export function explained(error: Error & { code?: string; syscall?: string }): F
   ) {
     return new FolderError(`cannot be written (${error.code || "it cannot be opened"})`);
   }
-  // The message of JSON.parse quotes the text.
-  const cause = error instanceof SyntaxError ? "a record cannot be read" : error.message;
-  return new FolderError(`is damaged (${cause}) and was left as it is; restore a copy, or move it away to start empty`);
+  return new FolderError(
+    `is damaged (${error.message}) and was left as it is; restore a copy, or move it away to start empty`,
+  );
 }
