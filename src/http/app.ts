@@ -17,7 +17,6 @@ import { receiveRawBodies } from "./body/receive.ts";
 import type { Metrics } from "./metrics.ts";
 import { createClientErrorHandler, createErrorHandler } from "./problems.ts";
 import { ReadQueue } from "./read-queue.ts";
-import { ReplySender } from "./reply-sender.ts";
 import { associationRoutes } from "./routes/associations.ts";
 import { channelRoutes } from "./routes/channels.ts";
 import { inspectionRoutes } from "./routes/inspection.ts";
@@ -27,6 +26,7 @@ import { operationRoutes } from "./routes/operations.ts";
 import { speakingRoutes } from "./routes/speaking.ts";
 import { turnRoutes } from "./routes/turns.ts";
 import { windowRoutes } from "./routes/windows.ts";
+import { boundUnsentReplies } from "./unsent-replies.ts";
 import { compileValidator } from "./validation.ts";
 
 export interface AppOptions {
@@ -53,7 +53,7 @@ export async function buildApp({
   const gate = new Gate(access, store);
   const waitingRoom = new WaitingRoom(waitingReaders);
   const queue = new ReadQueue(queueMs);
-  const send = new ReplySender(transferBytes);
+  const boundReply = boundUnsentReplies(transferBytes);
 
   app.setValidatorCompiler(compileValidator);
   // Response schemas are for the description; a test checks real replies against it.
@@ -73,6 +73,9 @@ export async function buildApp({
       done();
     };
     route.onRequest = [admit, route.onRequest ?? []].flat();
+    // Any other route changes something, and its small reply must not become a refusal.
+    if (route.method === "GET" || route.config?.role === "reader")
+      route.onSend = [boundReply, route.onSend ?? []].flat();
     route.onResponse = [observer(`${route.method} ${route.url}`, metrics, logger), route.onResponse ?? []].flat();
   });
   app.addHook("preClose", async () => waitingRoom.close());
@@ -80,12 +83,12 @@ export async function buildApp({
   await beforeRoutes?.(app);
 
   messageRoutes(app, gate, metrics);
-  windowRoutes(app, queue, waitingRoom, send, metrics);
-  turnRoutes(app, queue, send, metrics);
-  speakingRoutes(app, queue, send, metrics);
-  associationRoutes(app, send);
-  channelRoutes(app, send);
-  inspectionRoutes(app, queue, send);
+  windowRoutes(app, queue, waitingRoom, metrics);
+  turnRoutes(app, queue, metrics);
+  speakingRoutes(app, queue, metrics);
+  associationRoutes(app);
+  channelRoutes(app);
+  inspectionRoutes(app, queue);
   operationRoutes(app, waitingRoom, metrics);
   inspectorRoutes(app);
   return app;

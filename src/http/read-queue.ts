@@ -1,5 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import type { FastifyRequest } from "fastify";
+import { LRUCache } from "lru-cache";
 import pLimit, { type LimitFunction } from "p-limit";
 import { Refusal } from "../protocol/problem.ts";
 import { type Effort, type TenantWindow, TooHeavy } from "../window/store.ts";
@@ -10,11 +11,14 @@ const WIDTHS = { read: 4, briefing: 1 };
 /** After heavy work the process rests for this share of its time, in which it takes connections and light work. */
 const REST_SHARE = 1 / 4;
 
+/** An agent that floods keeps its queue, since each request renews it. */
+const AGENTS_TRACKED = 1024;
+
 /** The caller hung up, so nobody is left to answer. */
 export class Abandoned extends Error {}
 
 interface TenantQueues {
-  readonly byAgent: Map<string, { limit: LimitFunction; users: number }>;
+  readonly byAgent: LRUCache<string, LimitFunction>;
   readonly heavy: LimitFunction;
 }
 
@@ -54,9 +58,9 @@ export class ReadQueue {
   ): Promise<Result> {
     const { byAgent, heavy } = this.#queuesOf(request.caller.window);
     const key = `${kind} ${agentIdOf(request)}`;
-    const own = byAgent.get(key) ?? { limit: pLimit(WIDTHS[kind]), users: 0 };
+    const own = byAgent.get(key) ?? pLimit(WIDTHS[kind]);
     byAgent.set(key, own);
-    const deadline = own.users++ < WIDTHS[kind] ? Infinity : performance.now() + patienceMs;
+    const deadline = own.activeCount < WIDTHS[kind] ? Infinity : performance.now() + patienceMs;
     const assertWanted = () => {
       if (request.raw.socket.destroyed) throw new Abandoned();
     };
@@ -75,15 +79,12 @@ export class ReadQueue {
       };
       return heavy(() => runThenHold(this.#heavy, heavyAttempt, (ms) => sleep(ms * REST_SHARE)));
     };
-    return runThenHold(own.limit, attempt, async () => {
-      // Briefings take no I/O on the memory store, so a burst of them would otherwise never let another caller in.
-      if (kind === "briefing") await new Promise(setImmediate);
-      if (--own.users === 0) byAgent.delete(key);
-    });
+    // Briefings take no I/O on the memory store, so a burst of them would otherwise never let another caller in.
+    return kind === "briefing" ? runThenHold(own, attempt, () => setImmediate()) : own(attempt);
   }
 
   #queuesOf(window: TenantWindow): TenantQueues {
-    const queues = this.#tenants.get(window) ?? { byAgent: new Map(), heavy: pLimit(1) };
+    const queues = this.#tenants.get(window) ?? { byAgent: new LRUCache({ max: AGENTS_TRACKED }), heavy: pLimit(1) };
     this.#tenants.set(window, queues);
     return queues;
   }

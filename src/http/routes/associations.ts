@@ -12,12 +12,11 @@ import {
 import { limitExceeded } from "../../window/grants.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody, refuseBody } from "../body/receive.ts";
-import type { ReplySender } from "../reply-sender.ts";
 import { type App, json, noContent, problem, REFUSALS } from "./describe.ts";
 
 const config = { role: "provisioner" } as const;
 
-export function associationRoutes(app: App, send: ReplySender): void {
+export function associationRoutes(app: App): void {
   app.post(
     "/associations",
     {
@@ -54,10 +53,10 @@ export function associationRoutes(app: App, send: ReplySender): void {
         response: { 200: json("One page", AssociationPage), ...REFUSALS },
       },
     },
-    async (request, reply) => {
+    async (request) => {
       const query = { limit: LIMITS.pageItems.default, ...request.query };
       const { items, ...page } = await request.caller.window.listAssociations(query);
-      return send.json(reply, { associations: items, ...page });
+      return { associations: items, ...page };
     },
   );
 
@@ -72,10 +71,10 @@ export function associationRoutes(app: App, send: ReplySender): void {
         response: { 200: json("The agent's grants", Association), 404: problem("It has no channels"), ...REFUSALS },
       },
     },
-    async (request, reply) => {
+    async (request) => {
       const association = await request.caller.window.association(agentIdOf(request));
       if (!association) throw new Refusal("not_associated", "this agent has no channels", { field: "agentId" });
-      return send.json(reply, association);
+      return association;
     },
   );
 

@@ -3,12 +3,11 @@ import { parseId } from "../../protocol/ids.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { ChannelPage, ChannelPath, PageQuery } from "../../protocol/schemas.ts";
 import { refuseBody } from "../body/receive.ts";
-import type { ReplySender } from "../reply-sender.ts";
 import { type App, json, noContent, REFUSALS } from "./describe.ts";
 
 const config = { role: "provisioner" } as const;
 
-export function channelRoutes(app: App, send: ReplySender): void {
+export function channelRoutes(app: App): void {
   app.get(
     "/channels",
     {
@@ -20,10 +19,10 @@ export function channelRoutes(app: App, send: ReplySender): void {
         response: { 200: json("One page", ChannelPage), ...REFUSALS },
       },
     },
-    async (request, reply) => {
+    async (request) => {
       const query = { limit: LIMITS.pageItems.default, ...request.query };
       const { items, ...page } = await request.caller.window.listChannels(query);
-      return send.json(reply, { channels: items, ...page });
+      return { channels: items, ...page };
     },
   );
 

@@ -16,11 +16,10 @@ import { parseJsonBody } from "../body/receive.ts";
 import { inspect } from "../inspection/inspect.ts";
 import { findProblems, peekAt, surveyChannels } from "../inspection/problems.ts";
 import type { ReadQueue } from "../read-queue.ts";
-import type { ReplySender } from "../reply-sender.ts";
 import { type App, json, REFUSALS } from "./describe.ts";
 
 /** What the inspector and `ccw doctor` ask in order to tell why an agent did not know something. All of it only reads. */
-export function inspectionRoutes(app: App, queue: ReadQueue, send: ReplySender): void {
+export function inspectionRoutes(app: App, queue: ReadQueue): void {
   app.post(
     "/channel-context/:agentId/inspection",
     {
@@ -36,14 +35,14 @@ export function inspectionRoutes(app: App, queue: ReadQueue, send: ReplySender):
       },
       preValidation: parseJsonBody,
     },
-    async (request, reply) => {
+    async (request) => {
       const { caller, body } = request;
       const isAdmin = caller.role === "admin";
       const session = body.session === undefined ? undefined : parseId(body.session, "session");
       if (session && !isAdmin) throw new Refusal("wrong_role", "session needs the role admin", { field: "session" });
       const question = { ...body, session, agentId: agentIdOf(request), isAdmin };
       // It queues with the agent's reads, so that its turns never wait for an operator.
-      return send.json(reply, await queue.read(request, false, (effort) => inspect(caller.window, question, effort)));
+      return queue.read(request, false, (effort) => inspect(caller.window, question, effort));
     },
   );
 
@@ -58,7 +57,7 @@ export function inspectionRoutes(app: App, queue: ReadQueue, send: ReplySender):
         response: { 200: json("The worst first", ProblemList), ...REFUSALS },
       },
     },
-    async (request, reply) => {
+    async (request) => {
       const { window, role } = request.caller;
       const { agentId, limit = LIMITS.pageItems.default } = request.query;
       const survey = agentId === undefined ? await surveyChannels(window) : undefined;
@@ -66,7 +65,7 @@ export function inspectionRoutes(app: App, queue: ReadQueue, send: ReplySender):
       const withReaders = channels.filter(({ agentCount }) => agentCount > 0);
       const messages = role === "admin" ? peekAt(window, withReaders, { onlyTargeted: true }) : [];
       const reports = await findProblems(window, { channels, messages, survey });
-      return send.json(reply, { channels: reports.slice(0, limit), total: reports.length, checked: channels.length });
+      return { channels: reports.slice(0, limit), total: reports.length, checked: channels.length };
     },
   );
 
@@ -82,11 +81,11 @@ export function inspectionRoutes(app: App, queue: ReadQueue, send: ReplySender):
         response: { 200: json("One page", AssociationPage), ...REFUSALS },
       },
     },
-    async (request, reply) => {
+    async (request) => {
       const channelId = parseId(request.params.channelId, "channelId");
       const query = { limit: LIMITS.pageItems.default, ...request.query, channelId };
       const { items, ...page } = await request.caller.window.listAssociations(query);
-      return send.json(reply, { associations: items, ...page });
+      return { associations: items, ...page };
     },
   );
 }

@@ -5,13 +5,12 @@ import { AgentPath, PostRequest, PostResult, SearchRequest, SearchResult } from 
 import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
 import { Abandoned, type ReadQueue } from "../read-queue.ts";
-import type { ReplySender } from "../reply-sender.ts";
 import { type App, answer, json, noContent, REFUSALS } from "./describe.ts";
 import { speakingAgent } from "./speaking-agent.ts";
 
 const JsonRpc = Type.Object({}, { description: "One JSON-RPC message" });
 
-export function speakingRoutes(app: App, queue: ReadQueue, send: ReplySender, metrics: Metrics): void {
+export function speakingRoutes(app: App, queue: ReadQueue, metrics: Metrics): void {
   app.post(
     "/channel-context/:agentId/search",
     {
@@ -26,7 +25,7 @@ export function speakingRoutes(app: App, queue: ReadQueue, send: ReplySender, me
       },
       preValidation: parseJsonBody,
     },
-    async (request, reply) => send.json(reply, await speakingAgent(request, queue, metrics).search(request.body)),
+    async (request) => speakingAgent(request, queue, metrics).search(request.body),
   );
 
   app.post(
@@ -73,7 +72,8 @@ export function speakingRoutes(app: App, queue: ReadQueue, send: ReplySender, me
         post: (post) => agent.post(post).catch(logFault(request)),
       });
       const contentType = response.headers.get("content-type") ?? "text/plain";
-      return send.text(reply.code(response.status), contentType, await response.text());
+      reply.code(response.status).type(contentType);
+      return response.text();
     },
   );
 

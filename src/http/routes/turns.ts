@@ -10,12 +10,11 @@ import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
 import type { ReadQueue } from "../read-queue.ts";
-import type { ReplySender } from "../reply-sender.ts";
 import { type App, json, noContent, problem, REFUSALS } from "./describe.ts";
 
 const NEXT_PAGE = /^page-(\d{1,15})$/;
 
-export function turnRoutes(app: App, queue: ReadQueue, send: ReplySender, metrics: Metrics): void {
+export function turnRoutes(app: App, queue: ReadQueue, metrics: Metrics): void {
   app.post(
     "/channel-context/:agentId/turns",
     {
@@ -30,7 +29,7 @@ export function turnRoutes(app: App, queue: ReadQueue, send: ReplySender, metric
       },
       preValidation: parseJsonBody,
     },
-    async (request, reply) => {
+    async (request) => {
       const { body, caller } = request;
       const session = parseId(body.session, "session");
       const channelIds = body.channelIds && parseIds(body.channelIds, "channelIds");
@@ -38,7 +37,7 @@ export function turnRoutes(app: App, queue: ReadQueue, send: ReplySender, metric
         giveTurn(caller.window, agentIdOf(request), { ...body, session, channelIds }, effort),
       );
       metrics.countTurn(turn.turnId ? "given" : turn.text ? "unrecorded" : "empty");
-      return send.json(reply, turn);
+      return turn;
     },
   );
 
@@ -73,7 +72,7 @@ export function turnRoutes(app: App, queue: ReadQueue, send: ReplySender, metric
         response: { 200: json("One page", HistoryPage), ...REFUSALS },
       },
     },
-    async (request, reply) => {
+    async (request) => {
       const agentId = agentIdOf(request);
       const { session, before, limit = LIMITS.pageItems.default } = request.query;
       const sessionKey = session === undefined ? undefined : sessionKeyOf(agentId, parseId(session, "session"));
@@ -82,10 +81,10 @@ export function turnRoutes(app: App, queue: ReadQueue, send: ReplySender, metric
         limit,
         ...boundOf(before),
       });
-      return send.json(reply, {
+      return {
         turns: turns.map(({ shortened, unquoted, leftOut, ...turn }) => turn),
         next: next === null ? null : `page-${next}`,
-      });
+      };
     },
   );
 }

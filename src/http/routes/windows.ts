@@ -7,16 +7,10 @@ import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
 import type { ReadQueue } from "../read-queue.ts";
-import type { ReplySender } from "../reply-sender.ts";
+import { windowBody } from "../window-body.ts";
 import { type App, answer, json, REFUSALS } from "./describe.ts";
 
-export function windowRoutes(
-  app: App,
-  queue: ReadQueue,
-  waitingRoom: WaitingRoom,
-  send: ReplySender,
-  metrics: Metrics,
-): void {
+export function windowRoutes(app: App, queue: ReadQueue, waitingRoom: WaitingRoom, metrics: Metrics): void {
   app.get(
     "/channel-context/:agentId",
     {
@@ -47,7 +41,9 @@ export function windowRoutes(
         loss: Math.max(read.lastEvictionWindowSeq, read.lastExpiredWindowSeq) > since,
         messages: read.messages.length > 0,
       });
-      return send.window(reply, read);
+      const { body, bytes } = windowBody(read);
+      reply.header("content-type", "application/json; charset=utf-8").header("content-length", bytes);
+      return body;
     },
   );
 
@@ -82,8 +78,9 @@ export function windowRoutes(
         });
         return briefing;
       });
-      if (prefersText(request.headers.accept)) return send.text(reply, "text/plain; charset=utf-8", text);
-      return send.json(reply, { text, ...next, shown, omitted: omitted.length });
+      if (!prefersText(request.headers.accept)) return { text, ...next, shown, omitted: omitted.length };
+      reply.type("text/plain; charset=utf-8");
+      return text;
     },
   );
 }
