@@ -72,7 +72,7 @@ describe("ccw doctor", () => {
     const asReader = (agentId) => doctor([agentId], { ...env, CCW_TOKEN: "reader-token" });
     expect(await asReader("grocer")).toMatchObject({ status: 0, skipped: [{ check: "ids" }, { check: "plugin" }] });
     expect((await asReader("stranger")).faults).toEqual(only("agent", /not associated/));
-    expect((await asReader("planner")).faults).toEqual(only("channels", /never had a message/));
+    expect((await asReader("planner")).warnings).toEqual(only("channels", /no message has come/));
     expect((await doctor([], { ...env, CCW_TOKEN: "confined-token" })).status).toBe(0);
   });
 
@@ -83,9 +83,8 @@ describe("ccw doctor", () => {
     expect((await doctor(["planner"], env)).faults).toEqual(only("agent", /but Planner is/));
   });
 
-  it("names the channel whose name was given for its id, past the first page, with commands that mend it", async () => {
+  it("names the channel whose name was given for its id, with commands that mend it", async () => {
     const { env, client } = await serveCase();
-    await client.send(Array.from({ length: 1000 }, (_, n) => event(`0-${n}`, "filler")));
     await client.associate("grocer", ["household/work"], { tags: ["*"] });
     const { faults } = await doctor(["grocer"], env);
     expect(faults).toEqual(only("channels", `name, not the id, of the channel ${CHANNEL}`));
@@ -107,5 +106,55 @@ describe("ccw doctor", () => {
     expect(await doctor(["planner"], env)).toMatchObject({ status: 1, faults: only("channels", /oversight/) });
     await client.send(event("Oversight", "hello"));
     expect((await doctor(["grocer"], env)).faults).toEqual(only("channels", /only in case from the channel Oversight/));
+  });
+
+  it("names a target that no reader matches, with a command that lets the agent see it", async () => {
+    const { env, client } = await serveCase();
+    await client.associate("buyer", [CHANNEL]);
+    await client.send(event(CHANNEL, "Order milk.", { messageType: "COMMAND", target: "Buyer" }));
+    const named = only("targets", /matches the target Buyer \(1 message, the newest #2\)/, /sender write buyer/);
+    expect(await doctor([], env)).toMatchObject({ status: 1, faults: named });
+    expect(await doctor(["grocer"], env)).toMatchObject({ status: 0, warnings: named });
+    const { faults } = await doctor(["buyer"], env);
+    expect(faults).toEqual(named);
+
+    await ccw(faults[0].fix.split(": ccw ")[1].split(" "), env);
+    expect((await client.briefing("buyer")).text).toContain("Order milk.");
+    expect(await doctor(["buyer"], env)).toMatchObject({ faults: [], warnings: [] });
+  });
+
+  it("takes an instance: tag for the agent's name on that channel, and on no other", async () => {
+    const { env, client } = await serveCase();
+    const target = "instance:claude:grocery@v1";
+    await client.associate("grocer", [CHANNEL], { tags: [target] });
+    await client.associate("grocer", ["other"]);
+    await client.send([CHANNEL, "other"].map((channelId) => event(channelId, "Order milk.", { target })));
+    const { faults, warnings } = await doctor(["grocer"], env);
+    expect([...faults, ...warnings]).toEqual(only("targets", /no reader of other/, /name on this channel/));
+  });
+
+  it("passes a team or a shared chat in which nobody has spoken yet", async () => {
+    const { env, client } = await serveCase();
+    await client.associate("planner", ["team"], { tags: ["can:post"] });
+    await client.associate("planner", ["chat:telegram:-100500"]);
+    expect(await doctor(["planner"], env)).toMatchObject({ status: 0, faults: [], warnings: [] });
+  });
+
+  it("warns of channels that nobody reads, naming a few", async () => {
+    const { env, client } = await serveCase();
+    await client.send(Array.from({ length: 7 }, (_, n) => event(`unread-${n}`, "hello")));
+    expect(await doctor([], env)).toMatchObject({ status: 0, warnings: only("channels", /unread-4 and 2 more/) });
+  });
+
+  it("skips the checks that an earlier release of the service cannot make", async () => {
+    const { url } = await serveCase();
+    const earlier = await standIn(async (request, response) => {
+      const reply = await fetch(url + request.url.replace("/channel-problems", "/no-such-route"));
+      response.writeHead(reply.status).end(await reply.text());
+    });
+    expect(await doctor(["grocer", "--no-openclaw"], { CCW_URL: earlier })).toMatchObject({
+      status: 0,
+      skipped: [{ check: "channels" }],
+    });
   });
 });

@@ -30,7 +30,7 @@ export async function* checkService(client: ChannelClient, agentId: string | und
       return;
     }
     if (agentId !== undefined && !(window instanceof HttpError)) yield* checkAgentByWindow(agentId, window);
-    yield skipped("ids", "looking for mistaken agent and channel ids needs an admin or provisioner token");
+    yield skipped("ids", "looking for mistaken ids and targets needs an admin token");
   } catch (error) {
     if (!(error instanceof ChannelClientError)) throw error;
     yield fault("service", error.message, remedyFor(error));
