@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
-import { endOfTypedTime, localTime } from "../../src/cli/local-time.ts";
+import { endOfTypedTime, localTime } from "../../src/cli/history/local-time.ts";
 
 beforeAll(() => void vi.stubEnv("TZ", "Europe/Berlin"));
 afterAll(() => void vi.unstubAllEnvs());

@@ -1,8 +1,8 @@
 import { add } from "date-fns/add";
 import { lightFormat } from "date-fns/lightFormat";
 import { parse } from "date-fns/parse";
-import { parseDuration } from "../protocol/duration.ts";
-import { EXIT, Failure } from "../terminal/failure.ts";
+import { parseDuration } from "../../protocol/duration.ts";
+import { EXIT, Failure } from "../../terminal/failure.ts";
 
 const DAY = "yyyy-MM-dd";
 /** Each way to write a time of day, and how long the time so written lasts. */
