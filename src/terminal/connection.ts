@@ -5,8 +5,6 @@ import { durationArgument } from "./arguments.ts";
 import { DEFAULT_URL, givenToken } from "./environment.ts";
 import { EXIT, Failure } from "./failure.ts";
 
-export { DEFAULT_URL, givenToken };
-
 export interface ConnectionOptions {
   url: string;
   timeout?: number;

@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
+import { playCase } from "../../src/cli/demo-case.ts";
 import { ChannelClient } from "../../src/client/index.ts";
+import { serve as serveHere } from "../client/service.ts";
 import { until } from "../support/processes.ts";
 import { serve } from "../support/serve.ts";
 import { scratchFile } from "./ccw.ts";
@@ -26,5 +28,17 @@ describe("ccw serve", () => {
     const { text } = await client.briefing("grocery-agent");
     expect(text).toContain("Order this week's groceries");
     expect(text).not.toContain("savings account");
+  });
+
+  it("shows a turn with a pin and a correction, and again on a store that kept the first demo", async () => {
+    const { client } = await serveHere();
+    for (const text of [await playCase(client), await playCase(client)]) {
+      expect(text).toMatch(/pinned.*\n> Keep every order/);
+      expect(text).toMatch(/^New:.*replaces #3[^\n]*\n> Only 38 euros/ms);
+      expect(text).not.toMatch(/120 euros|savings account/);
+    }
+    expect((await client.getContext("planner")).messages).toHaveLength(7);
+    const { turns } = await client.history("grocery-agent", { limit: 3 });
+    expect(turns.map(({ confirmed }) => confirmed)).toEqual([true, false, true]);
   });
 });

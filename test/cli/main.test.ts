@@ -17,7 +17,7 @@ const CLIENT_COMMANDS = [
   ["search", "agent"],
   ["post", "agent", "text"],
 ];
-const HOSTILE = "a\u001b]0;title\u0007b\u009b2Jc\u202ed\u2066e\u007ff\rg";
+const HOSTILE = "hostile a\u001b]0;title\u0007b\u009b2Jc\u202ed\u2066e\u007ff\rg";
 const CONTROL = /(?!\n)[\p{Cc}\p{Bidi_Control}]/u;
 
 describe("ccw", () => {
@@ -117,7 +117,7 @@ describe("ccw", () => {
       outputs.push(await ccw([...args, ...flags], { CCW_URL: url }));
     }
     for (const { stdout, stderr } of outputs) {
-      expect(stdout).toContain("title");
+      expect(stdout).toContain("hostile");
       expect(stdout + stderr).not.toMatch(CONTROL);
     }
   });

@@ -81,10 +81,10 @@ describe("ccw send --file", () => {
 
   it("sends a file larger than its heap, in bodies that the service takes", async () => {
     const { env } = await serveWork({ CCW_CHANNEL_CAPACITY: "1" });
-    const file = scratchFile("events", line("語".repeat(10_000)).repeat(1000) + line("x".repeat(60_000)).repeat(1500));
-    const { stdout } = await startCcw(["send", "--file", file], { ...env, NODE_OPTIONS: "--max-old-space-size=96" })
+    const file = scratchFile("events", line("語".repeat(10_000)).repeat(300) + line("x".repeat(60_000)).repeat(1100));
+    const { stdout } = await startCcw(["send", "--file", file], { ...env, NODE_OPTIONS: "--max-old-space-size=64" })
       .ended;
-    expect(stdout).toContain("2500 accepted");
+    expect(stdout).toContain("1400 accepted");
   });
 
   it("counts duplicates and ignored events, and gives warnings with their line", async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { ChannelClient, ConnectionError, type FollowEvent, InvalidReplyError } from "../../src/client/index.ts";
+import { scratchFolder } from "../support/processes.ts";
 import { event } from "../support/service.ts";
 import { bodyOf, type CaseReply } from "./reply-cases.ts";
 import { serve } from "./service.ts";
@@ -46,6 +47,20 @@ describe("following the real service", () => {
     for (const expected of [{ type: "reconnected" }, { type: "reset" }, message("1"), message("2")]) {
       expect(await next(events)).toMatchObject(expected);
     }
+  });
+
+  it("goes on without a reset or a repeat when the service restarts on its data folder", async () => {
+    const folder = scratchFolder();
+    onTestFinished(folder.remove);
+    const first = await serve({ CCW_DATA_DIR: folder.path });
+    await first.client.associate("grocer", ["pantry"]);
+    await first.client.send(event("pantry", "before"));
+    const { cursor } = await next(first.client.follow("grocer"));
+    await first.stop();
+
+    const { client } = await serve({ CCW_DATA_DIR: folder.path });
+    await client.send(event("pantry", "after"));
+    expect(await next(client.follow("grocer", cursor))).toMatchObject(message("after"));
   });
 
   it("ends without an error when aborted, between messages or while waiting", async () => {

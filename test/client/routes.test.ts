@@ -49,6 +49,42 @@ describe("reading", () => {
   });
 });
 
+describe("turns", () => {
+  it("keep a message new until one is confirmed, and are paged in the history", async () => {
+    await client.associate("taker", ["plans"]);
+    const { currentWindowSeq } = await client.send(event("plans", "No fish."));
+    const take = () => client.turn("taker", { session: "main", recap: false, timeoutMs: 20_000 });
+    const [lost, told] = [await take(), await take()];
+    expect([lost.shown, told.shown]).toEqual([[currentWindowSeq], [currentWindowSeq]]);
+    await client.confirm("taker", told.turnId);
+    const first = await client.history("taker", { session: "main", limit: 1 });
+    expect(first.turns).toMatchObject([{ ...told, confirmed: true }]);
+    expect((await client.history("taker", { before: first.next })).turns).toMatchObject([
+      { ...lost, confirmed: false },
+    ]);
+    expect((await take()).shown).toEqual([]);
+  });
+
+  it("need no check before confirming for an unassociated agent, but an unknown one is refused", async () => {
+    const { turnId } = await client.turn("nobody", { session: "main" });
+    await expect(client.confirm("nobody", turnId)).resolves.toBeUndefined();
+    await expect(client.confirm("nobody", "made/up")).rejects.toMatchObject({ status: 404 });
+  });
+
+  it("name a misspelt option, which might have confined them", async () => {
+    const options = { session: "main", channelIDs: [] };
+    await expect(client.turn("nobody", options)).rejects.toMatchObject({ problem: { field: "channelIDs" } });
+  });
+});
+
+describe("speaking", () => {
+  it("posts as the agent, and finds the post", async () => {
+    await client.associate("speaker", ["talk"], { tags: ["can:post"] });
+    const { windowSeq } = await client.post("speaker", { content: "The boiler leaks." });
+    expect(await client.search("speaker", { query: "boiler" })).toMatchObject({ shown: [windowSeq] });
+  });
+});
+
 describe("provisioning", () => {
   it("merges associations, with tags on their own channels", async () => {
     await client.associate("auditor", ["a"]);
@@ -102,6 +138,8 @@ describe("provisioning", () => {
       await client.send(event(id, "hello"));
       expect(await contentsFor(id)).toEqual(["hello"]);
       expect((await client.briefing(id)).shown).toHaveLength(1);
+      await client.confirm(id, (await client.turn(id, { session: id })).turnId);
+      expect((await client.history(id, { session: id })).turns).toMatchObject([{ confirmed: true }]);
       await client.deleteChannel(id);
       expect(await channelsOf(id)).toEqual(["other"]);
       await client.associate(id, [id]);

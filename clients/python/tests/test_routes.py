@@ -1,6 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import FrozenInstanceError
-from datetime import datetime, timezone
+from datetime import datetime, timedelta, timezone
 from unittest import TestCase
 from uuid import uuid4
 
@@ -62,6 +62,45 @@ class RealService(TestCase):
         self.assertIn("> No money is left.", first.text)
         self.assertEqual(self.client.briefing(self.agent, first.since, epoch=first.epoch).shown, first.shown)
         self.assertEqual(self.client.briefing(self.agent, first.since, epoch=first.epoch, recap=False).shown, ())
+
+    def test_keeps_a_message_new_until_a_turn_is_confirmed_and_pages_the_history(self):
+        number = self.send("No fish.").current_window_seq
+        lost, told = [self.client.turn(self.agent, "main", prompt="Dinner?", recap=False) for _ in range(2)]
+        self.assertEqual((lost.shown, told.shown), ((number,), (number,)))
+        self.client.confirm(self.agent, told.turn_id)
+        first = self.client.history(self.agent, session="main", limit=1)
+        turns = first.turns + self.client.history(self.agent, before=first.next).turns
+        self.assertEqual(
+            [(turn.turn_id, turn.confirmed) for turn in turns], [(told.turn_id, True), (lost.turn_id, False)]
+        )
+        self.assertEqual(self.client.history(self.agent, before=datetime.now(timezone.utc) - timedelta(hours=1)).turns, ())
+        self.assertEqual(self.client.turn(self.agent, "main", after=told.turn_id, quiet=True).text, "")
+        self.assertEqual(self.client.turn(self.agent, "main", recap=False, fresh=True, tools=True).shown, (number,))
+
+    def test_confines_a_turn_to_no_channels_and_has_nothing_to_confirm(self):
+        self.send("No fish.")
+        turn = self.client.turn(self.agent, "main", channel_ids=[], max_chars=500)
+        self.assertEqual((turn.turn_id, turn.text), (None, ""))
+        self.client.confirm(self.agent, turn.turn_id)
+
+    def test_pins_and_corrects(self):
+        until = datetime.now(timezone.utc).replace(microsecond=0) + timedelta(hours=1)
+        number = self.send("No orders.").current_window_seq
+        self.send("Small orders.", pinned_until=until, replaces=number)
+        [message] = self.client.get_context(self.agent, number).messages
+        self.assertEqual((message.pinned_until, message.replaces), (until, number))
+
+    def test_posts_as_the_agent_and_finds_the_post(self):
+        self.assertRaisesRegex(HttpError, "cannot_post", self.client.post, self.agent, "Hello.")
+        self.client.associate(self.agent, self.channel, tags="can:post")
+        request = self.send("Mend the boiler.", message_type="COMMAND", correlation_id="7").current_window_seq
+        posted = self.client.post(self.agent, "The boiler works.", reply_to=request, message_type="DONE")
+        [message] = self.client.get_context(self.agent, request).messages
+        self.assertEqual((message.sender_id, message.message_type, message.correlation_id), (self.agent, "DONE", "7"))
+        found = self.client.search(self.agent, "boiler", sender_id=self.agent, channel_ids=self.channel)
+        self.assertEqual(found.shown, (posted.window_seq,))
+        self.assertEqual(self.client.search(self.agent, before=posted.window_seq).shown, (request,))
+        self.assertNotIn("Mend", self.client.search(self.agent, window_seq=request, offset=5).text)
 
     def test_counts_a_batch_and_passes_on_its_warnings(self):
         event = {"channelId": self.channel, "senderId": "planner", "messageType": "STATUS", "messageId": 1}
