@@ -3,10 +3,11 @@ import { LIMITS } from "../protocol/limits.ts";
 import type { Briefing, ContextWindow, Cursor, WindowMessage } from "../protocol/types.ts";
 import { type View, viewOfWindow } from "../protocol/view.ts";
 import { Query } from "./matching/query.ts";
+import { namedSenders } from "./matching/senders.ts";
 import { type Candidate, candidatesOf, groupBy, isPinned, isUnread, type Standing } from "./selection/candidate.ts";
 import { markObligations } from "./selection/obligations.ts";
 import { markMatches, rank } from "./selection/rank.ts";
-import { keep, type Recalled, recall, withLaterWords } from "./selection/recall.ts";
+import { keep, laterWordsOn, type Recalled, recall } from "./selection/recall.ts";
 import { select } from "./selection/select.ts";
 import { markRepeats, markReplaced } from "./selection/successors.ts";
 import { Writer } from "./selection/writer.ts";
@@ -60,7 +61,8 @@ export function briefView(view: View, options: BriefingOptions): BriefingResult 
   }
 
   const all = candidatesOf(view, agentId, options.standingOf);
-  const channels = groupBy(all, ({ message }) => message.channelId);
+  const channels = [...groupBy(all, ({ message }) => message.channelId).values()];
+  const senders = groupBy(all, ({ message }) => message.senderId);
   markReplaced(all);
   channels.forEach(markRepeats);
   markObligations(all, view.channels);
@@ -69,47 +71,34 @@ export function briefView(view: View, options: BriefingOptions): BriefingResult 
 
   const isOffered = (each: Candidate) => !each.successor && (recap || isUnread(each));
   for (const each of all) if (each.companion && !isOffered(each.companion)) each.companion = null;
-  const ranked = rank(
-    channels.map((channel) => channel.filter(isOffered)),
-    query.text,
-  );
+  const offered = channels.map((channel) => channel.filter(isOffered));
+  const ranked = rank(offered, namedSenders(query.text, senders.keys()));
   const recalled = recall(ranked, all, options.recalled ?? [], query);
+  const wanted = new Set(recalled.flatMap((each) => [each, ...laterWordsOn(each, senders, query)]).filter(isOffered));
 
   const head = [OPENING, LEGEND, ...lossNotices(notices, now)];
   if (!all.some(isUnread) && !notices.overflow) head.push(idleNotice(view.messages.at(-1), now));
   const chars = maxChars - [...head, CLOSING].join("\n").length;
   const names = new Names(maxChars);
-  const page = new Page((candidate, isShortened, hasMore) => {
-    return headerOf(candidate, { isNumbered: isShortened, offersRest: isShortened && tools, hasMore }, names, now);
+  const reader = { agentId, maxChars, tools, held: all.length };
+  const due = all.filter((each) => isUnread(each) || (isPinned(each) && isOffered(each)));
+  const omittedChars = omittedNotice(due, reader, names, chars).length + 1 + OMITTED_SLACK;
+
+  const page = new Page((each, isShortened, hasMore) => {
+    return headerOf(each, { isNumbered: isShortened, offersRest: isShortened && tools, hasMore }, names, now);
   }, recap);
-  const isCovered = (each: Candidate) =>
-    each.successor ? page.has(each.successor) || !isUnread(each.successor) : page.has(each);
-  const leftOut = () =>
-    all.filter((each) => (isUnread(each) || (isPinned(each) && isOffered(each))) && !isCovered(each));
-  const noticeOf = (left: Candidate[], room: number) => {
-    const omission = {
-      unread: left.filter(isUnread).length,
-      pins: left.filter(isPinned).length,
-      messages: left.map(({ message }) => message),
-    };
-    return omittedNotice(omission, { agentId, maxChars, tools, held: all.length }, names, room);
-  };
+  select(new Writer(page, query, names), ranked, [...wanted], { chars, omittedChars });
 
-  const omittedChars = noticeOf(leftOut(), chars).length + 1 + OMITTED_SLACK;
-  select(new Writer(page, query, names), ranked, withLaterWords(recalled, all, query).filter(isOffered), {
-    chars,
-    omittedChars,
-  });
-
-  const left = leftOut();
-  if (left.length > 0) head.push(noticeOf(left, chars - page.length));
+  const isCovered = ({ successor }: Candidate) => successor !== null && (page.has(successor) || !isUnread(successor));
+  const left = due.filter((each) => !page.has(each) && !isCovered(each));
+  if (left.length > 0) head.push(omittedNotice(left, reader, names, chars - page.length));
   const shown = all.filter((each) => page.has(each) || (isUnread(each) && isCovered(each)));
   const numbersOf = (some: Candidate[]) => some.map(({ message }) => message.windowSeq);
   return {
     text: `${head.join("\n")}\n${page}${CLOSING}`,
     shown: numbersOf(shown),
     unquoted: numbersOf(shown.filter((each) => !page.has(each))),
-    shortened: numbersOf(shown.filter((each) => page.bodyOf(each)?.isShortened)),
+    shortened: numbersOf(shown.filter((each) => page.bodyOf(each)?.places)),
     omitted: numbersOf(left.filter(isUnread)),
     recalled: keep(recalled),
     channelIds: [...new Set([...shown, ...left].map(({ message }) => message.channelId))],

@@ -144,7 +144,7 @@ function listOf(candidates: Candidate[], query: Query, room: Room): Block[] {
     let text = `${room.header(candidate, false)}\n${quote(analysis.text, message.truncated)}`;
     if (text.length > chars) {
       if (blocks.length > 0 && chars < EXCERPT_CHARS) break;
-      focusOn(candidate, query, (term) => query.weightOf(term));
+      focusOn(candidate, query, query.weightOf);
       const header = room.header(candidate, true);
       const excerpt = excerptOf(analysis, chars - header.length - 1, { query, focus: candidate.focus });
       text = `${header}\n${excerpt?.text ?? quote(CUT)}`;

@@ -1,9 +1,9 @@
 import type { WindowMessage } from "../../protocol/types.ts";
 import type { Analysis } from "../analysis.ts";
 import { clean } from "../text/clean.ts";
-import { bm25, findPostings, type Posting, rarity } from "./bm25.ts";
+import { Matches } from "./bm25.ts";
 import { ASSENT } from "./english.ts";
-import { createTermsOf, partsOf, type Term, wordsOf } from "./terms.ts";
+import { partsOf, type Term, termsOf, wordsOf } from "./terms.ts";
 
 /** Of a longer prompt only the two ends are read: the request stands before or after what was pasted. */
 const PROMPT_END_CHARS = 8000;
@@ -11,7 +11,7 @@ const PROMPT_END_CHARS = 8000;
 const READ_CHARS = { window: 500_000, message: 128 };
 /** The rest is only searched for a few rare words, which a regular expression does much faster. */
 const SKIM = { words: 12, holders: 4, wordChars: 6, hitsEach: 4, hitsInAll: 1000, contextChars: 100 };
-const ASSENT_TERMS = new Set(createTermsOf()(ASSENT));
+const ASSENT_TERMS = new Set(termsOf(ASSENT));
 
 interface Source {
   readonly message: WindowMessage;
@@ -21,37 +21,31 @@ interface Source {
 /** A prompt or a search, matched against a list of messages. */
 export class Query {
   readonly text: string;
-  readonly termsOf = createTermsOf();
+  /** It has no word to look for. */
+  readonly isEmpty: boolean;
   /** How many different words it has that may name a subject. */
   readonly subjectWords: number;
   /** For each message, its terms and its BM25 score. */
-  readonly terms: Int32Array[];
+  readonly terms: Term[][];
   readonly scores: number[];
-  readonly #postings: Map<Term, Posting>;
+  #matches: Matches;
 
   constructor(prompt: string, sources: readonly Source[]) {
     const end = PROMPT_END_CHARS;
     this.text = clean(prompt.length > 2 * end ? `${prompt.slice(0, end)}\n${prompt.slice(-end)}` : prompt);
-    const wanted = this.termsOf(this.text);
+    const wanted = termsOf(this.text, false);
+    this.isEmpty = wanted.length === 0;
     this.subjectWords = new Set(wanted.filter((term) => term >= 0 && !ASSENT_TERMS.has(term))).size;
 
     const headChars = headCharsOf(sources);
-    this.terms = sources.map(({ analysis }) => analysis.terms(this.termsOf, headChars));
-    this.#postings = findPostings(wanted, this.terms);
-    if (this.#skimTails(sources, headChars)) this.#postings = findPostings(wanted, this.terms);
-    this.scores = bm25(this.#postings, this.terms);
-  }
-
-  /** It has no word to look for. */
-  get isEmpty(): boolean {
-    return this.#postings.size === 0;
+    this.terms = sources.map(({ analysis }) => analysis.terms(headChars));
+    this.#matches = new Matches(wanted, this.terms);
+    if (this.#skimTails(sources, headChars)) this.#matches = new Matches(wanted, this.terms);
+    this.scores = this.#matches.scores();
   }
 
   /** What it is worth to a passage to hold this term. */
-  weightOf(term: Term): number {
-    const posting = this.#postings.get(term);
-    return posting ? posting.weight * rarity(posting.texts.length, this.terms.length) : 0;
-  }
+  readonly weightOf = (term: Term): number => this.#matches.weightOf(term);
 
   /** Adds the terms around rare words beyond `headChars`, and tells whether there were any. */
   #skimTails(sources: readonly Source[], headChars: number): boolean {
@@ -69,7 +63,7 @@ export class Query {
       }
       if (found.length === 0) continue;
       hitsLeft -= found.length;
-      this.terms[index] = Int32Array.of(...(this.terms[index] ?? []), ...this.termsOf(clean(found.join("\n"))));
+      this.terms[index] = (this.terms[index] ?? []).concat(termsOf(clean(found.join("\n"))));
     }
     return hitsLeft < SKIM.hitsInAll;
   }
@@ -78,8 +72,8 @@ export class Query {
   #rareWords(): RegExp | null {
     const words = [...new Set(wordsOf(this.text).flatMap(partsOf))]
       .flatMap((word) => {
-        const posting = this.#postings.get(this.termsOf(word)[0] ?? 0);
-        return posting && word.length > 1 ? { word, holders: posting.texts.length } : [];
+        const [term] = termsOf(word, false);
+        return term !== undefined && word.length > 1 ? { word, holders: this.#matches.holdersOf(term) } : [];
       })
       .sort((a, b) => a.holders - b.holders || b.word.length - a.word.length)
       .filter(({ holders }, _, [rarest]) => holders <= (rarest?.holders ?? 0) + SKIM.holders)

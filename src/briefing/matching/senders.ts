@@ -8,7 +8,7 @@ const NAME_CHARS = 64;
  * The senders whose ids the prompt sets apart: "finance" names `finance-agent`, and "agent" does not.
  * Names are not stemmed, or "review" would name `reviewer`.
  */
-export function namedSenders(prompt: string, senderIds: ReadonlySet<string>): Set<string> {
+export function namedSenders(prompt: string, senderIds: Iterable<string>): Set<string> {
   // "Will" and "May" can be names, and "will" and "I" cannot.
   const spelt = lowerParts(prompt, (part) => !STOP_WORDS.has(part) && part !== "I");
   const senders = [...senderIds].map((id) => ({ id, words: [...lowerParts(id.slice(0, NAME_CHARS), () => true)] }));

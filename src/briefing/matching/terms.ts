@@ -8,7 +8,6 @@ import { IRREGULAR_FORMS, STOP_WORDS } from "./english.ts";
  * A negative term is loose: it stands for every word with the same beginning.
  */
 export type Term = number;
-export type TermsOf = (text: string) => Int32Array;
 
 /** Longer runs are blobs, which are read in pieces. */
 const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]{0,63}(?:[-_][\p{L}\p{M}\p{N}]{1,64}){0,7}/gu;
@@ -18,10 +17,14 @@ const SCRIPT_RUN = new RegExp(`([${UNSPACED}]+)|[^${UNSPACED}]+`, "gu");
 const JOINT = /[-_]|(?<=[\p{Ll}\p{N}])(?=\p{Lu}\p{L})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 /** In other scripts a mark is a letter's equal. */
 const OPTIONAL_MARKS = /(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Arabic}\p{sc=Hebrew}])\p{M}+|\u0640/gu;
+const HAN = /\p{sc=Han}/u;
 const ASCII = /^[ -~]*$/;
 const PLAIN = /^[A-Z]?[a-z\d]*$/;
 /** A beginning joins the forms that an English stemmer does not know, and a short commit hash to the full one. */
 const LOOSE_CHARS = { latin: 6, other: 5 };
+/** Stemming is most of the work, and words recur. A longer word would keep its whole message alive in V8. */
+const KNOWN = { words: 20_000, chars: 12 };
+const known = new Map<string, Term[]>();
 
 export function wordsOf(text: string): string[] {
   return text.match(WORD) ?? [];
@@ -32,42 +35,55 @@ export function partsOf(word: string): string[] {
   return PLAIN.test(word) ? [word] : word.split(JOINT);
 }
 
-/** Gives the terms of a text, in order. It remembers each word, so it should not outlive one briefing. */
-export function createTermsOf(): TermsOf {
-  const known = new Map<string, Term[]>();
-  return (text) => {
-    const terms: Term[] = [];
-    for (const word of wordsOf(text)) {
-      let ofWord = known.get(word);
-      if (!ofWord) {
-        ofWord = ASCII.test(word) ? termsOfCompound(word) : termsOfForeign(word);
-        known.set(word, ofWord);
-      }
-      for (const term of ofWord) terms.push(term);
+/** In order. A prompt's words must not be kept, so `remember` is off for those. */
+export function termsOf(text: string, remember = true): Term[] {
+  const terms: Term[] = [];
+  for (const word of wordsOf(text)) {
+    let ofWord = known.get(word);
+    if (!ofWord) {
+      ofWord = ASCII.test(word) ? termsOfCompound(word) : termsOfForeign(word);
+      if (known.size >= KNOWN.words) known.clear();
+      if (remember && word.length <= KNOWN.chars) known.set(word, ofWord);
     }
-    return new Int32Array(terms);
-  };
+    for (let index = 0; index < ofWord.length; index++) terms.push(ofWord[index] as Term);
+  }
+  // A copy has no spare capacity.
+  return terms.slice();
+}
+
+/** The term that two make when they stand side by side. */
+export function pairOf(first: Term, second: Term): Term {
+  return (Math.imul(first, 0x9e3779b1) + (second << 2)) >>> 2;
 }
 
 function termsOfForeign(word: string): Term[] {
   const folded = word.normalize("NFKD").replace(OPTIONAL_MARKS, "").normalize("NFC");
-  return [...folded.matchAll(SCRIPT_RUN)].flatMap(([run, unspaced]) =>
-    unspaced ? termsOfUnspaced([...run]) : termsOfCompound(deburr(run)),
-  );
+  const terms: Term[] = [];
+  for (const [run, unspaced] of folded.matchAll(SCRIPT_RUN)) {
+    terms.push(...(unspaced ? termsOfUnspaced(run) : termsOfCompound(deburr(run))));
+  }
+  return terms;
 }
 
 /** Pairs of characters. Only a Han character means something alone. */
-function termsOfUnspaced(chars: string[]): Term[] {
-  return chars.flatMap((char, index) => [
-    ...(/\p{sc=Han}/u.test(char) ? [~hash(char)] : []),
-    ...(index > 0 ? [hash(chars[index - 1] + char)] : []),
-  ]);
+function termsOfUnspaced(run: string): Term[] {
+  const terms: Term[] = [];
+  let previous = 0;
+  for (const char of run) {
+    const code = char.codePointAt(0) ?? 0;
+    if (previous !== 0) terms.push(pairOf(previous, code));
+    if (HAN.test(char)) terms.push(~code);
+    previous = code;
+  }
+  return terms;
 }
 
 function termsOfCompound(word: string): Term[] {
   const parts = partsOf(word);
   if (parts.length === 1) return termsOfWord(word);
-  return [...termsOfWord(parts.join("")).slice(0, 1), ...parts.flatMap(termsOfWord)];
+  return termsOfWord(parts.join(""))
+    .slice(0, 1)
+    .concat(...parts.map(termsOfWord));
 }
 
 function termsOfWord(word: string): Term[] {

@@ -78,8 +78,8 @@ export const isPinned = ({ message }: Candidate) => message.pinnedUntil !== unde
 export const isFromHuman = ({ message }: Candidate) => message.actorType?.toUpperCase() === "HUMAN";
 
 /** The candidates that share each key, in their order. Those without a key are left out. */
-export function groupBy(candidates: Candidate[], keyOf: (each: Candidate) => string | number | null): Candidate[][] {
-  const groups = new Map<string | number, Candidate[]>();
+export function groupBy(candidates: Candidate[], keyOf: (each: Candidate) => string | null): Map<string, Candidate[]> {
+  const groups = new Map<string, Candidate[]>();
   for (const candidate of candidates) {
     const key = keyOf(candidate);
     if (key === null) continue;
@@ -87,5 +87,5 @@ export function groupBy(candidates: Candidate[], keyOf: (each: Candidate) => str
     if (group) group.push(candidate);
     else groups.set(key, [candidate]);
   }
-  return [...groups.values()];
+  return groups;
 }

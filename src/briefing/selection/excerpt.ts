@@ -3,6 +3,7 @@ import type { Query } from "../matching/query.ts";
 import { spread } from "../matching/spread.ts";
 import type { Term } from "../matching/terms.ts";
 import { sliceWhole } from "../text/clean.ts";
+import type { Body } from "../text/page.ts";
 import { CUT, joinPassages, quotableChars, quote, quotedLength } from "../text/quote.ts";
 
 /** What makes a passage worth its room. A message's ends tend to hold its subject and its verdict. */
@@ -26,15 +27,8 @@ export interface Wishes {
   told?: ReadonlySet<string>;
 }
 
-export interface Excerpt {
-  /** Quoted lines. */
-  text: string;
-  /** The passages that it holds whole. */
-  places: ReadonlySet<number>;
-}
-
 /** The worthiest passages that can be quoted in `chars`, or null if that is too little for any. */
-export function excerptOf(analysis: Analysis, chars: number, wishes: Wishes): Excerpt | null {
+export function excerptOf(analysis: Analysis, chars: number, wishes: Wishes): Body | null {
   const { passages } = analysis;
   const worth = worthOf(analysis, wishes);
   const places = new Set(wishes.kept);
@@ -56,7 +50,7 @@ export function excerptOf(analysis: Analysis, chars: number, wishes: Wishes): Ex
   return places.size === 0 ? null : { text: quote(joinPassages(passages, places)), places };
 }
 
-function startOf(passages: readonly string[], place: number, chars: number): Excerpt | null {
+function startOf(passages: readonly string[], place: number, chars: number): Body | null {
   const passage = passages[place] ?? "";
   const start = sliceWhole(passage, 0, quotableChars(passage, chars));
   return start.length < LEAST_CHARS
@@ -66,7 +60,7 @@ function startOf(passages: readonly string[], place: number, chars: number): Exc
 
 function worthOf(analysis: Analysis, { query, focus, told }: Wishes): number[] {
   const { passages } = analysis;
-  const matches = passageWeights(analysis, query, (term) => query.weightOf(term));
+  const matches = passageWeights(analysis, query.weightOf);
   const bestMatch = matches.reduce((a, b) => Math.max(a, b), 1);
   const counted = new Set<string>();
   const own = analysis.specifics.map((specifics, place) => {
@@ -85,8 +79,8 @@ function worthOf(analysis: Analysis, { query, focus, told }: Wishes): number[] {
 }
 
 /** For each passage, the weight of its terms. One that only restates what is looked for has little. */
-export function passageWeights(analysis: Analysis, query: Query, weightOf: (term: Term) => number): number[] {
-  return analysis.passageTerms(query.termsOf).map((terms) => {
+export function passageWeights(analysis: Analysis, weightOf: (term: Term) => number): number[] {
+  return analysis.passageTerms.map((terms) => {
     let weight = 0;
     let others = 0;
     terms.forEach((term, place) => {

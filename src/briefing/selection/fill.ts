@@ -5,8 +5,8 @@ import type { Writer } from "./writer.ts";
 const SHORT_CHARS = 500;
 /** The share of a group's room that short messages can take before any long one. */
 const SHORT_SHARE = 0.4;
-/** With its header, an excerpt aims at `usual` characters or more, and is not begun with less than `least`. */
-const EXCERPT_CHARS = { usual: 250, least: 150 };
+/** With its header, an excerpt aims at `usual` characters or more, is not begun with less than `least`, nor grown by less than `growth`. */
+const EXCERPT_CHARS = { usual: 250, least: 150, growth: 60 };
 /** The room counts as used up once this many messages in a row were tried and did not fit. */
 const MISSES = 20;
 
@@ -19,10 +19,10 @@ export interface Appetite {
 /** Shows as much of a group, which is best first, as fits until the page is `limit` long. */
 export function fill(writer: Writer, group: Candidate[], limit: number, appetite: Appetite): void {
   const { page } = writer;
-  if (group.length === 0 || page.length >= limit || writer.writeAll(group, limit)) return;
+  if (page.length >= limit || writer.writeAll(group, limit)) return;
   const isLong = ({ message }: Candidate) => message.content.length > SHORT_CHARS;
   const write = (candidate: Candidate, upTo: number) => {
-    const isWritten = writer.write(candidate, upTo);
+    const isWritten = writer.isWhole(candidate) || writer.write(candidate, upTo);
     const { companion } = candidate;
     if (isWritten && companion && !page.has(companion)) writer.write(companion, upTo);
     return isWritten;
@@ -31,8 +31,9 @@ export function fill(writer: Writer, group: Candidate[], limit: number, appetite
   // So that no flood of long messages starves a short one.
   const shortLimit = page.length + (limit - page.length) * SHORT_SHARE;
   if (group.some(isLong)) {
-    for (const each of group)
+    for (const each of group) {
       if (!isLong(each) && each.message.content.length < shortLimit - page.length) write(each, shortLimit);
+    }
   }
 
   let share = appetite.first;
@@ -40,9 +41,8 @@ export function fill(writer: Writer, group: Candidate[], limit: number, appetite
   for (const candidate of group) {
     const left = limit - page.length;
     if (misses > MISSES) break;
-    if (writer.isWhole(candidate)) continue;
     if (isLong(candidate) || (candidate === group[0] && candidate.message.content.length > left)) {
-      if (left < EXCERPT_CHARS.least && page.length > 0) continue;
+      if (writer.isWhole(candidate) || (left < EXCERPT_CHARS.least && page.length > 0)) continue;
       const upTo = page.length + Math.min(left, Math.max(EXCERPT_CHARS.usual, left * share));
       const isShown = write(candidate, upTo) || writer.writeExcerpt(candidate, upTo);
       if (isShown) share = appetite.further;
@@ -52,9 +52,10 @@ export function fill(writer: Writer, group: Candidate[], limit: number, appetite
     }
   }
 
+  page.refresh();
   // What is left makes excerpts longer.
   for (const candidate of group) {
-    if (limit - page.length < 40) break;
-    if (page.bodyOf(candidate)?.isShortened && !writer.write(candidate, limit)) writer.writeExcerpt(candidate, limit);
+    if (limit - page.length < EXCERPT_CHARS.growth) break;
+    if (page.bodyOf(candidate)?.places && !writer.write(candidate, limit)) writer.writeExcerpt(candidate, limit);
   }
 }

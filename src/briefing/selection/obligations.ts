@@ -33,7 +33,7 @@ export function markObligations(candidates: Candidate[], channels: readonly Chan
     }
   }
 
-  for (const thread of groupBy(steps, ({ message }) => message.correlationId)) {
+  for (const thread of groupBy(steps, ({ message }) => message.correlationId).values()) {
     const live = liveStepsOf(thread);
     const requests = live.filter(isRequest);
     const handoffs = live.filter(isHandoff);

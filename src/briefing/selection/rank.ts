@@ -1,6 +1,5 @@
 import { rarity } from "../matching/bm25.ts";
 import type { Query } from "../matching/query.ts";
-import { namedSenders } from "../matching/senders.ts";
 import { spread } from "../matching/spread.ts";
 import { type Candidate, groupBy, isFromHuman } from "./candidate.ts";
 import { latestOf } from "./order.ts";
@@ -28,63 +27,72 @@ export function markMatches(candidates: Candidate[], { scores }: Query): void {
 }
 
 /** Sets `score` and `next`, and gives the candidates best first. */
-export function rank(channels: Candidate[][], prompt: string): Candidate[] {
-  const all = ([] as Candidate[]).concat(...channels);
-  const named = namedSenders(prompt, new Set(all.map(({ message }) => message.senderId)));
-  for (const channel of channels) {
-    spreadMatches(channel);
-    const superseded = new Set<Candidate>();
-    for (const sent of groupBy(channel, ({ message }) => message.senderId)) {
-      sent.forEach((candidate, place) => {
-        candidate.next = sent[place + 1] ?? null;
-      });
-      for (const reports of groupBy(sent, progressOf)) {
-        const last = latestOf(reports);
-        for (const report of reports) if (report !== last) superseded.add(report);
-      }
-    }
-    // Each kind queues by itself, so that chatter does not bury a failure, nor failures a warning.
-    for (const queue of groupBy(channel, (each) => (each.owed ? 0 : superseded.has(each) ? -1 : kindOf(each)))) {
-      addRecency(queue);
-    }
-    for (const candidate of channel) {
-      if (named.has(candidate.message.senderId)) candidate.score *= WEIGHTS.named;
-      if (superseded.has(candidate)) candidate.score *= WEIGHTS.superseded;
-    }
-    const newest = channel.findLast((each) => each.standing === "new" && !each.isOwn && !superseded.has(each));
-    if (newest) newest.score += WEIGHTS.newest;
-  }
-  return all.sort((a, b) => b.score - a.score || b.index - a.index);
+export function rank(channels: Candidate[][], named: ReadonlySet<string>): Candidate[] {
+  for (const channel of channels) scoreChannel(channel, named);
+  return ([] as Candidate[]).concat(...channels).sort((a, b) => b.score - a.score || b.index - a.index);
 }
 
-/** What a person wrote is seldom a progress report. */
-function progressOf(candidate: Candidate): string | null {
-  const { correlationId, messageType } = candidate.message;
-  return correlationId !== null && messageType === "STATUS" && !isFromHuman(candidate) ? correlationId : null;
-}
-
-/** Starts each score as its relevance. A message gains from its best neighbour, the less the more it has of its own. */
-function spreadMatches(channel: Candidate[]): void {
+function scoreChannel(channel: Candidate[], named: ReadonlySet<string>): void {
   const matches = channel.map(({ match }) => match);
   const { fromBefore, fromAfter } = spread(matches, SPREAD);
-  channel.forEach((candidate, place) => {
-    const lent = Math.max(fromBefore[place] ?? 0, fromAfter[place] ?? 0);
-    candidate.score = WEIGHTS.relevance * (candidate.match + lent * (1 - candidate.match));
-  });
+  const superseded = supersededIn(channel);
+  // Each kind queues by itself, so that chatter does not bury a failure, nor failures a warning.
+  const queues: Queue[] = [];
+  const nextBySender = new Map<string, Candidate>();
+  let newestBonus = WEIGHTS.newest;
+
+  for (let place = channel.length - 1; place >= 0; place--) {
+    const candidate = channel[place] as Candidate;
+    const { match, message } = candidate;
+    candidate.next = nextBySender.get(message.senderId) ?? null;
+    nextBySender.set(message.senderId, candidate);
+    if (superseded.has(candidate)) {
+      candidate.score = match * WEIGHTS.superseded;
+      continue;
+    }
+    const kind = kindOf(candidate);
+    const lane = candidate.owed ? 0 : kind;
+    queues[lane] ??= new Queue();
+    // A message gains from its best neighbour, the less the more it has of its own.
+    const relevance = match + Math.max(fromBefore[place] ?? 0, fromAfter[place] ?? 0) * (1 - match);
+    const worth = kind * queues[lane].join(message.senderId) + WEIGHTS.relevance * relevance;
+    candidate.score = named.has(message.senderId) ? worth * WEIGHTS.named : worth;
+    if (candidate.standing === "new" && !candidate.isOwn) {
+      candidate.score += newestBonus;
+      newestBonus = 0;
+    }
+  }
 }
 
-function addRecency(queue: Candidate[]): void {
-  const { halfDepth, senderShare } = RECENCY;
-  const newerBySender = new Map<string, number>();
-  queue.toReversed().forEach((candidate, newer) => {
-    const { senderId } = candidate.message;
-    const own = newerBySender.get(senderId) ?? 0;
-    // Another sender takes one place in this queue, however much it wrote.
-    const senderDepth = own + newerBySender.size - Math.min(own, 1);
-    const recency = senderShare / (1 + senderDepth / halfDepth) + (1 - senderShare) / (1 + newer / halfDepth);
-    candidate.score += kindOf(candidate) * recency;
-    newerBySender.set(senderId, own + 1);
+/** Messages join it newest first. */
+class Queue {
+  #length = 0;
+  readonly #bySender = new Map<string, number>();
+
+  /** Gives the message's recency, from 1 down to 0. */
+  join(senderId: string): number {
+    const { halfDepth, senderShare } = RECENCY;
+    const own = this.#bySender.get(senderId) ?? 0;
+    // Another sender takes one place, however much it wrote.
+    const senderDepth = own + this.#bySender.size - Math.min(own, 1);
+    this.#bySender.set(senderId, own + 1);
+    return senderShare / (1 + senderDepth / halfDepth) + (1 - senderShare) / (1 + this.#length++ / halfDepth);
+  }
+}
+
+/** Progress reports that their sender has followed with another. What a person wrote is seldom one. */
+function supersededIn(channel: Candidate[]): Set<Candidate> {
+  const runs = groupBy(channel, (each) => {
+    const { correlationId, messageType, senderId } = each.message;
+    const isReport = correlationId !== null && messageType === "STATUS" && !isFromHuman(each);
+    return isReport ? `${senderId}\n${correlationId}` : null;
   });
+  return new Set(
+    [...runs.values()].flatMap((reports) => {
+      const last = latestOf(reports);
+      return reports.filter((report) => report !== last);
+    }),
+  );
 }
 
 function kindOf(candidate: Candidate): number {

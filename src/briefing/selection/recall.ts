@@ -1,4 +1,4 @@
-import { findPostings, rarity } from "../matching/bm25.ts";
+import { Matches } from "../matching/bm25.ts";
 import type { Query } from "../matching/query.ts";
 import type { Term } from "../matching/terms.ts";
 import type { Candidate } from "./candidate.ts";
@@ -8,9 +8,9 @@ import { passageWeights } from "./excerpt.ts";
 const STRONG = { match: 0.5, examined: 10, recalled: 4 };
 /** A prompt with no more subject words than this says little. */
 const FEW_WORDS = 3;
-/** A word is uncommon if at most this many messages hold it, or this share of them. */
-const UNCOMMON = { holders: 4, share: 0.03 };
-const LATER_WORDS = 2;
+/** A word is uncommon if at most this many of the sender's messages hold it, or this share of them. */
+const UNCOMMON = { holders: 4, share: 0.05 };
+const LATER_WORDS = 3;
 /** A longer message speaks of several things, so only its best passage counts as what it says on the prompt. */
 const STATEMENT_CHARS = 500;
 
@@ -38,7 +38,7 @@ function strongMatches(ranked: Candidate[], query: Query): Candidate[] {
     .filter(({ match }) => match >= STRONG.match)
     .sort((a, b) => b.match - a.match)
     .slice(0, STRONG.examined)
-    .map((candidate) => ({ candidate, weight: focusOn(candidate, query, (term) => query.weightOf(term)) }))
+    .map((candidate) => ({ candidate, weight: focusOn(candidate, query, query.weightOf) }))
     .sort((a, b) => b.weight - a.weight)
     .map(({ candidate }) => candidate);
 }
@@ -58,44 +58,42 @@ function restore(kept: Recalled, all: Candidate[]): Candidate[] {
 /** Gives the weight of the message's statement, and sets `focus` if that is one passage. */
 export function focusOn(candidate: Candidate, query: Query, weightOf: (term: Term) => number): number {
   if (candidate.message.content.length <= STATEMENT_CHARS) {
-    return [...new Set(query.terms[candidate.index])].reduce((sum, term) => sum + weightOf(term), 0);
+    const terms = query.terms[candidate.index] ?? [];
+    return terms.reduce((sum, term, place) => sum + (terms.indexOf(term) === place ? weightOf(term) : 0), 0);
   }
-  const weights = passageWeights(candidate.analysis, query, weightOf);
+  const weights = passageWeights(candidate.analysis, weightOf);
   const best = weights.reduce((a, b) => Math.max(a, b), 0);
   if (best > 0) candidate.focus ??= weights.indexOf(best);
   return best;
 }
 
-/** Each recalled message, followed by what its sender has written on the same matter since. */
-export function withLaterWords(recalled: Candidate[], all: Candidate[], query: Query): Candidate[] {
-  if (recalled.length === 0) return [];
-  const statements = recalled.map(({ index, analysis, focus }) => [
-    ...new Set(focus === null ? query.terms[index] : analysis.passageTerms(query.termsOf)[focus]),
-  ]);
-  const postings = findPostings(statements.flat(), query.terms, false);
-  const maxHolders = Math.max(UNCOMMON.holders, all.length * UNCOMMON.share);
+/** What a statement's sender has written on the same matter since, the latest first. */
+export function laterWordsOn(
+  statement: Candidate,
+  senders: ReadonlyMap<string, Candidate[]>,
+  query: Query,
+): Candidate[] {
+  const { index, analysis, focus, message } = statement;
+  const sent = senders.get(message.senderId) ?? [];
+  if (sent.at(-1) === statement) return [];
 
-  const groups = recalled.map((statement, place) => {
-    const { senderId, correlationId } = statement.message;
-    const isLater = (each: Candidate) => each.index > statement.index && each.message.senderId === senderId;
-    const uncommon = new Map<Term, number>();
-    const shared = new Map<Candidate, number>();
-    for (const term of statements[place] ?? []) {
-      const { texts = [], weight = 0 } = postings.get(term) ?? {};
-      if (texts.length > maxHolders) continue;
-      const worth = weight * rarity(texts.length, all.length);
-      uncommon.set(term, worth);
-      for (const holder of texts.map((index) => all[index] as Candidate).filter(isLater)) {
-        shared.set(holder, (shared.get(holder) ?? 0) + worth);
-      }
-    }
-    const closest = [...shared].sort(([a, ofA], [b, ofB]) => ofB - ofA || b.index - a.index).slice(0, LATER_WORDS);
-    const later = closest.map(([holder]) => holder);
-    const lastOfThread =
-      correlationId && all.findLast((each) => each.message.correlationId === correlationId && isLater(each));
-    if (lastOfThread) later.unshift(lastOfThread);
-    for (const each of later) focusOn(each, query, (term) => uncommon.get(term) ?? 0);
-    return [statement, ...later.map((each) => each.successor ?? each)];
-  });
-  return [...new Set(groups.flat())];
+  const said = (focus === null ? query.terms[index] : analysis.passageTerms[focus]) ?? [];
+  const matches = new Matches(
+    said,
+    sent.map((each) => query.terms[each.index] ?? []),
+  );
+  const maxHolders = Math.max(UNCOMMON.holders, sent.length * UNCOMMON.share);
+  const scores = matches.scores(maxHolders);
+  const later = sent
+    .map((candidate, place) => ({ candidate, score: scores[place] ?? 0 }))
+    .filter(({ candidate, score }) => candidate.index > index && score > 0)
+    .sort((a, b) => b.score - a.score || b.candidate.index - a.candidate.index)
+    .slice(0, LATER_WORDS)
+    .map(({ candidate }) => candidate)
+    .sort((a, b) => b.index - a.index);
+  const lastOfThread =
+    message.correlationId && sent.findLast((each) => each.message.correlationId === message.correlationId);
+  if (lastOfThread && lastOfThread !== statement) later.unshift(lastOfThread);
+  for (const each of later) focusOn(each, query, (term) => matches.weightOf(term, maxHolders));
+  return later.map((each) => each.successor ?? each);
 }

@@ -20,6 +20,7 @@ function repeats(a: WindowMessage, b: WindowMessage): boolean {
 /** Sets `successor` where a later message replaces one. */
 export function markReplaced(candidates: Candidate[]): void {
   const replacing = candidates.filter(({ message }) => message.replaces !== undefined);
+  if (replacing.length === 0) return;
   const byReplaced = new Map(replacing.map((each) => [each.message.replaces, each]));
   // From the newest back, so that a chain leads to its last message.
   for (const candidate of candidates.toReversed()) {

@@ -1,5 +1,6 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import type { WindowMessage } from "../../protocol/types.ts";
+import { type Candidate, isPinned, isUnread } from "../selection/candidate.ts";
 import { ago } from "./header.ts";
 import type { Names } from "./label.ts";
 
@@ -31,14 +32,6 @@ export function idleNotice(last: WindowMessage | undefined, now: number): string
   return `[idle] Nothing new.${last ? ` Last activity: ${ago(now - Date.parse(last.receivedAt))}.` : ""}`;
 }
 
-export interface Omission {
-  /** How many unread messages are left out, and how many pins. A message can be both. */
-  unread: number;
-  pins: number;
-  /** All of them, oldest first. */
-  messages: WindowMessage[];
-}
-
 export interface Reader {
   agentId: string;
   maxChars: number;
@@ -47,13 +40,11 @@ export interface Reader {
   held: number;
 }
 
-/** The fullest form of the line that fits into `room`. */
-export function omittedNotice(
-  { unread, pins, messages }: Omission,
-  reader: Reader,
-  names: Names,
-  room: number,
-): string {
+/** The line for the unread messages and pins that are left out, in the fullest form that fits into `room`. */
+export function omittedNotice(leftOut: Candidate[], reader: Reader, names: Names, room: number): string {
+  const unread = leftOut.filter(isUnread).length;
+  const pins = leftOut.filter(isPinned).length;
+  const messages = leftOut.map(({ message }) => message);
   const ofPins = `${pins} ${pins === 1 ? "pin" : "pins"}`;
   const count = `[omitted] ${unread === 0 ? ofPins : `${unread} more`}`;
   const also = unread > 0 && pins > 0 ? ` (${ofPins} did not fit)` : "";

@@ -4,7 +4,8 @@ import { type Header, headerLine } from "./header.ts";
 export interface Body {
   /** Quoted lines. */
   readonly text: string;
-  readonly isShortened: boolean;
+  /** The passages that it holds, if the message is shortened. */
+  readonly places?: ReadonlySet<number>;
 }
 
 interface Entry {
@@ -53,7 +54,7 @@ export class Page {
     const before = this.#entries.get(candidate);
     if (before) this.#remove(before);
     const hasMore = this.#hasMore(candidate);
-    const header = this.#headerOf(candidate, body.isShortened, hasMore);
+    const header = this.#headerOf(candidate, body.places !== undefined, hasMore);
     const order = this.#sectionOf(candidate) === this.#pins ? -candidate.index : candidate.index;
     const entry = { candidate, order, header, body, hasMore };
     const fits = this.#insert(entry, limit);

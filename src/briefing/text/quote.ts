@@ -22,12 +22,16 @@ export function quotableChars(text: string, chars: number): number {
   return count;
 }
 
-/** The chosen passages in their order, with a mark for each run of others. */
-export function joinPassages(passages: readonly string[], chosen: ReadonlySet<number>, markOf = (_: number) => CUT) {
+/** The chosen passages in their order, with a mark for each run of others: that of its last, or a cut. */
+export function joinPassages(
+  passages: readonly string[],
+  chosen: ReadonlySet<number>,
+  marks?: ReadonlyMap<number, string>,
+): string {
   const parts = passages.map((passage, place) => {
     if (chosen.has(place)) return passage;
     const endsRun = chosen.has(place + 1) || place === passages.length - 1;
-    return endsRun ? markOf(place) + (passage.endsWith("\n") ? "\n" : " ") : "";
+    return endsRun ? (marks?.get(place) ?? CUT) + (passage.endsWith("\n") ? "\n" : " ") : "";
   });
   return parts.join("");
 }
