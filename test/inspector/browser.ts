@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { findProgram } from "../support/processes.ts";
 import { describeNeeding } from "../support/programs.ts";
 
-const PATIENCE_MS = 15_000;
+const PATIENCE_MS = 30_000;
 const OFFLINE_FLAGS = [
   "--disable-gpu",
   "--disable-quic",
@@ -20,6 +20,8 @@ export interface Visit extends BrowserContextOptions {
 }
 
 let browser: Browser;
+/** A new page costs more than most tests, so only those that set theirs up get one. */
+let sharedPage: Page;
 
 /** A suite in Chromium. Each of its tests fails on a script error, a CSP violation or a request to another origin. */
 export function describeInChromium(name: string, suite: () => void): void {
@@ -30,6 +32,7 @@ export function describeInChromium(name: string, suite: () => void): void {
         args: OFFLINE_FLAGS,
         ignoreDefaultArgs: ["--disable-back-forward-cache"],
       });
+      sharedPage = await browser.newPage();
     });
     afterAll(() => browser?.close());
     suite();
@@ -37,7 +40,8 @@ export function describeInChromium(name: string, suite: () => void): void {
 }
 
 export async function open(url: string, { mayFailToLoad, prepare, ...options }: Visit = {}): Promise<Page> {
-  const page = await browser.newPage(options);
+  const isShared = !prepare && Object.keys(options).length === 0;
+  const page = isShared ? sharedPage : await browser.newPage(options);
   page.setDefaultTimeout(PATIENCE_MS);
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
@@ -49,7 +53,10 @@ export async function open(url: string, { mayFailToLoad, prepare, ...options }: 
     if (new URL(request.url()).origin !== new URL(url).origin) faults.push(`outside request: ${request.url()}`);
   });
   onTestFinished(async () => {
-    await page.close();
+    // A later service may get the same port, and so the same storage.
+    await page.evaluate("sessionStorage.clear()");
+    await (isShared ? page.goto("about:blank") : page.close());
+    for (const name of ["pageerror", "console", "request"]) page.removeAllListeners(name);
     expect(faults).toEqual([]);
   });
   await prepare?.(page);

@@ -60,8 +60,9 @@ export function overviewSuite() {
     await client.send(event("work", "Fleeting"));
     passTime(60_001);
     await client.associate("grocer", ["work"]);
+    const page = await open(url);
     for (const address of [url, agentUrl(url, "grocer")]) {
-      const page = await open(address);
+      await page.goto(address);
       await seen(page, "#problems").toContain("No messages held");
       expect(await page.innerText("main")).not.toMatch(/never/i);
     }
