@@ -37,9 +37,7 @@ export function causesSuite() {
     passTime(60_001);
     const page = await open(agentUrl(url, "grocer"));
     await find(page, "fleeting");
-    await seen(page, "#timeline-rows").toMatch(
-      /No message that is held matches.*up to #1 on old have expired. Raise CCW_TTL/s,
-    );
+    await seen(page, "#timeline-rows").toMatch(/No message matches.*up to #1 on old have expired. Raise CCW_TTL/s);
     expect(await page.innerText("#timeline-rows")).not.toContain("dropped");
 
     await client.send(chatter(3));
@@ -59,7 +57,7 @@ export function causesSuite() {
     await find(page, "#3");
     await textsOf(page, CONTENTS).toEqual(["The café's freezer is broken."]);
     await find(page, "oven");
-    await seen(page, "#timeline-rows").toContain("No message that is held matches");
+    await seen(page, "#timeline-rows").toContain("No message matches");
     await find(page, "BROKEN  cafe");
     await textsOf(page, CONTENTS).toHaveLength(1);
     await page.getByLabel("Only left out").check();

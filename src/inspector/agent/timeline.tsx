@@ -88,13 +88,14 @@ function WhyEmpty({ inspection, question }: Props) {
     );
   }
   return (
-    <Empty title={sought === null ? "No message that is held matches" : `#${sought} is not held for this agent`}>
+    <Empty title={sought === null ? "No message matches" : `#${sought} was not found`}>
       {losses.length > 0 && "It may be among the lost ones below. "}
       {!admin && "If it is for another agent or on another channel, only an admin token can find it. "}
       {admin &&
         sought !== null &&
         losses.length === 0 &&
         "Its channels are not known to have lost it, so it was probably on another."}
+      {admin && sought === null && "Of other channels, only the newest messages were searched. "}
       {sought === null && "A message of type EVENT, a refused post or one sent during an outage is never stored."}
     </Empty>
   );
