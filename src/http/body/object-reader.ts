@@ -89,8 +89,8 @@ function objectAtStart(text: string): { value: Record<string, unknown>; length: 
   for (let at = 0; at < text.length; at++) {
     const char = text[at];
     if (char === '"') {
-      stringStart = at++;
-      while (at < text.length && text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
+      stringStart = at;
+      at = closingQuote(text, at);
     } else if (char === ":" && depth === 1) {
       if (keys.length <= values) keys.push(text.slice(stringStart, at));
     } else if (char === "," || char === "{" || char === "[") {
@@ -102,6 +102,15 @@ function objectAtStart(text: string): { value: Record<string, unknown>; length: 
     }
   }
   return undefined;
+}
+
+function closingQuote(text: string, opening: number): number {
+  for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (text[at - 1 - backslashes] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return text.length;
 }
 
 function parse(source: string, keys: string[]): Record<string, unknown> {
