@@ -4,6 +4,8 @@ import stripAnsi from "strip-ansi";
 /** Every character at which some reader starts a new line. */
 const LINE_BREAKS = "\n\v\f\r\x1c\x1d\x1e\x85\u2028\u2029";
 const LINE_BREAK = new RegExp(`\r\n|[${LINE_BREAKS}]`, "g");
+/** Most text has nothing but plain ASCII, without the brackets and underscores that begin a forgery. */
+const SUSPECT = /[^\n -;=-Z\\-^`-~]/;
 const UNUSUAL = /[^\n -~]/;
 
 const UNSEEN = String.raw`[\p{Cc}\p{Default_Ignorable_Code_Point}\ufff9-\ufffb]`;
@@ -48,6 +50,7 @@ function defuse(match: string, brackets: string, rest: string): string {
 
 /** Never longer than `raw`. Tags are defused last, because stripping could join the pieces of one. */
 export function clean(raw: string): string {
+  if (!SUSPECT.test(raw)) return raw;
   const visible = UNUSUAL.test(raw)
     ? stripAnsi(raw.toWellFormed()).replace(LINE_BREAK, "\n").replace(UNSEEN_UNLESS_NEEDED, "$1")
     : raw;

@@ -1,0 +1,67 @@
+import { specificsOf } from "../analysis.ts";
+import type { Names } from "../text/label.ts";
+import type { Candidate } from "./candidate.ts";
+
+/** A shorter repeat is cheaper to quote than to explain. */
+const REPEAT_CHARS = 100;
+
+/** The text that the reader already has, from the prompt or from the page, so that none is paid for twice. */
+export class Repeats {
+  readonly #prompt: string;
+  readonly #names: Names;
+  readonly #holders = new Map<string, Candidate>();
+  #specifics: Set<string> | undefined;
+  /** Most briefings need no specifics, so shown passages wait here until one does. */
+  readonly #pending: [Candidate, number][] = [];
+
+  constructor(prompt: string, names: Names) {
+    this.#prompt = prompt;
+    this.#names = names;
+  }
+
+  /** Notes that these passages of a message are shown. They must stay, as others may then refer to them. */
+  note(candidate: Candidate, isShown: (place: number) => boolean): void {
+    candidate.analysis.passages.forEach((passage, place) => {
+      if (!isShown(place) || this.#holders.has(passage.trim())) return;
+      this.#holders.set(passage.trim(), candidate);
+      this.#pending.push([candidate, place]);
+    });
+  }
+
+  /** The names, identifiers and numbers that the reader has. */
+  specifics(): ReadonlySet<string> {
+    this.#specifics ??= new Set(specificsOf(this.#prompt));
+    for (const [{ analysis }, place] of this.#pending.splice(0)) {
+      for (const specific of analysis.specifics[place] ?? []) this.#specifics.add(specific);
+    }
+    return this.#specifics;
+  }
+
+  /** What to write for a whole text that `holder` or the prompt has, if either does. */
+  markFor(text: string, holder: Candidate | undefined): string | null {
+    return text.length < REPEAT_CHARS ? null : this.#markFor(text, holder);
+  }
+
+  /** The passages in runs that the reader has from elsewhere, each with the mark to write for its run. */
+  findIn(candidate: Candidate): ReadonlyMap<number, string> {
+    const { text, passages } = candidate.analysis;
+    const repeated = new Map<number, string>();
+    if (text.length < REPEAT_CHARS) return repeated;
+    const marks = passages.map((passage) => {
+      const holder = this.#holders.get(passage.trim());
+      return holder === candidate ? null : this.#markFor(passage.trim(), holder);
+    });
+    for (let start = 0, end = 0; start < passages.length; start = ++end) {
+      while (marks[end]) end++;
+      if (end === start || passages.slice(start, end).join("").length < REPEAT_CHARS) continue;
+      const [mark, another] = new Set(marks.slice(start, end));
+      for (; start < end; start++) repeated.set(start, mark && !another ? mark : "[… as in other text here]");
+    }
+    return repeated;
+  }
+
+  #markFor(text: string, holder: Candidate | undefined): string | null {
+    if (holder) return `[… as in another message by ${this.#names.of(holder.message.senderId)}]`;
+    return this.#prompt.includes(text) ? "[… as in the prompt]" : null;
+  }
+}
