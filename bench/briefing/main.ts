@@ -9,15 +9,15 @@ import { loads, medianMs } from "./timing.ts";
 
 const MESSAGES = 300;
 const BUDGETS = [2000, LIMITS.briefingChars.default];
+/** A first turn, a usual one, and one after more has arrived than fits. */
+const UNREAD = [MESSAGES, 5, 100];
 const random = new Random(1);
 
 function recallRow(name: string, cases: RecallCase[]): (string | number)[] {
-  const cells = BUDGETS.map((maxChars) => {
-    const ours = recallOf(cases, (each) => briefingText(each, maxChars));
-    const baseline = recallOf(cases, (each) => newestFirstText(each, maxChars));
-    return `${ours.toFixed(2)} (${baseline.toFixed(2)})`;
-  });
-  return [name, cases.length, ...cells];
+  const cell = (textOf: (each: RecallCase, maxChars: number) => string) =>
+    BUDGETS.map((maxChars) => recallOf(cases, (each) => textOf(each, maxChars)).toFixed(2)).join(" / ");
+  const ours = UNREAD.map((unread) => cell((each, maxChars) => briefingText(each, maxChars, unread)));
+  return [name, cases.length, ...ours, cell(newestFirstText)];
 }
 
 console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
@@ -27,8 +27,8 @@ const recallRows = Object.entries(SITUATIONS).map(([name, situation]) => {
 });
 const conversations = Array.from({ length: 10 }, () => conversationCases(random, MESSAGES)).flat();
 printTable(
-  `Recall in ${MESSAGES} generated messages, with newest-first in brackets`,
-  ["Needed", "Cases", ...BUDGETS.map((chars) => `${whole(chars)} characters`)],
+  `Recall in ${MESSAGES} generated messages, at ${BUDGETS.map(whole).join(" / ")} characters`,
+  ["Needed", "Cases", ...UNREAD.map((unread) => `${unread === MESSAGES ? "All" : unread} new`), "Newest-first"],
   [...recallRows, recallRow("A fact in a long conversation", conversations)],
 );
 
@@ -38,4 +38,8 @@ const timeRows = loads(random).map((load) => {
   first ??= ms;
   return [load.name, ms.toFixed(2), (ms / first).toFixed(1)];
 });
-printTable("The time of one briefing", ["Load", "Median ms", "Times the first"], timeRows);
+printTable(
+  "The time of one briefing, of messages that an earlier one has analysed",
+  ["Load", "Median ms", "Times the first"],
+  timeRows,
+);

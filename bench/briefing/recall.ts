@@ -13,8 +13,9 @@ export interface RecallCase {
 /** The baseline's allowance for the frame, and for each header beside the sender's name. */
 const BASELINE = { frameChars: 200, headerChars: 40 };
 
-export function briefingText({ messages, prompt }: RecallCase, maxChars: number): string {
-  return briefOf(viewOf(messages), { prompt, maxChars }).text;
+/** Earlier turns have shown all but the newest `unread` messages. */
+export function briefingText({ messages, prompt }: RecallCase, maxChars: number, unread: number): string {
+  return briefOf(viewOf(messages), { prompt, maxChars, since: Math.max(0, messages.length - unread) }).text;
 }
 
 export function newestFirstText({ messages }: RecallCase, maxChars: number): string {
