@@ -127,7 +127,25 @@ describe("the tools", () => {
     const gateway = await start(["one"]);
     await prepare(gateway);
     await gateway.turn();
-    expect(gateway.service.sent(TURNS)).toMatchObject([{ tools }]);
+    expect(gateway.service.sent(TURNS).at(-1)).toMatchObject({ tools });
+  });
+
+  const subagentsAllow = { tools: { subagents: { tools: { allow: ["read"] } } } };
+  it.each([
+    [
+      false,
+      "an agent whose allow list lacks them",
+      { agents: { entries: { [AGENT]: { tools: { allow: ["read"] } } } } },
+    ],
+    [false, "a sub-agent whose allow list lacks them", subagentsAllow, true],
+    [true, "the session that starts such sub-agents", subagentsAllow],
+  ])("are named in the first briefing (%s) of %s", async (tools, _, config, isSubagent = false) => {
+    const service = await serveAgent(["one"]);
+    const { buildTool, spawn, turn } = loadPlugin({ baseUrl: service.url }, { config });
+    const place = isSubagent ? spawn(MAIN) : {};
+    buildTool("channel_read", place);
+    await turn(place);
+    expect(service.sent(TURNS).at(-1)).toMatchObject({ tools });
   });
 
   it("tell the model what to do in an outage, and the operator why", async () => {

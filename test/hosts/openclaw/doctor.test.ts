@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { ccw } from "../../cli/run.ts";
 import { event } from "../../support/service.ts";
-import { fakeOpenClaw, serveWithTokens, working } from "./fake-openclaw.ts";
+import { fakeOpenClaw, serveEarlierRelease, serveWithTokens, working } from "./fake-openclaw.ts";
 
 const CHAT = "chat:telegram:-5";
 
@@ -79,6 +79,12 @@ describe("ccw doctor with openclaw on PATH", () => {
     ["replies into a chat", having({ shareReplies: { grocer: "chat:slack:c12" } }), /^fault replies: .*in private/],
   ])("finds %s", async (_, situation, finding) => {
     expect(await troubles(situation)).toEqual([expect.stringMatching(finding)]);
+  });
+
+  it("finds a service that is too old for sharing", async () => {
+    const baseUrl = await serveEarlierRelease();
+    const { env } = fakeOpenClaw(working({ baseUrl, shareChats: ["telegram:-5"] }));
+    expect((await ccw(["doctor", "grocer", "--url", baseUrl], env)).stdout).toMatch(/^fault +posting .*too old/m);
   });
 
   it.each([

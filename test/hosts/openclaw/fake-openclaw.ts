@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { scratchFile } from "../../cli/ccw.ts";
+import { scratchFile, standIn } from "../../cli/ccw.ts";
 import { serve } from "../../client/service.ts";
 import { BUILT_PLUGIN } from "../../support/openclaw.ts";
 
@@ -11,6 +11,14 @@ export function serveWithTokens() {
     { token: "grocer-token", role: "agent", agents: ["grocer"] },
   ];
   return serve({ CCW_ADMIN_TOKEN: "admin-token", CCW_TOKENS_FILE: scratchFile("tokens.json", JSON.stringify(tokens)) });
+}
+
+/** A service that has no agents, and no route for agents' posts. */
+export function serveEarlierRelease() {
+  return standIn((request, response) => {
+    if (request.method === "POST") return response.writeHead(404).end();
+    response.end(JSON.stringify({ epoch: "first", associations: [], total: 0, next: null }));
+  });
 }
 
 /** OpenClaw's configuration with two agents and a working plugin. */

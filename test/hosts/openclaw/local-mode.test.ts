@@ -44,20 +44,46 @@ describe("local mode", () => {
     expect(service.requests).toEqual([{ path: `/channel-context/${AGENT}?since=0&limit=10000`, body: "" }]);
   });
 
-  it.each([404, 405])(
-    "takes over at a %i, sends no further prompt, and ends when the route appears",
-    async (status) => {
-      const { service, parts, logs } = await start(["one"]);
-      service.spoil(TURNS, answering(status), 2);
-      expect((await parts({}, { prompt: "first" })).fresh).toEqual(["one"]);
-      expect((await parts({}, { prompt: "second" })).fresh).toEqual([]);
-      await service.post("two");
-      expect((await parts({}, { prompt: "third" })).fresh).toContain("two");
-      expect(service.sent(TURNS).flatMap(({ prompt }) => prompt ?? [])).toEqual(["first", "third"]);
-      expect(service.sent(/confirm$/)).toHaveLength(1);
-      expect(logs.warn).toEqual([]);
-    },
-  );
+  it.each([404, 405])("takes over at a %i, sends no prompt, and ends when the route appears", async (status) => {
+    const { service, parts, logs } = await start(["one"]);
+    service.spoil(TURNS, answering(status), 2);
+    expect((await parts({}, { prompt: "first" })).fresh).toEqual(["one"]);
+    expect((await parts({}, { prompt: "second" })).fresh).toEqual([]);
+    await service.post("two");
+    expect((await parts({}, { prompt: "third" })).fresh).toContain("two");
+    expect(service.sent(TURNS).flatMap(({ prompt }) => prompt ?? [])).toEqual(["third"]);
+    expect(service.sent(/confirm$/)).toHaveLength(1);
+    expect(logs.warn).toEqual([]);
+  });
+
+  it.each([
+    ["the service", true],
+    ["the gateway", false],
+  ])("repeats all after a reset that a turn from %s was the first to meet", async (_, first) => {
+    const { service, parts } = await start(["one"], { mode: "delta" });
+    const turnAt = (hasRoute, promptEvent = {}) => {
+      if (!hasRoute) service.spoil(TURNS, answering(404));
+      return parts({}, promptEvent);
+    };
+    for (const hasRoute of [first, !first]) await turnAt(hasRoute);
+    await turnAt(first, { messages: [] });
+    expect(await turnAt(!first)).toEqual({ notices: [], earlier: [], fresh: ["one"] });
+    expect((await turnAt(first)).fresh).toEqual([]);
+  });
+
+  it("claims no restart when it is switched off", async () => {
+    const { service, turn } = await start(["one"], { local: true });
+    await turn();
+    expect((await loadPlugin({ baseUrl: service.url }).parts()).notices).toEqual([]);
+  });
+
+  it("gives up a confirmation that meets a release without turns, and repeats the messages", async () => {
+    const { service, parts, logs } = await start(["one"], { mode: "delta" });
+    service.spoil(/confirm$/, answering(405));
+    await parts();
+    expect((await parts()).fresh).toEqual(["one"]);
+    expect(logs.warn).toEqual([]);
+  });
 
   it("with delta, skips the turn after a restart, and then gives the notice and all that came since", async () => {
     const { service, turn, parts } = await start(["a", "b"], { local: true, mode: "delta" });

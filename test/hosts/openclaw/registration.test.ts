@@ -85,7 +85,7 @@ describe("registering", () => {
   ])("sends %s", async (_, token, authorization, warnings) => {
     const { service, begin, logs } = await start([], { token });
     await begin();
-    expect(service.requests.map((request) => request.authorization)).toEqual([authorization]);
+    expect([...new Set(service.requests.map((request) => request.authorization))]).toEqual([authorization]);
     expect(logs.warn).toEqual(warnings);
   });
 

@@ -5,7 +5,7 @@ import { ccw } from "../../cli/run.ts";
 import { serve } from "../../client/service.ts";
 import { BUILT_PLUGIN } from "../../support/openclaw.ts";
 import { freePort } from "../../support/processes.ts";
-import { fakeOpenClaw, serveWithTokens, working } from "./fake-openclaw.ts";
+import { fakeOpenClaw, serveEarlierRelease, serveWithTokens, working } from "./fake-openclaw.ts";
 
 const TOKEN = "a-reader-token-for-tests";
 const WORKING = working({ baseUrl: "http://127.0.0.1:9000" });
@@ -102,6 +102,12 @@ describe("ccw openclaw setup, for a team or a chat,", () => {
   ])("changes nothing when %s", async (_, settings, reason) => {
     const openclaw = fakeOpenClaw(working({ baseUrl: `http://127.0.0.1:${await freePort()}`, ...settings }));
     expect((await setup(openclaw.env, "--share-chat", "telegram:-5", "--yes")).stderr).toMatch(reason);
+    expect(openclaw.writes()).toEqual([]);
+  });
+
+  it("changes nothing when the service is too old for posts", async () => {
+    const openclaw = fakeOpenClaw(working({ baseUrl: await serveEarlierRelease(), token: "hidden" }));
+    expect((await setup(openclaw.env, "--share-chat", "telegram:-5", "--yes")).stderr).toContain("too old");
     expect(openclaw.writes()).toEqual([]);
   });
 

@@ -222,7 +222,9 @@ describe("turns from the service", () => {
   });
 
   it("lose nothing when the reply to one is lost", async () => {
-    const { service, turn, parts } = await start(["one"], { mode: "delta" });
+    const { service, turn, parts } = await start([], { mode: "delta" });
+    await turn();
+    await service.post("one");
     service.spoil(TURNS, (response, pass) => pass().then(() => response.destroy()));
     expect(await turn()).toBeUndefined();
     expect((await parts()).fresh).toEqual(["one"]);

@@ -98,7 +98,20 @@ export interface HookPolicy {
 export interface RoutingConfig {
   session?: { scope?: string; groupScope?: string; mainKey?: string };
   bindings?: { agentId?: string; session?: { groupScope?: string } }[];
-  agents?: { entries?: Record<string, unknown> };
+  agents?: ToolConfig["agents"];
+}
+
+interface ToolPolicy {
+  profile?: string;
+  allow?: string[];
+  alsoAllow?: string[];
+  deny?: string[];
+}
+
+/** The sections that decide which tools an agent has. */
+export interface ToolConfig {
+  tools?: ToolPolicy & { subagents?: { tools?: ToolPolicy } };
+  agents?: { entries?: Record<string, { tools?: ToolPolicy }> };
 }
 
 export interface SessionStore {
@@ -107,7 +120,7 @@ export interface SessionStore {
 
 export interface PluginApi {
   pluginConfig?: Record<string, unknown>;
-  config?: RoutingConfig & { plugins?: { entries?: Record<string, { hooks?: HookPolicy } | undefined> } };
+  config?: RoutingConfig & ToolConfig & { plugins?: { entries?: Record<string, { hooks?: HookPolicy } | undefined> } };
   logger: HostLogger;
   runtime?: { agent?: { session?: SessionStore } };
   on<Name extends keyof Hooks>(name: Name, hook: Hooks[Name], options?: { requiresToolAuthority: true }): void;

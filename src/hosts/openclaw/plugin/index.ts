@@ -35,7 +35,8 @@ function register(api: PluginApi): void {
   }
   const recordedParentOf = (sessionKey: string) =>
     api.runtime?.agent?.session?.getSessionEntry?.({ agentId: agentOfSession(sessionKey), sessionKey })?.spawnedBy;
-  attach(api, { settings, client, logger, memory: memoryFor(client.baseUrl), recordedParentOf });
+  const toolConfig = api.config ?? {};
+  attach(api, { settings, toolConfig, client, logger, memory: memoryFor(client.baseUrl), recordedParentOf });
 }
 
 function attach(api: PluginApi, plugin: Plugin): void {

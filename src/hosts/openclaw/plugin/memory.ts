@@ -9,9 +9,10 @@ export interface SessionState {
   sessionId?: string;
   /** Tells one compaction's summary from the next. */
   summary?: string;
-  /** How often it lost its history, and how many of those times the service has surely heard of. */
+  /** How often it lost its history, and how many of those times each maker of turns has surely heard of. */
   resets: number;
-  resetsTold: number;
+  resetsTold: { service: number; local: number };
+  /** The last that the service gave. */
   lastTurnId?: string;
   /** The turn that the host accepted, and the time of the model's last answer before it. */
   awaitingAnswer?: { turnId: string; runId: string | undefined; previousAnswerAt: number | undefined };
@@ -32,7 +33,8 @@ export interface GatewayMemory {
   /** By a sub-agent's session key. */
   parents: LRUCache<string, string>;
   associated: Set<string>;
-  lacksTurnRoute: boolean;
+  /** False until the service has shown that it gives turns. */
+  hasTurnRoute: boolean;
 }
 
 // OpenClaw evaluates this module several times, gives each copy other hooks, and loads it anew when its settings change.
@@ -46,7 +48,7 @@ export function memoryFor(baseUrl: string): GatewayMemory {
     sessionsByAgent: new Map(),
     parents: new LRUCache<string, string>({ max: SUBAGENTS }),
     associated: new Set<string>(),
-    lacksTurnRoute: false,
+    hasTurnRoute: false,
   }));
 }
 
@@ -57,7 +59,7 @@ export function rememberedState({ sessionsByAgent }: GatewayMemory, agentId: str
 }
 
 export function blankState(): SessionState {
-  return { resets: 0, resetsTold: 0 };
+  return { resets: 0, resetsTold: { service: 0, local: 0 } };
 }
 
 function entryOf<T>(

@@ -1,11 +1,13 @@
 import type { ChannelClient } from "../../../client/client.ts";
-import type { HostLogger } from "./host.ts";
+import { HttpError } from "../../../client/errors.ts";
+import type { HostLogger, ToolConfig } from "./host.ts";
 import type { GatewayMemory } from "./memory.ts";
 import type { PluginSettings } from "./settings.ts";
 
 /** What one registration of the plugin works with. */
 export interface Plugin {
   settings: PluginSettings;
+  toolConfig: ToolConfig;
   client: ChannelClient;
   logger: HostLogger;
   memory: GatewayMemory;
@@ -15,4 +17,9 @@ export interface Plugin {
 
 export function reasonOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** As an earlier release and the Java original answer. */
+export function isMissingRoute(error: unknown): boolean {
+  return error instanceof HttpError && [404, 405].includes(error.status);
 }

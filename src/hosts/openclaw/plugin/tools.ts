@@ -3,6 +3,7 @@ import type { Tool, ToolBackend } from "../../../tools/tool.ts";
 import { accessOf, stateOf } from "./access.ts";
 import type { HostTool, RunContext, ToolFactoryContext } from "./host.ts";
 import { type Plugin, reasonOf } from "./parts.ts";
+import { obstacleTo } from "./tool-policy.ts";
 
 /** OpenClaw builds a tool before each run's prompt, unless the agent's profile or a deny list rules it out. */
 export function buildTool(plugin: Plugin, tool: Tool, context: ToolFactoryContext): HostTool {
@@ -30,6 +31,13 @@ export function buildTool(plugin: Plugin, tool: Tool, context: ToolFactoryContex
 /** The whole policy is settled only after the briefing is made, so its verdict serves the session's next turn. */
 export function noteToolPolicy(plugin: Plugin, run: RunContext): void {
   if (run.toolAuthority) stateOf(plugin, run).readTool = { isAllowed: run.toolAuthority.allows(channelRead.name) };
+}
+
+/** Before a verdict: OpenClaw builds a tool that any one list admits, and takes it away if another does not. */
+export function hasReadTool(plugin: Plugin, run: RunContext): boolean {
+  const { isAllowed, isBuilt = false } = stateOf(plugin, run).readTool ?? {};
+  const { isSubagent } = accessOf(plugin, run);
+  return isAllowed ?? (isBuilt && !obstacleTo(channelRead.name, plugin.toolConfig, run.agentId ?? "", isSubagent));
 }
 
 function backendOf({ client, logger }: Plugin, agentId: string): ToolBackend {

@@ -6,6 +6,7 @@ import { endsInNewAnswer, isFailure, isNewAnswer, lastAnswerAt, noteLostHistory 
 import type { Injection, OutputEvent, PromptEvent, RunContext } from "./host.ts";
 import type { SessionState } from "./memory.ts";
 import { type Plugin, reasonOf } from "./parts.ts";
+import { hasReadTool } from "./tools.ts";
 import { confirmAnswered, nextTurn } from "./turn-source.ts";
 
 /** Of a longer prompt only the two ends are sent, so that a pasted file cannot cost the briefing. */
@@ -52,22 +53,17 @@ async function briefing(plugin: Plugin, event: PromptEvent, run: RunContext, dea
   }
 
   await confirmAnswered(plugin, agentId, state, Math.ceil(settings.timeoutMs * CONFIRMING_SHARE));
-  const { resets } = state;
   const request: TurnRequest = {
     session: sessionName(run.sessionKey),
-    after: state.lastTurnId,
     prompt: promptOf(event),
     maxChars: settings.maxChars,
     recap: settings.mode === "recap",
-    fresh: resets > state.resetsTold,
     channelIds,
-    tools: state.readTool?.isAllowed ?? state.readTool?.isBuilt ?? false,
+    tools: hasReadTool(plugin, run),
   };
   const turn = await nextTurn(plugin, agentId, request, state, deadline);
   if (!turn) return "";
-  state.resetsTold = resets;
   if (!channelIds) noteAssociation(plugin, agentId, turn.text !== "");
-  state.lastTurnId = turn.turnId ?? state.lastTurnId;
 
   // A busy gateway can give up before our own deadline, and then drops the text.
   run.hookInvocation?.assertActive();

@@ -1,5 +1,5 @@
 // OpenClaw's configuration, as its command line shows it.
-import type { HookPolicy, RoutingConfig } from "../plugin/host.ts";
+import type { HookPolicy, RoutingConfig, ToolConfig } from "../plugin/host.ts";
 import { PLUGIN } from "../plugin/identity.ts";
 import { type PluginSettings, readPluginSettings } from "../plugin/settings.ts";
 import { openclawJson } from "./program.ts";
@@ -20,17 +20,8 @@ export interface PluginsConfig {
   entries?: Record<string, PluginEntry | undefined>;
 }
 
-export interface ToolPolicy {
-  profile?: string;
-  allow?: string[];
-  alsoAllow?: string[];
-  deny?: string[];
-}
-
-export interface GatewayConfig extends RoutingConfig {
+export interface GatewayConfig extends RoutingConfig, ToolConfig {
   plugins?: PluginsConfig;
-  tools?: ToolPolicy;
-  agents?: { entries?: Record<string, { tools?: ToolPolicy }> };
 }
 
 /** OpenClaw shows one section at a time, and takes seconds for each. */

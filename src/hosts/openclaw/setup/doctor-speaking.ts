@@ -9,6 +9,7 @@ import { givenToken } from "../../../terminal/environment.ts";
 import { type Finding, fault, ok, skipped, warning } from "../../../terminal/finding.ts";
 import { shellWord } from "../../../terminal/output.ts";
 import { isGlob, matchesAny } from "../plugin/globs.ts";
+import { isMissingRoute } from "../plugin/parts.ts";
 import { type PluginSettings, replyChannelOf } from "../plugin/settings.ts";
 import { ENTRY_PATH } from "./config.ts";
 import { postingDenial, remedyForDenial } from "./roles.ts";
@@ -36,10 +37,15 @@ export async function* checkSpeaking(
 async function* checkAgent(client: ChannelClient, agentId: string, settings: PluginSettings): AsyncGenerator<Finding> {
   const replyChannel = replyChannelOf(settings, agentId);
   const shares = replyChannel !== undefined || settings.shareChats.length > 0;
+  const denial = await postingDenial(client, agentId);
+  if (isMissingRoute(denial)) {
+    const detail = `the service is too old for the tools and sharing, so ${agentId} only gets briefings`;
+    return yield (shares ? fault : warning)("posting", detail, "upgrade the service");
+  }
   const association = await orDenial(() => client.getAssociation(agentId));
   if (association instanceof HttpError) {
     // A token that cannot read associations may well be the plugin's own.
-    if (givenToken() && association.status !== 401) yield await checkRole(client, agentId, shares);
+    if (givenToken() && association.status !== 401) yield checkRole(denial, agentId, shares);
     return yield skipped("posting", `seeing where ${agentId} may post needs an admin or provisioner token`);
   }
   yield* checkChats(agentId, association, settings.shareChats);
@@ -49,8 +55,7 @@ async function* checkAgent(client: ChannelClient, agentId: string, settings: Plu
   else if (association) yield skipped("posting", `${agentId} only reads; to let it post: ${grant(agentId, "CHANNEL")}`);
 }
 
-async function checkRole(client: ChannelClient, agentId: string, isNeeded: boolean): Promise<Finding> {
-  const denial = await postingDenial(client, agentId);
+function checkRole(denial: HttpError | undefined, agentId: string, isNeeded: boolean): Finding {
   if (!denial) return ok("role", `the token in CCW_TOKEN may post as ${agentId}`);
   const detail = `with the token in CCW_TOKEN the plugin cannot post as ${agentId}`;
   return (isNeeded ? fault : warning)("role", detail, `${remedyForDenial(denial, agentId)}, then: ccw openclaw setup`);

@@ -1,6 +1,7 @@
 import type { ChannelClient } from "../../../client/client.ts";
 import { HttpError } from "../../../client/errors.ts";
 import { orDenial } from "../../../terminal/denial.ts";
+import { isMissingRoute } from "../plugin/parts.ts";
 
 /** Why the client's token may not post as this agent, if so. The trial is confined to no channel, so it stores nothing. */
 export async function postingDenial(client: ChannelClient, agentId: string): Promise<HttpError | undefined> {
@@ -10,13 +11,12 @@ export async function postingDenial(client: ChannelClient, agentId: string): Pro
   } catch (error) {
     if (!(error instanceof HttpError)) throw error;
     if (error.code === "cannot_post") return undefined;
-    if ([404, 405].includes(error.status)) return error;
+    if (isMissingRoute(error)) return error;
     throw error;
   }
 }
 
-export function remedyForDenial({ status, code }: HttpError, agentId: string): string {
+export function remedyForDenial({ code }: HttpError, agentId: string): string {
   if (code === "wrong_agent") return `add ${agentId} to the token's "agents" in the service's CCW_TOKENS_FILE`;
-  if (status === 404 || status === 405) return "upgrade the service, which has no route for agents' posts";
   return "set CCW_TOKEN to a token with the role agent";
 }

@@ -4,11 +4,12 @@ import { HttpError } from "../../../client/errors.ts";
 import { CAN_POST } from "../../../protocol/speaking.ts";
 import type { Association } from "../../../protocol/types.ts";
 import { connect } from "../../../terminal/connection.ts";
-import { orDenial } from "../../../terminal/denial.ts";
+import { ANY_AGENT, orDenial } from "../../../terminal/denial.ts";
 import { givenToken } from "../../../terminal/environment.ts";
 import { EXIT, Failure } from "../../../terminal/failure.ts";
 import { say } from "../../../terminal/output.ts";
 import { withinRateLimit } from "../../../terminal/rate-limit.ts";
+import { isMissingRoute } from "../plugin/parts.ts";
 import { postingDenial, remedyForDenial } from "./roles.ts";
 import type { Step } from "./setup-plan.ts";
 
@@ -35,6 +36,9 @@ export async function planTeam(
   const provisioner = adminToken ? new ChannelClient({ baseUrl: url, token: adminToken, fetch: directFetch }) : given;
   if (!(await mayAssociate(provisioner))) {
     throw denied("associating agents needs an admin or provisioner token; set CCW_ADMIN_TOKEN to one");
+  }
+  if (isMissingRoute(await postingDenial(provisioner, ANY_AGENT))) {
+    throw new Failure("nothing was changed: the service is too old for agents' posts; upgrade it");
   }
   const token = await tokenForPlugin(given, agentIds, hasToken);
   const steps: Step[] = [];
