@@ -64,7 +64,8 @@ describeNeeding(findOpenClaw(), NEEDS_OPENCLAW, "a real OpenClaw with two agents
   });
 
   it("lets one agent post and shows the other, with a SecretRef for the token and a proxy that is dead", async () => {
-    openclaw.editConfig(({ plugins }) => {
+    openclaw.editConfig(({ plugins, agents }) => {
+      agents.entries.finance.tools = { allow: ["channel_post"] };
       const token = { source: "env", provider: "default", id: "CHANNEL_TOKEN" };
       Object.assign(plugins.entries["channel-context"].config, { token, shareReplies: { finance: "home" } });
     });
@@ -145,13 +146,16 @@ describeNeeding(findOpenClaw(), NEEDS_OPENCLAW, "a real OpenClaw with two agents
     expect((await openclaw.requestWith("Look once more")).conversation).toMatch(isNew(BUDGET));
   });
 
-  it("names channel_read for what did not fit", async () => {
+  it("names channel_read for what did not fit, in a first turn too, if the agent has it", async () => {
     await service.client.send(
       Array.from({ length: 80 }, (_, n) => event("home", `Parcel ${n}: ${String(n ** 7).repeat(20)}`)),
     );
     expect((await openclaw.turn("grocer", "parcels", "Any parcels?")).conversation).toMatch(
       /^\[omitted\].*channel_read/m,
     );
+    const { conversation } = await openclaw.turn("finance", "parcels", "Any parcels for us?");
+    expect(conversation).toMatch(/^\[omitted\]/m);
+    expect(conversation).not.toContain("channel_read");
   });
 
   it("goes on while the service is down, and tells the model of the restart", async () => {
@@ -165,6 +169,16 @@ describeNeeding(findOpenClaw(), NEEDS_OPENCLAW, "a real OpenClaw with two agents
     expect((await openclaw.turn("grocer", "main", "After the outage.")).conversation).toMatch(
       /^\[restart\].*Milk is back/ms,
     );
+  });
+
+  it("warns when groups are let into the main session while it runs", async () => {
+    openclaw.editConfig((config) => Object.assign(config, { session: { groupScope: "main" } }));
+    let turns = 0;
+    const hasWarned = async () => {
+      await openclaw.turn("grocer", "watch", `Watch ${++turns}.`);
+      return openclaw.log.includes('channel-context: session.groupScope "main"');
+    };
+    await expect.poll(hasWarned, { interval: 1000, timeout: 120_000 }).toBe(true);
   });
 
   it("takes new settings while it runs, and goes on from where it was", async () => {

@@ -101,4 +101,13 @@ describe("registering", () => {
     expect(loadPlugin({}, { config }).logs.warn).toEqual([expect.stringContaining(`: ${setting} "`)]);
     expect(loadPlugin({ skipSessions: [session] }, { config }).logs.warn).toEqual([]);
   });
+
+  it("warns once of such a setting that is made while the gateway runs", async () => {
+    const { url } = await serveAgent([]);
+    const runtime = { config: { current: () => ({ session: { groupScope: "main" } }) } };
+    const { turn, logs } = loadPlugin({ baseUrl: url }, { runtime });
+    await turn();
+    await turn();
+    expect(logs.warn).toEqual([expect.stringContaining("session.groupScope")]);
+  });
 });

@@ -48,6 +48,12 @@ describe("ccw openclaw setup", () => {
     expect(status).toBe(1);
   });
 
+  it("says what OpenClaw finds wrong with its configuration", async () => {
+    const answer = { error: { message: "Invalid config" }, issues: [{ path: "agents", message: "Unknown key" }] };
+    const program = scratchFile("openclaw", `#!/bin/sh\necho '${JSON.stringify(answer)}'\nexit 1`);
+    expect((await setup({ PATH: dirname(program) })).stderr).toContain("Invalid config; agents: Unknown key");
+  });
+
   it("fails when the hook is still not registered afterwards", async () => {
     const { status, stderr } = await setup(fakeOpenClaw({}).env, "--yes");
     expect(stderr).toContain("not registered");

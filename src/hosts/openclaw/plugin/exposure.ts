@@ -1,5 +1,5 @@
 import { matchesAny } from "./globs.ts";
-import type { RoutingConfig } from "./host.ts";
+import type { HostLogger, RoutingConfig } from "./host.ts";
 
 export interface Exposure {
   detail: string;
@@ -34,4 +34,13 @@ export function groupExposures(
     return exposure(`${setting} "main"`, `openclaw config set '${setting}' per-group`);
   });
   return [...everywhere, ...bound];
+}
+
+export function exposureReporter(skipSessions: string[], logger: HostLogger): (config: RoutingConfig) => void {
+  let reported: string[] = [];
+  return (config) => {
+    const lines = groupExposures(config, skipSessions).map(({ detail, fix }) => `${detail}. Fix: ${fix}`);
+    for (const line of lines) if (!reported.includes(line)) logger.warn(line);
+    reported = lines;
+  };
 }

@@ -114,15 +114,17 @@ export interface ToolConfig {
   agents?: { entries?: Record<string, { tools?: ToolPolicy }> };
 }
 
+export type HostConfig = RoutingConfig & ToolConfig;
+
 export interface SessionStore {
   getSessionEntry?(session: { agentId?: string; sessionKey: string }): { spawnedBy?: string } | undefined;
 }
 
 export interface PluginApi {
   pluginConfig?: Record<string, unknown>;
-  config?: RoutingConfig & ToolConfig & { plugins?: { entries?: Record<string, { hooks?: HookPolicy } | undefined> } };
+  config?: HostConfig & { plugins?: { entries?: Record<string, { hooks?: HookPolicy } | undefined> } };
   logger: HostLogger;
-  runtime?: { agent?: { session?: SessionStore } };
+  runtime?: { agent?: { session?: SessionStore }; config?: { current?(): HostConfig } };
   on<Name extends keyof Hooks>(name: Name, hook: Hooks[Name], options?: { requiresToolAuthority: true }): void;
   registerTool?(factory: (context: ToolFactoryContext) => HostTool, options: { name: string }): void;
 }

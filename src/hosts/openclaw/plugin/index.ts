@@ -2,7 +2,7 @@ import { ChannelClient } from "../../../client/client.ts";
 import { directFetch } from "../../../client/direct-fetch.ts";
 import { TOOLS } from "../../../tools/tools.ts";
 import { agentOfSession, stateOf } from "./access.ts";
-import { groupExposures } from "./exposure.ts";
+import { exposureReporter } from "./exposure.ts";
 import type { HookPolicy, HostLogger, PluginApi, RunContext } from "./host.ts";
 import { PLUGIN } from "./identity.ts";
 import { memoryFor } from "./memory.ts";
@@ -23,9 +23,8 @@ function register(api: PluginApi): void {
   // The host would drop a briefing that came after it stopped waiting.
   const hostTimeoutMs = policy.timeouts?.before_prompt_build ?? policy.timeoutMs ?? HOST_HOOK_TIMEOUT_MS;
   settings.timeoutMs = Math.min(settings.timeoutMs, Math.ceil(0.8 * hostTimeoutMs));
-  for (const { detail, fix } of groupExposures(api.config ?? {}, settings.skipSessions)) {
-    logger.warn(`${detail}. Fix: ${fix}`);
-  }
+  const reportExposures = exposureReporter(settings.skipSessions, logger);
+  reportExposures(api.config ?? {});
 
   const client = connect(settings, logger);
   if (!client) {
@@ -35,8 +34,9 @@ function register(api: PluginApi): void {
   }
   const recordedParentOf = (sessionKey: string) =>
     api.runtime?.agent?.session?.getSessionEntry?.({ agentId: agentOfSession(sessionKey), sessionKey })?.spawnedBy;
-  const toolConfig = api.config ?? {};
-  attach(api, { settings, toolConfig, client, logger, memory: memoryFor(client.baseUrl), recordedParentOf });
+  const hostConfig = () => api.runtime?.config?.current?.() ?? api.config ?? {};
+  const memory = memoryFor(client.baseUrl);
+  attach(api, { settings, client, logger, memory, hostConfig, reportExposures, recordedParentOf });
 }
 
 function attach(api: PluginApi, plugin: Plugin): void {

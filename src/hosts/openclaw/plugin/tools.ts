@@ -37,7 +37,7 @@ export function noteToolPolicy(plugin: Plugin, run: RunContext): void {
 export function hasReadTool(plugin: Plugin, run: RunContext): boolean {
   const { isAllowed, isBuilt = false } = stateOf(plugin, run).readTool ?? {};
   const { isSubagent } = accessOf(plugin, run);
-  return isAllowed ?? (isBuilt && !obstacleTo(channelRead.name, plugin.toolConfig, run.agentId ?? "", isSubagent));
+  return isAllowed ?? (isBuilt && !obstacleTo(channelRead.name, plugin.hostConfig(), run.agentId ?? "", isSubagent));
 }
 
 function backendOf({ client, logger }: Plugin, agentId: string): ToolBackend {

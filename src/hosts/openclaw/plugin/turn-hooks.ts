@@ -52,6 +52,7 @@ async function briefing(plugin: Plugin, event: PromptEvent, run: RunContext, dea
     return "";
   }
 
+  plugin.reportExposures(plugin.hostConfig());
   await confirmAnswered(plugin, agentId, state, Math.ceil(settings.timeoutMs * CONFIRMING_SHARE));
   const request: TurnRequest = {
     session: sessionName(run.sessionKey),

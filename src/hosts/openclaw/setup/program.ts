@@ -50,7 +50,13 @@ export async function openclawJson<T>(args: string[], absent: RegExp): Promise<T
   return value as T;
 }
 
-function jsonIn(output: string): { error?: { message?: unknown } } | undefined {
+interface Answer {
+  error?: { message?: unknown };
+  /** What is wrong with its configuration. */
+  issues?: { path?: string; message?: string }[];
+}
+
+function jsonIn(output: string): Answer | undefined {
   try {
     // Notices of a migration can come first, and their `[tag]` opens no list.
     return JSON.parse(output.slice(output.search(/^(\{|\[\s*[{\]])/m)));
@@ -60,7 +66,9 @@ function jsonIn(output: string): { error?: { message?: unknown } } | undefined {
 }
 
 function reasonIn(stdout: string, stderr: string): string {
-  const said = stripVTControlCharacters(String(jsonIn(stdout)?.error?.message ?? (stderr.trim() || stdout)));
+  const { error, issues = [] } = jsonIn(stdout) ?? {};
+  const faults = issues.map(({ path, message }) => `${path}: ${message}`);
+  const said = stripVTControlCharacters([error?.message ?? (stderr.trim() || stdout), ...faults].join("; "));
   const token = givenToken();
   return (token ? said.replaceAll(token, "[token]") : said).replace(/\s+/g, " ").trim().slice(-600);
 }

@@ -45,7 +45,7 @@ export async function setUp(options: SetupOptions, isUrlGiven: boolean): Promise
   if (team) await print(oneLine(`On ${channelIds.join(", ")} these agents see each other: ${agentIds.join(", ")}.`));
   const warnings = [...exposedGroups(config), ...(options.team ? withheldTools(config, agentIds) : [])];
   for (const { detail, fix } of warnings) say(`warning: ${detail}. Fix: ${fix}`);
-  await print("Check the whole path with: ccw doctor AGENT");
+  await print(oneLine(`Check the whole path with: ccw doctor ${agentIds[0] ?? "AGENT"}`));
 }
 
 function refuseIfFutile(config: GatewayConfig, chats: string[]): void {
