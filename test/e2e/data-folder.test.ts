@@ -102,6 +102,24 @@ it.each([
   expect(fingerprint(path)).toEqual(before);
 });
 
+it("does not start on a damaged log, leaves it as it is, and starts once that is moved away", async () => {
+  const { path, env } = await stoppedAfter(1);
+  const { client, stop } = await serve(env);
+  for (const report of reports(10, "Logged")) await client.send(report);
+  await stop("SIGKILL");
+  const log = join(path, "window.db-wal");
+  const bytes = readFileSync(log);
+  bytes[bytes.length >> 1] ^= 1;
+  writeFileSync(log, bytes);
+  const before = fingerprint(path);
+  const { message } = await serve(env).catch((error) => error);
+  expect(message).toMatch(ONE_LINE);
+  expect(message).toMatch(/damaged window.db-wal.*move that file away/);
+  expect(fingerprint(path)).toEqual(before);
+  rmSync(log);
+  expect(await held((await serve(env)).client)).toEqual(["Report 0"]);
+});
+
 it("tells a session that was further on than a restored copy, also after the counter has passed it", async () => {
   const [{ path, env }, backup] = [await stoppedAfter(2), newFolder()];
   cpSync(path, backup.path, { recursive: true });

@@ -18,9 +18,11 @@ import Database from "libsql";
 import { KiB, MiB } from "../../../protocol/limits.ts";
 import type { RecordKey, RecordKind } from "../journal.ts";
 import { FolderError } from "./folder-error.ts";
+import { isLogDamaged } from "./log-check.ts";
 
 const FORMAT = 1;
 const NAME = "window.db";
+const LOG = `${NAME}-wal`;
 const PAGE_BYTES = 4 * KiB;
 /** With less than this free, a write is refused before it is tried. */
 const RESERVE_BYTES = 256 * KiB;
@@ -46,7 +48,7 @@ export class DataFile {
     this.#folder = folder;
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     accessSync(folder, constants.W_OK);
-    this.#mayHoldScraps = this.#sizeOf(`${NAME}-wal`) !== undefined;
+    this.#mayHoldScraps = this.#sizeOf(LOG) !== undefined;
     const isNew = this.#sizeOf(NAME) === undefined && !this.#mayHoldScraps;
     // SQLite would take an empty file for a new one, and delete its log.
     if (!isNew && !this.#sizeOf(NAME)) throw new Error(`${NAME} is empty or missing`);
@@ -55,6 +57,12 @@ export class DataFile {
     this.#db = new Database(join(folder, NAME));
     try {
       this.#db.exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
+      // Only with the lock, since a running service's log changes while it is read.
+      if (this.#sizeOf(LOG) && isLogDamaged(join(folder, LOG))) {
+        throw new FolderError(
+          `has a damaged ${LOG} and was left as it is; restore a copy, or move that file away to start without the latest changes`,
+        );
+      }
       const format = this.#pragma("user_version");
       if (Number(format) > FORMAT) throw new FolderError(`holds format ${format}, which needs a later release`);
       if (format !== FORMAT || this.#pragma("integrity_check(1)") !== "ok") throw new Error(`${NAME} fails its check`);
