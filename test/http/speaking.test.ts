@@ -85,6 +85,16 @@ function speakingSuite(open) {
     expect((await post("b", { content: "x", channelId: "case-1234/work" })).windowSeq).toBe(5);
   });
 
+  it("takes a channel's whole name after the messages that gave it have gone, and does not show it", async () => {
+    const { post, search, send, last } = await team();
+    await send(event("team", "Milk.", { channelName: "case-1234/work" }));
+    await send(Array.from({ length: 100 }, () => event("team", "Hidden.", { target: "c" })));
+    expect((await post("a", { content: "x", channelId: "case-…/work" })).code).toBe("cannot_post");
+    expect(await post("a", { content: "x", channelId: "case-1234/work" })).toEqual({ windowSeq: 102 });
+    expect(await last("b")).toMatchObject({ channelId: "team", channelName: null });
+    expect((await search("a", { channelId: "case-1234/work" })).shown).toEqual([102]);
+  });
+
   it("ties a reply to its request, and keeps it as private", async () => {
     const { post, last, read } = await team();
     await post("a", { content: "What is left?", messageType: "query", target: "b" });

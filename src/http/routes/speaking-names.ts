@@ -25,17 +25,28 @@ export function findSender({ messages }: View, written: string): string {
   return senders.includes(given) ? given : (senders.find((senderId) => isWrittenAs(given, senderId)) ?? given);
 }
 
-/** By id, by name, or as a header abridges either. Only the names in messages that the agent may see count. */
+/** By id, by name, or as a header abridges either. The names in messages that the agent may see come first. */
 function findChannel({ channels, messages }: View, written: string): string | undefined {
   if (channels.some(({ channelId }) => channelId === written)) return written;
   const names = new Map(channels.map(({ channelId }) => [channelId, channelId]));
   for (const { channelId, channelName } of messages) if (channelName) names.set(channelId, channelName);
-  const exact = [...names].filter(([, name]) => canonicalId(name) === written);
-  const [found, other] = exact.length > 0 ? exact : [...names].filter(([, name]) => isWrittenAs(written, name));
+  const isExact = (name: string | null) => name !== null && canonicalId(name) === written;
+  const shownAs = (matches: (name: string) => boolean) =>
+    [...names].filter(([, name]) => matches(name)).map(([id]) => id);
+  // The agent may remember a name from messages that have gone. A hidden one may have given it, so it must be exact.
+  const remembered = channels
+    .filter(
+      ({ channelId, lastEvicted, lastExpired }) =>
+        names.get(channelId) === channelId && Math.max(lastEvicted, lastExpired) >= 0,
+    )
+    .filter(({ channelName }) => isExact(channelName))
+    .map(({ channelId }) => channelId);
+  const [found, other] =
+    [shownAs(isExact), shownAs((name) => isWrittenAs(written, name))].find((ids) => ids.length > 0) ?? remembered;
   if (other)
     throw invalidField(
       "channelId",
-      `names several channels; give an id, such as ${JSON.stringify(found?.[0])} or ${JSON.stringify(other[0])}`,
+      `names several channels; give an id, such as ${JSON.stringify(found)} or ${JSON.stringify(other)}`,
     );
-  return found?.[0];
+  return found;
 }
