@@ -5,6 +5,7 @@ import { afterEach, expect, it, onTestFinished, vi } from "vitest";
 import { DataFile } from "../../src/store/memory/folder/data-file.ts";
 import type { StoreOptions } from "../../src/window/store.ts";
 import { contents } from "../support/app.ts";
+import { until } from "../support/processes.ts";
 import { event } from "../support/service.ts";
 import { checkFixture, fixtureOf } from "./fixture.ts";
 import { newFolder, openFolder } from "./folder.ts";
@@ -89,6 +90,29 @@ it("undoes a write that the disk refuses, goes on giving turns, and recovers", a
   await vi.waitFor(() => s.send(event("c", "next")), 30_000);
   await s.close();
   expect((await (await start(path)).read("a")).messages).toMatchObject([{ windowSeq: 2, content: "next" }]);
+});
+
+it("keeps a session fresh through later writes that the disk refuses, and writes that down once it can", async () => {
+  const path = newFolder();
+  const s = await start(path);
+  await s.associate("a", ["c"]);
+  await s.send(event("c", "kept"));
+  await s.turn("a", { recap: false });
+  const commit = vi.spyOn(DataFile.prototype, "commit").mockImplementation(() => {
+    throw new Error("database or disk is full");
+  });
+  await s.offer("a", { recap: false, fresh: true });
+  const tried = commit.mock.calls.length;
+  await until("two more undos", async () => {
+    await s.send(event("c", "refused")).catch(() => {});
+    return commit.mock.calls.length >= tried + 2;
+  });
+  expect((await s.offer("a", { recap: false })).shown).toEqual([1]);
+
+  commit.mockRestore();
+  await until("room", () => s.send(event("c", "next")));
+  await s.close();
+  expect((await (await start(path)).offer("a", { recap: false })).shown).toEqual([1, 2]);
 });
 
 it("refuses writes once its file was replaced under it", async () => {

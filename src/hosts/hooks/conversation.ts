@@ -57,7 +57,8 @@ export async function advance(conversation: Conversation, moment: Moment, turns:
 
 async function take(conversation: Conversation, turns: SessionTurns, quiet: boolean): Promise<string> {
   const { turnId, text } = await turns.take({ after: conversation.after, fresh: conversation.fresh, quiet });
-  conversation.fresh = false;
+  // A text without an id comes from a full store, which may not have kept the reset either.
+  if (turnId !== null || text === "") conversation.fresh = false;
   if (turnId !== null) Object.assign(conversation, { after: turnId, isPending: true });
   return text;
 }

@@ -33,9 +33,10 @@ export class MemoryTurns implements TurnStore {
     });
   }
 
-  /** Not a `write`, which a full disk would refuse. A data folder gets the change with the next one that succeeds. */
   async forget(agentId: string, sessionKey: string) {
-    this.#tenant.state.sessions.forget(agentId, sessionKey);
+    // Or repeated calls would pile up for as long as the disk is full.
+    if (this.#tenant.state.sessions.revisionOf(agentId, sessionKey) === 0) return;
+    this.#tenant.insist(({ sessions }) => sessions.forget(agentId, sessionKey));
   }
 
   async history(agentId: string, filter: HistoryFilter) {

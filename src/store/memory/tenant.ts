@@ -16,6 +16,8 @@ export interface Tenant {
   readonly state: TenantState;
   /** Makes a change, in the order of the calls. Nothing can read it before it is as lasting as the tenant. */
   write<Result>(change: (state: TenantState) => Result): Promise<Result>;
+  /** Makes a change at once that a full disk must not refuse. It is made again after each undo, until it is written. */
+  insist(change: (state: TenantState) => void): void;
 }
 
 /** Where tenants are kept: in this process alone, or also in a data folder. */
@@ -34,7 +36,12 @@ export function newOrigin({ clock = Date.now }: StoreOptions): Origin {
 export function forgetful(options: StoreOptions, parsed: ParsedMessages): Keeper {
   const tenant = (): Tenant => {
     const state = new TenantState(options, NO_JOURNAL, parsed);
-    return { origin: newOrigin(options), state, write: async (change) => change(state) };
+    return {
+      origin: newOrigin(options),
+      state,
+      write: async (change) => change(state),
+      insist: (change) => change(state),
+    };
   };
   return { tenantNames: [], tenant, flush() {}, close() {} };
 }

@@ -52,6 +52,16 @@ describe("Claude Code", () => {
     expect(await on("UserPromptSubmit")).toContain("budget");
   });
 
+  it("still asks for all after a compaction that a full store could not record", async () => {
+    const { on } = await session("claude-code");
+    await on("UserPromptSubmit");
+    await on("Stop");
+    const full = await standIn((_request, reply) => reply.end(JSON.stringify({ turnId: null, text: "Unrecorded" })));
+    await on("SessionStart", { source: "compact" });
+    expect(await on("UserPromptSubmit", {}, { CCW_URL: full })).toBe("Unrecorded");
+    expect(await on("UserPromptSubmit")).toContain("budget");
+  });
+
   it("takes the agent from CCW_AGENT", async () => {
     const { on, service } = await session("claude-code");
     await service.associate("team/réviseur", ["reviews"]);

@@ -66,6 +66,7 @@ export class DataFolder implements Keeper {
           const make = () => fulfil.bind(undefined, change(tenant.state));
           if (this.#queued.push({ tenant, make, reject }) === 1) setImmediate(() => this.#makeQueued());
         }),
+      insist: (change) => tenant.insist(change),
     };
   }
 

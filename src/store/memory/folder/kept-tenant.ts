@@ -27,6 +27,7 @@ export class KeptTenant implements Journal {
   readonly #file: DataFile;
   readonly #newState: () => TenantState;
   readonly #unwritten = new Map<string, RecordChange>();
+  readonly #insisted: ((state: TenantState) => void)[] = [];
 
   /** Opens a new epoch, which is what tells a restart from a copy that was restored. */
   constructor(name: string, file: DataFile, options: StoreOptions, parsed: ParsedMessages) {
@@ -65,17 +66,25 @@ export class KeptTenant implements Journal {
     this.wantsScrub = true;
   }
 
+  insist(change: (state: TenantState) => void): void {
+    this.#insisted.push(change);
+    change(this.state);
+  }
+
   markWritten(): void {
+    this.#insisted.length = 0;
     this.#unwritten.clear();
     this.wantsScrub = false;
   }
 
-  /** Undoes all that is unwritten. */
+  /** Undoes all that is unwritten, but for what was insisted on. */
   reload(): void {
+    const insisted = [...this.#insisted];
     this.markWritten();
     // Lets go of the old state first, so that the two need not fit into memory together.
     this.state = this.#newState();
     this.state = this.#load();
+    for (const change of insisted) this.insist(change);
     this.#noteLineage();
   }
 
