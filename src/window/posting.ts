@@ -9,6 +9,8 @@ import type { Warn } from "./normalise.ts";
 
 const REQUESTS = ["QUERY", "COMMAND"];
 const CHANNELS_NAMED = 10;
+/** Headers say "to anyone" and "to you", and a model copies that. As a target it would hide the post from all. */
+const NOT_A_NAME = /^(?:(?:any|every)(?:one|body)|all|you|\*)$/i;
 
 /**
  * The event for what an agent says. `view` is already narrowed to the request's `channelIds`, and its `channelId` is
@@ -28,6 +30,9 @@ export function composePost(agentId: string, request: PostRequest, view: View, w
   const channelId = channelOf(request, view, answered, replaced);
   // A blank is refused, since as no target it would show a private message to everyone.
   const given = typeof request.target === "string" ? parseId(request.target, "target", canonicalTarget) : undefined;
+  if (given && NOT_A_NAME.test(given)) {
+    throw invalidField("target", `must be an agent's id or a tag, not "${given}"; leave it out to reach everyone`);
+  }
   const target = targetOf(agentId, messageType, given ?? replaced?.target, answered, warn);
   // Each agent's ids are its own, or a post could count as a copy of another's message and so reveal it.
   const givenId = String(request.messageId ?? "").trim();
