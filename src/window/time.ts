@@ -20,7 +20,7 @@ export function readTime(
   const [, local = "", utc, offset] = DATE_TIME.exec(text) ?? [];
   const time = EPOCH.test(text) ? fromEpoch(Number(text)) : parseISO(local + (offset ?? "Z"));
   if (!(time.getUTCFullYear() <= 9999)) {
-    warn(`${field} was dropped: expected a time like 2026-12-25T10:00:00Z, or epoch seconds or milliseconds`);
+    warn(`${field} was dropped: expected a time like 2026-12-25T10:00:00Z`);
     return undefined;
   }
   if (local && !utc && !offset) warn(`${field} has no offset and was read as UTC`);

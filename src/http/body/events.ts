@@ -15,7 +15,10 @@ const DISPENSABLE = new Set(["channelName", "topic", "actorType", "occurredAt", 
 const LATE_KEYS = [
   { key: "pinnedUntil", spellings: /^pin(n?ed)?-?((un)?till?|for|to)?$/ },
   { key: "replaces", spellings: /^replace[sd]?(id|seq)?$/ },
-];
+].map(({ key, spellings }) => ({
+  key,
+  spellings: new RegExp(`${spellings.source}|^(${slipsOf(key.toLowerCase())})$`),
+}));
 
 export interface Batch {
   messages: NewMessage[];
@@ -56,6 +59,15 @@ export function readEvent(fields: Record<string, unknown>, warn: Warn): NewMessa
     delete fields[field];
   }
   return normalise(fields, warn);
+}
+
+/** A pattern for one letter missing, wrong, added or swapped. Two would take "replies" for "replaces". */
+function slipsOf(word: string): string {
+  const slipAt = (letter: string, at: number) => {
+    const next = word.charAt(at + 1);
+    return `${word.slice(0, at)}((.?|.${letter}|${letter}.)${next}|${next}${letter})${word.slice(at + 2)}`;
+  };
+  return [...word].map(slipAt).join("|");
 }
 
 function checkSpelling(key: string, warn: Warn): void {
