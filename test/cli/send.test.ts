@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { open } from "node:fs/promises";
 import { json } from "node:stream/consumers";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { serve } from "../client/service.ts";
 import { until } from "../support/processes.ts";
 import { event } from "../support/service.ts";
@@ -43,6 +43,17 @@ describe("ccw send CHANNEL TEXT", () => {
       { content: "plain", senderId: "planner", messageType: "STATUS" },
       { content: "do", messageType: "COMMAND", target: "agent" },
     ]);
+  });
+
+  it("gives the message's number on a terminal and with --json, unless nothing was stored", async () => {
+    const { env } = await serveWork();
+    const send = async (...args) => (await ccw(["send", "work", "x", "--from", "planner", ...args], env)).stdout;
+    expect(JSON.parse(await send("--json")).windowSeq).toBe(1);
+    const { isTTY } = process.stdout;
+    onTestFinished(() => void Object.assign(process.stdout, { isTTY }));
+    process.stdout.isTTY = true;
+    expect(await send()).toMatch(/ It is #2\.\n$/);
+    expect(await send("--type", "EVENT")).not.toContain("#");
   });
 
   it("pins, ties and corrects messages, and warns of a correction that cannot hold", async () => {

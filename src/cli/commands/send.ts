@@ -23,7 +23,7 @@ export function addSend(program: Command): void {
   addMessageOptions(command)
     .option("--correlation <id>", "ties a request to its answers: give both the same id", idArgument)
     .option("--file <path>", "events of any number; - is standard input")
-    .option("--json", "print what was sent as JSON, also after a failure")
+    .option("--json", "print what was sent as JSON, with a single message's number; also after a failure")
     .addHelpText(
       "after",
       examples(

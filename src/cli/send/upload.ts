@@ -20,6 +20,8 @@ export interface Receipt {
   lastLine: number | null;
   /** The batch after them, if it may have been applied. */
   unconfirmed: { count: number; firstLine: number; lastLine: number } | null;
+  /** The number of a message that was given as arguments, once it is stored. */
+  windowSeq?: number;
 }
 
 /** Posts batches one at a time, in order, and keeps count. */
@@ -50,6 +52,7 @@ export class Upload {
     });
     receipt.sent += batch.length;
     receipt.lastLine = lines.lastLine;
+    if (!this.#hasLines && result.accepted === 1) receipt.windowSeq = result.currentWindowSeq;
     for (const key of ["accepted", "duplicates", "ignored"] as const) receipt[key] += result[key];
 
     for (const { line, warnings } of batch) {
@@ -64,7 +67,10 @@ export class Upload {
   }
 
   describeDone(): string {
-    return `Sent ${counted(this.receipt.sent, "message")}: ${this.#outcomes()}.`;
+    const { sent, windowSeq } = this.receipt;
+    // Programs rely on this line as it is, and get the number from --json.
+    const number = windowSeq && process.stdout.isTTY ? ` It is #${windowSeq}.` : "";
+    return `Sent ${counted(sent, "message")}: ${this.#outcomes()}.${number}`;
   }
 
   describeStop(): string {
