@@ -46,6 +46,7 @@ export async function startService(settings: Settings, logger: Logger, metrics: 
     await store.close();
     throw error;
   }
+  if (settings.store === "memory") sayWhatIsKept(settings.dataDir, logger);
   warnOfWeakAccess(access, logger);
   const unwatchTokens = watchTokens(settings, access.tokens, logger, (tokens) => {
     app.gate.replaceTokens(tokens);
@@ -60,14 +61,9 @@ async function openStore({ store, dataDir }: Settings, logger: Logger, options: 
     const { ValkeyStore } = await import("../store/valkey/valkey-store.ts");
     return ValkeyStore.open(store, options, logger);
   }
-  if (dataDir === undefined) {
-    logger.warn("a restart forgets all messages and associations; set CCW_DATA_DIR to keep them");
-    return new MemoryStore(options);
-  }
+  if (dataDir === undefined) return new MemoryStore(options);
   try {
-    const kept = await MemoryStore.inFolder(dataDir, options, logger);
-    logger.info({ folder: resolve(dataDir) }, "keeping data");
-    return kept;
+    return await MemoryStore.inFolder(dataDir, options, logger);
   } catch (error) {
     throw error instanceof FolderError ? new SettingError(`CCW_DATA_DIR ${resolve(dataDir)} ${error.message}`) : error;
   }
@@ -92,6 +88,12 @@ async function drain(app: FastifyInstance): Promise<void> {
   await app.close();
   clearInterval(idleCloser);
   clearTimeout(deadline);
+}
+
+function sayWhatIsKept(dataDir: string | undefined, logger: Logger): void {
+  if (dataDir === undefined)
+    logger.warn("a restart forgets all messages and associations; set CCW_DATA_DIR to keep them");
+  else logger.info({ folder: resolve(dataDir) }, "keeping data");
 }
 
 function warnOfWeakAccess({ tokens, isLoopback }: AccessPolicy, logger: Logger): void {

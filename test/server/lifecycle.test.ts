@@ -28,7 +28,12 @@ it("logs JSON, with no line for a successful request", async () => {
     "the last line",
     () => service.output().includes("stopping") && service.output().trim().split("\n"),
   );
-  expect(lines.map((line) => JSON.parse(line).msg)).toEqual([`listening on ${service.url}`, "refused", "stopping"]);
+  expect(lines.map((line) => JSON.parse(line).msg)).toEqual([
+    `listening on ${service.url}`,
+    expect.stringContaining("a restart forgets"),
+    "refused",
+    "stopping",
+  ]);
 });
 
 it("stops with one line that names a bad setting", async () => {
