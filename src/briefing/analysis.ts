@@ -1,7 +1,8 @@
 import type { WindowMessage } from "../protocol/types.ts";
-import { type Term, termsOf } from "./matching/terms.ts";
+import { hashOf, type Term, termsOf } from "./matching/terms.ts";
 import { clean, sliceWhole } from "./text/clean.ts";
 
+const KEY_CHARS = 2000;
 const PASSAGE_CHARS = 240;
 /** A sentence or a line. A short one, such as a heading, joins the next; a long one is split between words. */
 const PASSAGE = /.{1,40}$|.{40,240}?(?:(?<![:\n]\**)\n+|(?<!\n\s?\d)[.!?] +\n*|[。！？]|$)|.{40,240}\s|.{1,120}/gsu;
@@ -12,26 +13,61 @@ export function specificsOf(text: string): string[] {
   return text.match(SPECIFIC) ?? [];
 }
 
-/** All that is worked out from one message alone, each part when it is first needed. */
-export class Analysis {
-  /** Milliseconds since 1970. */
-  readonly receivedAt: number;
-  readonly #content: string;
+/**
+ * A message with all that is worked out from it alone, each part when it is first needed. Stores keep these from turn to turn.
+ * It is one object because a turn looks at every message, and spends much of that time waiting for memory.
+ */
+export class AnalysedMessage implements WindowMessage {
+  readonly #chars: number;
+  #contentKey: number | undefined;
+  #terms: Term[] | undefined;
+  #termChars = 0;
+  readonly windowSeq!: number;
+  readonly channelId!: string;
+  readonly senderId!: string;
+  readonly messageType!: string;
+  readonly correlationId!: string | null;
+  readonly target?: string;
+  readonly actorType?: string;
+  readonly pinnedUntil?: string;
+  readonly replaces?: number;
+  readonly content!: string;
+  readonly channelName!: string | null;
+  readonly receivedAt!: string;
+  readonly messageId?: string;
+  readonly topic?: string;
+  readonly occurredAt?: string;
+  readonly truncated?: boolean;
+  #receivedMs: number | undefined;
   #text: string | undefined;
   #passages: string[] | undefined;
   #passageTerms: Term[][] | undefined;
   #specifics: string[][] | undefined;
-  #terms: Term[] | undefined;
-  #termChars = 0;
 
-  constructor({ content, receivedAt }: WindowMessage) {
-    this.#content = content;
-    this.receivedAt = Date.parse(receivedAt);
+  constructor(message: WindowMessage) {
+    Object.assign(this, message);
+    this.#chars = message.content.length;
+  }
+
+  /** The length of its content. */
+  get chars(): number {
+    return this.#chars;
+  }
+
+  /** The same for equal contents, and seldom for others. */
+  get contentKey(): number {
+    this.#contentKey ??= hashOf(`${this.#chars}${this.content.slice(0, KEY_CHARS)}`);
+    return this.#contentKey;
+  }
+
+  get receivedMs(): number {
+    this.#receivedMs ??= Date.parse(this.receivedAt);
+    return this.#receivedMs;
   }
 
   /** The content, safe to quote. */
   get text(): string {
-    this.#text ??= clean(this.#content).trimEnd();
+    this.#text ??= clean(this.content).trimEnd();
     return this.#text;
   }
 
@@ -54,23 +90,15 @@ export class Analysis {
 
   /** The terms of the first `maxChars` characters. */
   terms(maxChars: number): Term[] {
-    const chars = Math.min(maxChars, this.#content.length);
+    const chars = Math.min(maxChars, this.#chars);
     if (!this.#terms || chars !== this.#termChars) {
-      this.#terms = termsOf(chars === this.#content.length ? this.text : clean(sliceWhole(this.#content, 0, chars)));
+      this.#terms = termsOf(chars === this.#chars ? this.text : clean(sliceWhole(this.content, 0, chars)));
       this.#termChars = chars;
     }
     return this.#terms;
   }
 }
 
-/** Stores give the same object for a message in every turn, and its analysis goes when they let go of it. */
-const analyses = new WeakMap<WindowMessage, Analysis>();
-
-export function analysisOf(message: WindowMessage): Analysis {
-  let analysis = analyses.get(message);
-  if (!analysis) {
-    analysis = new Analysis(message);
-    analyses.set(message, analysis);
-  }
-  return analysis;
+export function analysed(message: WindowMessage): AnalysedMessage {
+  return message instanceof AnalysedMessage ? message : new AnalysedMessage(message);
 }

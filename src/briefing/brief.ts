@@ -1,12 +1,10 @@
-import { progressOf } from "../protocol/cursor.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import type { Briefing, ContextWindow, Cursor, WindowMessage } from "../protocol/types.ts";
-import { type View, viewOfWindow } from "../protocol/view.ts";
+import type { WindowMessage } from "../protocol/types.ts";
+import type { View } from "../protocol/view.ts";
 import { Query } from "./matching/query.ts";
-import { namedSenders } from "./matching/senders.ts";
-import { type Candidate, candidatesOf, groupBy, isPinned, isUnread, type Standing } from "./selection/candidate.ts";
+import { type Candidate, candidatesOf, isPinned, isUnread, type Standing } from "./selection/candidate.ts";
 import { markObligations } from "./selection/obligations.ts";
-import { markMatches, rank } from "./selection/rank.ts";
+import { markMatches, markNamed, rank } from "./selection/rank.ts";
 import { keep, laterWordsOn, type Recalled, recall } from "./selection/recall.ts";
 import { select } from "./selection/select.ts";
 import { markRepeats, markReplaced } from "./selection/successors.ts";
@@ -60,21 +58,18 @@ export function briefView(view: View, options: BriefingOptions): BriefingResult 
     return { text: "", shown: [], unquoted: [], shortened: [], omitted: [], recalled: [], channelIds: [] };
   }
 
-  const all = candidatesOf(view, agentId, options.standingOf);
-  const channels = [...groupBy(all, ({ message }) => message.channelId).values()];
-  const senders = groupBy(all, ({ message }) => message.senderId);
+  const { all, channels } = candidatesOf(view, agentId, options.standingOf);
   markReplaced(all);
-  channels.forEach(markRepeats);
+  for (const { candidates } of channels) markRepeats(candidates);
   markObligations(all, view.channels);
   const query = new Query(options.prompt ?? "", all);
   markMatches(all, query);
 
   const isOffered = (each: Candidate) => !each.successor && (recap || isUnread(each));
-  for (const each of all) if (each.companion && !isOffered(each.companion)) each.companion = null;
-  const offered = channels.map((channel) => channel.filter(isOffered));
-  const ranked = rank(offered, namedSenders(query.text, senders.keys()));
+  markNamed(channels, query);
+  const ranked = rank(channels, isOffered);
   const recalled = recall(ranked, all, options.recalled ?? [], query);
-  const wanted = new Set(recalled.flatMap((each) => [each, ...laterWordsOn(each, senders, query)]).filter(isOffered));
+  const wanted = new Set(recalled.flatMap((each) => [each, ...laterWordsOn(each, all, query)]).filter(isOffered));
 
   const head = [OPENING, LEGEND, ...lossNotices(notices, now)];
   if (!all.some(isUnread) && !notices.overflow) head.push(idleNotice(view.messages.at(-1), now));
@@ -103,23 +98,4 @@ export function briefView(view: View, options: BriefingOptions): BriefingResult 
     recalled: keep(recalled),
     channelIds: [...new Set([...shown, ...left].map(({ message }) => message.channelId))],
   };
-}
-
-export interface CursorOptions extends Omit<BriefingOptions, "standingOf" | "notices"> {
-  cursor: Cursor;
-  /** The caller already reset the cursor in an earlier turn, and still owes the agent the notice. */
-  restarted?: boolean;
-  /** No longer read: a turn knows what its session has seen. */
-  seenChannelIds?: ReadonlySet<string>;
-}
-
-/** The briefing for a reader that keeps only a cursor. The window was read with `since=0`. */
-export function brief(window: ContextWindow, options: CursorOptions): Briefing {
-  const { reset, since, overflow, expired, next } = progressOf(window, options.cursor);
-  const { text, shown, omitted } = briefView(viewOfWindow(window), {
-    ...options,
-    standingOf: ({ windowSeq }) => (windowSeq > since ? "new" : "seen"),
-    notices: { restart: reset || options.restarted, overflow, expired },
-  });
-  return { text, ...next, shown, omitted: omitted.length };
 }

@@ -47,7 +47,7 @@ export function search(view: View, options: SearchOptions): Found {
   const { agentId, now, windowSeq, before, senderId, maxChars = LIMITS.briefingChars.default } = options;
   if (view.channels.length === 0) return found("[none] You have no channels to read here.");
 
-  const all = candidatesOf(view, agentId, () => "seen");
+  const { all } = candidatesOf(view, agentId, () => "seen");
   markReplaced(all);
   markObligations(all, view.channels);
   const names = new Names(maxChars);
@@ -107,7 +107,7 @@ function found(notice: string | false, blocks: Block[] = []): Found {
 
 function readOne(candidate: Candidate, offset: number, room: Room): Found {
   const { windowSeq, truncated } = candidate.message;
-  const { text } = candidate.analysis;
+  const { text } = candidate.message;
   if (offset > 0 && offset >= text.length) return found(`[none] #${windowSeq} has only ${text.length} characters.`);
 
   const header = room.header(candidate, false);
@@ -139,14 +139,14 @@ function listOf(candidates: Candidate[], query: Query, room: Room): Block[] {
   const share = Math.max(EXCERPT_CHARS, room.chars / Math.min(3, candidates.length));
   let left = room.chars;
   for (const candidate of candidates) {
-    const { analysis, message } = candidate;
+    const { message } = candidate;
     const chars = Math.floor(Math.min(left - 1, share));
-    let text = `${room.header(candidate, false)}\n${quote(analysis.text, message.truncated)}`;
+    let text = `${room.header(candidate, false)}\n${quote(message.text, message.truncated)}`;
     if (text.length > chars) {
       if (blocks.length > 0 && chars < EXCERPT_CHARS) break;
       focusOn(candidate, query, query.weightOf);
       const header = room.header(candidate, true);
-      const excerpt = excerptOf(analysis, chars - header.length - 1, { query, focus: candidate.focus });
+      const excerpt = excerptOf(message, chars - header.length - 1, { query, focus: candidate.focus });
       text = `${header}\n${excerpt?.text ?? quote(CUT)}`;
       if (text.length > chars) break;
     }

@@ -10,11 +10,13 @@ export interface Position {
   readonly cursor: Cursor;
   /** The notice that its first confirmed turn must hold. */
   readonly owed?: "start" | "restart";
-  /** By the digest of the channel's id. All of any other channel is new. */
-  readonly channels: Readonly<Record<string, ChannelPosition>>;
+  /** All of any other channel is new. */
+  readonly channels: readonly ChannelPosition[];
 }
 
 interface ChannelPosition {
+  /** The digest of the channel's id. */
+  readonly key: string;
   /** The session has been shown, or told of, all that it could see up to this number, apart from `waiting`. */
   readonly through: number;
   /** Those that did not fit. */
@@ -24,6 +26,20 @@ interface ChannelPosition {
   /** The digest of the tags that the agent held. */
   readonly tags?: string;
 }
+
+interface ChannelReading {
+  readonly channel: ChannelView;
+  readonly key: string;
+  /** The digest of the tags that the agent holds now. */
+  readonly tags: string | undefined;
+  readonly known: ChannelPosition;
+  readonly knownWaiting: ReadonlySet<number>;
+  readonly knownTargeted: ReadonlySet<number>;
+  readonly unread: WindowMessage[];
+  readonly targeted: WindowMessage[];
+}
+
+const UNNAMED_KEY = digest(UNNAMED_CHANNELS);
 
 export interface Losses {
   overflow: boolean;
@@ -35,19 +51,22 @@ export class Reading {
   readonly #view: View;
   readonly #position: Position;
   readonly #unread = new Map<number, Standing>();
-  readonly #channels = new Map<string, { channel: ChannelView; messages: WindowMessage[] }>();
+  readonly #channels = new Map<string, ChannelReading>();
 
   constructor(view: View, position: Position) {
     this.#view = view;
     this.#position = position;
-    const byId = new Map(
-      view.channels.map((channel) => [channel.channelId, { channel, messages: [] as WindowMessage[] }]),
-    );
-    for (const message of view.messages) byId.get(message.channelId)?.messages.push(message);
-    for (const [channelId, entry] of byId) {
-      const key = digest(channelId);
-      this.#channels.set(key, entry);
-      this.#findUnread(entry.messages, position.channels[key]);
+    const byId = new Map<string, ChannelReading>();
+    const known = new Map(position.channels.map((each) => [each.key, each]));
+    for (const channel of view.channels) {
+      const key = digest(channel.channelId);
+      const reading = readingOf(channel, key, known.get(key));
+      byId.set(channel.channelId, reading);
+      this.#channels.set(key, reading);
+    }
+    for (const message of view.messages) {
+      const reading = byId.get(message.channelId);
+      if (reading) this.#read(message, reading);
     }
   }
 
@@ -60,15 +79,14 @@ export class Reading {
   /** Whether messages went that the session may not have seen. */
   losses(): Losses {
     const losses = { overflow: false, expired: false };
-    for (const [key, { channel }] of this.#channels) {
-      const known = this.#position.channels[key];
+    for (const { channel, known, tags } of this.#channels.values()) {
       // A tag that was gained since may have opened some of what is gone.
-      const told = known && known.tags === digestOfTags(channel) ? known.through : 0;
+      const told = known.tags === tags ? known.through : 0;
       losses.overflow ||= channel.lastEvicted > told;
       losses.expired ||= channel.lastExpired > told;
     }
-    const unnamed = this.#channels.get(digest(UNNAMED_CHANNELS));
-    for (const [key, { waiting = [] }] of Object.entries(this.#position.channels)) {
+    const unnamed = this.#channels.get(UNNAMED_KEY);
+    for (const { key, waiting = [] } of this.#position.channels) {
       const { lastEvicted = -1, lastExpired = -1 } = (this.#channels.get(key) ?? unnamed)?.channel ?? {};
       for (const seq of waiting.filter((each) => !this.#unread.has(each))) {
         // Messages leave oldest first, so the nearest mark above one tells how it went.
@@ -82,30 +100,38 @@ export class Reading {
   /** The position once the session has read the whole view but for `stillWaiting`. */
   next(epoch: string | null, stillWaiting: (message: WindowMessage) => boolean, isNarrowed: boolean): Position {
     const through = this.#view.currentWindowSeq;
-    const numbers = (some: WindowMessage[]) => (some.length > 0 ? some.map(({ windowSeq }) => windowSeq) : undefined);
-    const read = [...this.#channels].map(([key, { channel, messages }]): [string, ChannelPosition] => {
-      const waiting = numbers(messages.filter(stillWaiting));
-      const targeted = numbers(messages.filter(({ target }) => target !== undefined));
-      return [key, { through, waiting, targeted, tags: digestOfTags(channel) }];
-    });
     // Only a whole view shows which channels the agent has lost.
-    const others = isNarrowed
-      ? Object.entries(this.#position.channels).filter(([key]) => !this.#channels.has(key))
-      : [];
-    const channels = Object.fromEntries([...others.slice(-LIMITS.channelsPerAgent), ...read]);
+    const others = isNarrowed ? this.#position.channels.filter(({ key }) => !this.#channels.has(key)) : [];
+    const channels = others.slice(-LIMITS.channelsPerAgent);
+    for (const { key, unread, targeted, tags } of this.#channels.values()) {
+      channels.push({
+        key,
+        through,
+        waiting: numbersOf(unread.filter(stillWaiting)),
+        targeted: numbersOf(targeted),
+        tags,
+      });
+    }
     return { cursor: { since: through, epoch }, channels };
   }
 
-  #findUnread(messages: WindowMessage[], known: ChannelPosition = { through: 0 }): void {
-    const [waiting, targeted] = [new Set(known.waiting), new Set(known.targeted)];
-    for (const { windowSeq, target } of messages) {
-      const wasHidden = target !== undefined && !targeted.has(windowSeq);
-      if (windowSeq > known.through || wasHidden) this.#unread.set(windowSeq, "new");
-      else if (waiting.has(windowSeq)) this.#unread.set(windowSeq, "waiting");
-    }
+  #read(message: WindowMessage, reading: ChannelReading): void {
+    const { windowSeq, target } = message;
+    if (target !== undefined) reading.targeted.push(message);
+    const wasHidden = target !== undefined && !reading.knownTargeted.has(windowSeq);
+    const isNew = windowSeq > reading.known.through || wasHidden;
+    if (!isNew && !reading.knownWaiting.has(windowSeq)) return;
+    this.#unread.set(windowSeq, isNew ? "new" : "waiting");
+    reading.unread.push(message);
   }
 }
 
-function digestOfTags({ tags }: ChannelView): string | undefined {
-  return tags.length === 0 ? undefined : digest(...tags.toSorted());
+function readingOf(channel: ChannelView, key: string, known: ChannelPosition = { key, through: 0 }): ChannelReading {
+  const tags = channel.tags.length === 0 ? undefined : digest(...channel.tags.toSorted());
+  const [knownWaiting, knownTargeted] = [new Set(known.waiting), new Set(known.targeted)];
+  return { channel, key, tags, known, knownWaiting, knownTargeted, unread: [], targeted: [] };
+}
+
+function numbersOf(messages: WindowMessage[]): number[] | undefined {
+  return messages.length > 0 ? messages.map(({ windowSeq }) => windowSeq) : undefined;
 }

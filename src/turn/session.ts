@@ -40,7 +40,7 @@ export function resume(
   newId: string,
 ): Session {
   const beginning = (owed: Position["owed"], epoch = lineage.epoch) => ({
-    position: { cursor: { since: 0, epoch }, owed, channels: {} },
+    position: { cursor: { since: 0, epoch }, owed, channels: [] },
     unconfirmed: stored?.unconfirmed.map(({ turn }) => ({ turn })) ?? [],
     recalled: [],
   });

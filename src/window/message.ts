@@ -1,3 +1,4 @@
+import { AnalysedMessage } from "../briefing/analysis.ts";
 import type { WindowMessage } from "../protocol/types.ts";
 
 /** What the bookkeeping around a message, and around a channel that holds any, takes in memory. */
@@ -17,6 +18,8 @@ const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
 export const encodeMessage = (message: WindowMessage): MessageJson => encoder.encode(JSON.stringify(message));
 export const decodeMessage = (json: MessageJson): WindowMessage => JSON.parse(decoder.decode(json));
+/** For a view. What a briefing finds out about the message stays with it, so a store should keep it for the next turn. */
+export const messageForViews = (json: MessageJson): WindowMessage => new AnalysedMessage(decodeMessage(json));
 
 /** What a message counts against the byte bound, beyond its JSON. */
 export function overheadOf({ channelId, channelName, messageId, target, senderId }: NewMessage): number {

@@ -2,7 +2,9 @@ import { pairOf, type Term } from "./terms.ts";
 
 const BM25 = { k1: 1.2, b: 0.75, maxLength: 4 };
 const WEIGHTS = { exact: 1, loose: 0.3, pair: 0.5 };
-const SIEVE = 2047;
+const SIEVE = 4095;
+/** Rules out most terms faster than a map can. */
+const sieve = new Uint8Array(SIEVE + 1);
 
 /** The texts that hold a term, by their place in the list and once for each time, and how many different ones. */
 interface Posting {
@@ -19,11 +21,11 @@ export function rarity(holders: number, total: number): number {
 export class Matches {
   readonly #texts: readonly Term[][];
   readonly #postings = new Map<Term, Posting>();
+  #termCount = 1;
 
   constructor(wanted: readonly Term[], texts: readonly Term[][]) {
     this.#texts = texts;
-    // Rules out most terms faster than the map can.
-    const sieve = new Uint8Array(SIEVE + 1);
+    sieve.fill(0);
     const want = (term: Term, weight: number) => this.#postings.set(term, { weight, mentions: [], holders: 0 });
     let previous = 0;
     for (const term of wanted) {
@@ -33,9 +35,7 @@ export class Matches {
       if (previous !== 0) want(pairOf(previous, term), WEIGHTS.pair);
       previous = term;
     }
-    texts.forEach((terms, text) => {
-      this.#scan(terms, text, sieve);
-    });
+    for (let text = 0; text < texts.length; text++) this.#scan(texts[text] as Term[], text);
   }
 
   holdersOf(term: Term): number {
@@ -49,11 +49,11 @@ export class Matches {
   }
 
   /** Each text's BM25 score. */
-  scores(maxHolders?: number): number[] {
+  scores(maxHolders?: number): Float64Array {
     const { k1, b, maxLength } = BM25;
     const texts = this.#texts;
-    const meanLength = texts.reduce((sum, terms) => sum + terms.length, 1) / texts.length;
-    const scores = texts.map(() => 0);
+    const meanLength = this.#termCount / texts.length;
+    const scores = new Float64Array(texts.length);
     for (const [term, { mentions }] of this.#postings) {
       const weight = mentions.length > 0 ? this.weightOf(term, maxHolders) : 0;
       for (let place = 0, count = 1; weight > 0 && place < mentions.length; place++, count++) {
@@ -67,14 +67,16 @@ export class Matches {
     return scores;
   }
 
-  #scan(terms: readonly Term[], text: number, sieve: Uint8Array): void {
-    let previous = 0;
+  #scan(terms: readonly Term[], text: number): void {
+    this.#termCount += terms.length;
     for (let index = 0; index < terms.length; index++) {
       const term = terms[index] as Term;
-      const isWanted = sieve[term & SIEVE] === 1 && this.#record(term, text);
-      if (term < 0) continue;
-      if (isWanted && previous !== 0) this.#record(pairOf(previous, term), text);
-      previous = isWanted ? term : 0;
+      if (sieve[term & SIEVE] === 0 || !this.#record(term, text) || term < 0) continue;
+      let before = index - 1;
+      while (before >= 0 && (terms[before] as Term) < 0) before--;
+      if (before < 0) continue;
+      const previous = terms[before] as Term;
+      if (sieve[previous & SIEVE] === 1) this.#record(pairOf(previous, term), text);
     }
   }
 

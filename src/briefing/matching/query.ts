@@ -1,5 +1,4 @@
-import type { WindowMessage } from "../../protocol/types.ts";
-import type { Analysis } from "../analysis.ts";
+import type { AnalysedMessage } from "../analysis.ts";
 import { clean } from "../text/clean.ts";
 import { Matches } from "./bm25.ts";
 import { ASSENT } from "./english.ts";
@@ -14,8 +13,7 @@ const SKIM = { words: 12, holders: 4, wordChars: 6, hitsEach: 4, hitsInAll: 1000
 const ASSENT_TERMS = new Set(termsOf(ASSENT));
 
 interface Source {
-  readonly message: WindowMessage;
-  readonly analysis: Analysis;
+  readonly message: AnalysedMessage;
 }
 
 /** A prompt or a search, matched against a list of messages. */
@@ -26,8 +24,8 @@ export class Query {
   /** How many different words it has that may name a subject. */
   readonly subjectWords: number;
   /** For each message, its terms and its BM25 score. */
-  readonly terms: Term[][];
-  readonly scores: number[];
+  readonly terms: Term[][] = [];
+  readonly scores: Float64Array;
   #matches: Matches;
 
   constructor(prompt: string, sources: readonly Source[]) {
@@ -38,7 +36,7 @@ export class Query {
     this.subjectWords = new Set(wanted.filter((term) => term >= 0 && !ASSENT_TERMS.has(term))).size;
 
     const headChars = headCharsOf(sources);
-    this.terms = sources.map(({ analysis }) => analysis.terms(headChars));
+    for (const { message } of sources) this.terms.push(message.terms(headChars));
     this.#matches = new Matches(wanted, this.terms);
     if (this.#skimTails(sources, headChars)) this.#matches = new Matches(wanted, this.terms);
     this.scores = this.#matches.scores();
@@ -88,7 +86,7 @@ export class Query {
 /** How much of each message is read. A power of two seldom changes between turns, so analyses stay of use. */
 function headCharsOf(sources: readonly Source[]): number {
   const fits = (chars: number) =>
-    sources.reduce((sum, { message }) => sum + Math.min(chars, message.content.length), 0) <= READ_CHARS.window;
+    sources.reduce((sum, { message }) => sum + Math.min(chars, message.chars), 0) <= READ_CHARS.window;
   if (fits(Number.POSITIVE_INFINITY)) return Number.POSITIVE_INFINITY;
   let chars = READ_CHARS.message;
   while (fits(2 * chars)) chars *= 2;

@@ -91,10 +91,10 @@ function termsOfWord(word: string): Term[] {
   if (lower === "" || STOP_WORDS.has(lower)) return [];
   const root = stem(IRREGULAR_FORMS.get(lower) ?? lower);
   const looseChars = ASCII.test(root) ? LOOSE_CHARS.latin : LOOSE_CHARS.other;
-  return root.length < looseChars ? [hash(root)] : [hash(root), ~hash(root.slice(0, looseChars))];
+  return root.length < looseChars ? [hashOf(root)] : [hashOf(root), ~hashOf(root.slice(0, looseChars))];
 }
 
 /** Thirty bits, which V8 holds without boxing. */
-function hash(text: string): Term {
+export function hashOf(text: string): Term {
   return MurmurHash3(text).result() >>> 2;
 }

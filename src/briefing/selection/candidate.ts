@@ -1,20 +1,35 @@
 import { namesAgent } from "../../protocol/ids.ts";
 import type { WindowMessage } from "../../protocol/types.ts";
 import type { View } from "../../protocol/view.ts";
-import { type Analysis, analysisOf } from "../analysis.ts";
+import { type AnalysedMessage, analysed } from "../analysis.ts";
 
 /** A message is "waiting" if it is unread, but an earlier turn left it out. */
 export type Standing = "new" | "waiting" | "seen";
 
+/** One sender on one channel. */
+export interface Voice {
+  readonly isOwn: boolean;
+  /** Its place among the channel's voices. */
+  readonly place: number;
+  /** The prompt names it. */
+  isNamed: boolean;
+}
+
+export interface ChannelCandidates {
+  /** Oldest first. */
+  readonly candidates: Candidate[];
+  readonly voices: Map<string, Voice>;
+}
+
 /** A message of the view, with what the steps of a briefing find out about it. */
 export interface Candidate {
-  readonly message: WindowMessage;
-  readonly analysis: Analysis;
+  readonly message: AnalysedMessage;
   /** Its place in the view. */
   readonly index: number;
   readonly isOwn: boolean;
   readonly isToReader: boolean;
   readonly standing: Standing;
+  readonly voice: Voice;
   /** The same sender's next message on the channel. */
   next: Candidate | null;
 
@@ -43,22 +58,29 @@ export function candidatesOf(
   view: View,
   agentId: string,
   standingOf: (message: WindowMessage) => Standing,
-): Candidate[] {
-  // On a channel, a tag such as instance:claude:grocery@v1 is another name of the reader.
-  const aliased = view.channels.filter(({ tags }) => tags.some((tag) => tag.startsWith("instance:")));
-  const aliases = new Map(aliased.map(({ channelId, tags }) => [channelId, tags]));
-  const isAlias = (name: string, channelId: string) =>
-    aliases.get(channelId)?.includes(name.startsWith("instance:") ? name : `instance:${name}`) ?? false;
+): { all: Candidate[]; channels: ChannelCandidates[] } {
+  const all: Candidate[] = [];
+  const channels = new Map<string, ChannelCandidates & { tags: readonly string[] }>();
+  for (const { channelId, tags } of view.channels) channels.set(channelId, { tags, candidates: [], voices: new Map() });
 
-  return view.messages.map((message, index) => {
-    const { senderId, target, channelId } = message;
-    return {
+  for (const held of view.messages) {
+    const message = analysed(held);
+    const { senderId, target } = message;
+    const channel = channels.get(message.channelId);
+    if (!channel) continue;
+    let voice = channel.voices.get(senderId);
+    if (!voice) {
+      const isOwn = senderId === agentId || isAlias(senderId, channel.tags);
+      voice = { isOwn, place: channel.voices.size, isNamed: false };
+      channel.voices.set(senderId, voice);
+    }
+    const candidate: Candidate = {
       message,
-      analysis: analysisOf(message),
-      index,
-      isOwn: senderId === agentId || isAlias(senderId, channelId),
-      isToReader: !!target && (namesAgent(target, agentId) || isAlias(target, channelId)),
+      index: all.length,
+      isOwn: voice.isOwn,
+      isToReader: !!target && (namesAgent(target, agentId) || isAlias(target, channel.tags)),
       standing: standingOf(message),
+      voice,
       next: null,
       successor: null,
       times: 1,
@@ -70,7 +92,15 @@ export function candidatesOf(
       focus: null,
       score: 0,
     };
-  });
+    all.push(candidate);
+    channel.candidates.push(candidate);
+  }
+  return { all, channels: [...channels.values()] };
+}
+
+/** On a channel, a tag such as instance:claude:grocery@v1 is another name of the reader. */
+function isAlias(name: string, tags: readonly string[]): boolean {
+  return tags.length > 0 && tags.includes(name.startsWith("instance:") ? name : `instance:${name}`);
 }
 
 export const isUnread = ({ standing }: Candidate) => standing !== "seen";

@@ -1,4 +1,4 @@
-import type { Analysis } from "../analysis.ts";
+import type { AnalysedMessage } from "../analysis.ts";
 import type { Query } from "../matching/query.ts";
 import { spread } from "../matching/spread.ts";
 import type { Term } from "../matching/terms.ts";
@@ -28,9 +28,9 @@ export interface Wishes {
 }
 
 /** The worthiest passages that can be quoted in `chars`, or null if that is too little for any. */
-export function excerptOf(analysis: Analysis, chars: number, wishes: Wishes): Body | null {
-  const { passages } = analysis;
-  const worth = worthOf(analysis, wishes);
+export function excerptOf(message: AnalysedMessage, chars: number, wishes: Wishes): Body | null {
+  const { passages } = message;
+  const worth = worthOf(message, wishes);
   const places = new Set(wishes.kept);
   const offered = [...passages.keys()]
     .filter((place) => !places.has(place) && !wishes.repeated?.has(place))
@@ -58,12 +58,12 @@ function startOf(passages: readonly string[], place: number, chars: number): Bod
     : { text: quote(place > 0 ? `${CUT} ${start}` : start, true), places: new Set() };
 }
 
-function worthOf(analysis: Analysis, { query, focus, told }: Wishes): number[] {
-  const { passages } = analysis;
-  const matches = passageWeights(analysis, query.weightOf);
+function worthOf(message: AnalysedMessage, { query, focus, told }: Wishes): number[] {
+  const { passages } = message;
+  const matches = passageWeights(message, query.weightOf);
   const bestMatch = matches.reduce((a, b) => Math.max(a, b), 1);
   const counted = new Set<string>();
-  const own = analysis.specifics.map((specifics, place) => {
+  const own = message.specifics.map((specifics, place) => {
     const before = counted.size;
     for (const specific of specifics) if (!told?.has(specific)) counted.add(specific);
     const density = ((counted.size - before) * CHARS_PER_SPECIFIC) / (passages[place]?.length ?? 1);
@@ -79,8 +79,8 @@ function worthOf(analysis: Analysis, { query, focus, told }: Wishes): number[] {
 }
 
 /** For each passage, the weight of its terms. One that only restates what is looked for has little. */
-export function passageWeights(analysis: Analysis, weightOf: (term: Term) => number): number[] {
-  return analysis.passageTerms.map((terms) => {
+export function passageWeights(message: AnalysedMessage, weightOf: (term: Term) => number): number[] {
+  return message.passageTerms.map((terms) => {
     let weight = 0;
     let others = 0;
     terms.forEach((term, place) => {

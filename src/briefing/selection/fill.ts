@@ -20,7 +20,7 @@ export interface Appetite {
 export function fill(writer: Writer, group: Candidate[], limit: number, appetite: Appetite): void {
   const { page } = writer;
   if (page.length >= limit || writer.writeAll(group, limit)) return;
-  const isLong = ({ message }: Candidate) => message.content.length > SHORT_CHARS;
+  const isLong = ({ message }: Candidate) => message.chars > SHORT_CHARS;
   const write = (candidate: Candidate, upTo: number) => {
     const isWritten = writer.isWhole(candidate) || writer.write(candidate, upTo);
     const { companion } = candidate;
@@ -32,7 +32,7 @@ export function fill(writer: Writer, group: Candidate[], limit: number, appetite
   const shortLimit = page.length + (limit - page.length) * SHORT_SHARE;
   if (group.some(isLong)) {
     for (const each of group) {
-      if (!isLong(each) && each.message.content.length < shortLimit - page.length) write(each, shortLimit);
+      if (!isLong(each) && each.message.chars < shortLimit - page.length) write(each, shortLimit);
     }
   }
 
@@ -41,13 +41,13 @@ export function fill(writer: Writer, group: Candidate[], limit: number, appetite
   for (const candidate of group) {
     const left = limit - page.length;
     if (misses > MISSES) break;
-    if (isLong(candidate) || (candidate === group[0] && candidate.message.content.length > left)) {
+    if (isLong(candidate) || (candidate === group[0] && candidate.message.chars > left)) {
       if (writer.isWhole(candidate) || (left < EXCERPT_CHARS.least && page.length > 0)) continue;
       const upTo = page.length + Math.min(left, Math.max(EXCERPT_CHARS.usual, left * share));
       const isShown = write(candidate, upTo) || writer.writeExcerpt(candidate, upTo);
       if (isShown) share = appetite.further;
       misses = isShown ? 0 : misses + 1;
-    } else if (candidate.message.content.length < left) {
+    } else if (candidate.message.chars < left) {
       misses = write(candidate, limit) ? 0 : misses + 1;
     }
   }

@@ -19,9 +19,9 @@ export function markObligations(candidates: Candidate[], channels: readonly Chan
   // A request can be closed on any channel, so a loss on any leaves doubt.
   const lossMark = Math.max(...channels.map((each) => Math.max(each.lastEvicted, each.lastExpired)));
   // Whatever is gone was received no later than this survivor.
-  const lostBy = candidates.find(({ message }) => message.windowSeq > lossMark)?.analysis.receivedAt;
-  const isClearOfLoss = ({ analysis }: Candidate) =>
-    lossMark < 1 || (lostBy !== undefined && analysis.receivedAt - lostBy > OVERTAKING_MS);
+  const lostBy = candidates.find(({ message }) => message.windowSeq > lossMark)?.message.receivedMs;
+  const isClearOfLoss = ({ message }: Candidate) =>
+    lossMark < 1 || (lostBy !== undefined && message.receivedMs - lostBy > OVERTAKING_MS);
 
   const steps = candidates.filter(({ message }) => message.messageType !== "STATUS");
   for (const step of steps) {

@@ -6,7 +6,7 @@ export const OVERTAKING_MS = 5000;
 const STAMP_SLACK_MS = 30_000;
 
 export function arrivedTogether(a: Candidate, b: Candidate): boolean {
-  return Math.abs(a.analysis.receivedAt - b.analysis.receivedAt) <= OVERTAKING_MS;
+  return Math.abs(a.message.receivedMs - b.message.receivedMs) <= OVERTAKING_MS;
 }
 
 /** How much later `a` was sent than `b`, by the senders' own times, or 0 where those do not tell. */

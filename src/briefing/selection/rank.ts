@@ -1,7 +1,8 @@
 import { rarity } from "../matching/bm25.ts";
 import type { Query } from "../matching/query.ts";
+import { namedSenders } from "../matching/senders.ts";
 import { spread } from "../matching/spread.ts";
-import { type Candidate, groupBy, isFromHuman } from "./candidate.ts";
+import { type Candidate, type ChannelCandidates, groupBy, isFromHuman, type Voice } from "./candidate.ts";
 import { latestOf } from "./order.ts";
 
 /** score = (kind × recency + relevance) × named + newest. docs/briefing.md explains each part. */
@@ -13,50 +14,64 @@ const SPREAD = { forward: 0.6, back: 0.35 };
 /** Matches with this share of the best are its rivals, and more than a few of them lessen all relevance. */
 const RIVALS = { share: 0.75, few: 8 };
 
+type IsOffered = (each: Candidate) => boolean;
+
 /** Sets `match`. A message takes that of any which it replaces, since "Cancelled." names no subject. */
 export function markMatches(candidates: Candidate[], { scores }: Query): void {
-  const best = scores.reduce((a, b) => Math.max(a, b), 0);
+  let best = 0;
+  for (const score of scores) best = Math.max(best, score);
   if (best === 0) return;
   // Even the best match is a weak one where only common words match, or where a flood matches as well.
-  const rivals = candidates.filter(({ index, successor }) => !successor && (scores[index] ?? 0) >= best * RIVALS.share);
-  const full = Math.max(best, rarity(1, scores.length)) * Math.sqrt(Math.max(1, rivals.length / RIVALS.few));
+  let rivals = 0;
+  for (const { index, successor } of candidates)
+    if (!successor && (scores[index] ?? 0) >= best * RIVALS.share) rivals++;
+  const full = Math.max(best, rarity(1, scores.length)) * Math.sqrt(Math.max(1, rivals / RIVALS.few));
   for (const candidate of candidates) {
     const shown = candidate.successor ?? candidate;
     shown.match = Math.max(shown.match, (scores[candidate.index] ?? 0) / full);
   }
 }
 
-/** Sets `score` and `next`, and gives the candidates best first. */
-export function rank(channels: Candidate[][], named: ReadonlySet<string>): Candidate[] {
-  for (const channel of channels) scoreChannel(channel, named);
-  return ([] as Candidate[]).concat(...channels).sort((a, b) => b.score - a.score || b.index - a.index);
+export function markNamed(channels: ChannelCandidates[], { text }: Query): void {
+  const named = namedSenders(text, new Set(channels.flatMap(({ voices }) => [...voices.keys()])));
+  for (const { voices } of channels) for (const [senderId, voice] of voices) voice.isNamed = named.has(senderId);
 }
 
-function scoreChannel(channel: Candidate[], named: ReadonlySet<string>): void {
+/** Sets `score` and `next` of those that are offered, and gives them best first. */
+export function rank(channels: ChannelCandidates[], isOffered: IsOffered): Candidate[] {
+  const ranked: Candidate[] = [];
+  for (const channel of channels) scoreChannel(channel, isOffered, ranked);
+  return ranked.sort((a, b) => b.score - a.score || b.index - a.index);
+}
+
+function scoreChannel({ candidates, voices }: ChannelCandidates, isOffered: IsOffered, scored: Candidate[]): void {
+  const channel = candidates.filter(isOffered);
   const matches = channel.map(({ match }) => match);
   const { fromBefore, fromAfter } = spread(matches, SPREAD);
   const superseded = supersededIn(channel);
   // Each kind queues by itself, so that chatter does not bury a failure, nor failures a warning.
   const queues: Queue[] = [];
-  const nextBySender = new Map<string, Candidate>();
+  const nextByVoice = new Array<Candidate | null>(voices.size).fill(null);
   let newestBonus = WEIGHTS.newest;
 
   for (let place = channel.length - 1; place >= 0; place--) {
     const candidate = channel[place] as Candidate;
-    const { match, message } = candidate;
-    candidate.next = nextBySender.get(message.senderId) ?? null;
-    nextBySender.set(message.senderId, candidate);
-    if (superseded.has(candidate)) {
+    const { match, voice } = candidate;
+    scored.push(candidate);
+    if (candidate.companion && !isOffered(candidate.companion)) candidate.companion = null;
+    candidate.next = nextByVoice[voice.place] ?? null;
+    nextByVoice[voice.place] = candidate;
+    if (superseded.size > 0 && superseded.has(candidate)) {
       candidate.score = match * WEIGHTS.superseded;
       continue;
     }
     const kind = kindOf(candidate);
     const lane = candidate.owed ? 0 : kind;
-    queues[lane] ??= new Queue();
+    queues[lane] ??= new Queue(voices.size);
     // A message gains from its best neighbour, the less the more it has of its own.
     const relevance = match + Math.max(fromBefore[place] ?? 0, fromAfter[place] ?? 0) * (1 - match);
-    const worth = kind * queues[lane].join(message.senderId) + WEIGHTS.relevance * relevance;
-    candidate.score = named.has(message.senderId) ? worth * WEIGHTS.named : worth;
+    const worth = kind * queues[lane].join(voice) + WEIGHTS.relevance * relevance;
+    candidate.score = voice.isNamed ? worth * WEIGHTS.named : worth;
     if (candidate.standing === "new" && !candidate.isOwn) {
       candidate.score += newestBonus;
       newestBonus = 0;
@@ -67,15 +82,21 @@ function scoreChannel(channel: Candidate[], named: ReadonlySet<string>): void {
 /** Messages join it newest first. */
 class Queue {
   #length = 0;
-  readonly #bySender = new Map<string, number>();
+  #voices = 0;
+  readonly #byVoice: number[];
+
+  constructor(voiceCount: number) {
+    this.#byVoice = new Array(voiceCount).fill(0);
+  }
 
   /** Gives the message's recency, from 1 down to 0. */
-  join(senderId: string): number {
+  join({ place }: Voice): number {
     const { halfDepth, senderShare } = RECENCY;
-    const own = this.#bySender.get(senderId) ?? 0;
+    const own = this.#byVoice[place] ?? 0;
+    this.#byVoice[place] = own + 1;
+    if (own === 0) this.#voices++;
     // Another sender takes one place, however much it wrote.
-    const senderDepth = own + this.#bySender.size - Math.min(own, 1);
-    this.#bySender.set(senderId, own + 1);
+    const senderDepth = own + this.#voices - 1;
     return senderShare / (1 + senderDepth / halfDepth) + (1 - senderShare) / (1 + this.#length++ / halfDepth);
   }
 }

@@ -57,27 +57,23 @@ function restore(kept: Recalled, all: Candidate[]): Candidate[] {
 
 /** Gives the weight of the message's statement, and sets `focus` if that is one passage. */
 export function focusOn(candidate: Candidate, query: Query, weightOf: (term: Term) => number): number {
-  if (candidate.message.content.length <= STATEMENT_CHARS) {
+  if (candidate.message.chars <= STATEMENT_CHARS) {
     const terms = query.terms[candidate.index] ?? [];
     return terms.reduce((sum, term, place) => sum + (terms.indexOf(term) === place ? weightOf(term) : 0), 0);
   }
-  const weights = passageWeights(candidate.analysis, weightOf);
+  const weights = passageWeights(candidate.message, weightOf);
   const best = weights.reduce((a, b) => Math.max(a, b), 0);
   if (best > 0) candidate.focus ??= weights.indexOf(best);
   return best;
 }
 
 /** What a statement's sender has written on the same matter since, the latest first. */
-export function laterWordsOn(
-  statement: Candidate,
-  senders: ReadonlyMap<string, Candidate[]>,
-  query: Query,
-): Candidate[] {
-  const { index, analysis, focus, message } = statement;
-  const sent = senders.get(message.senderId) ?? [];
+export function laterWordsOn(statement: Candidate, all: Candidate[], query: Query): Candidate[] {
+  const { index, focus, message } = statement;
+  const sent = all.filter((each) => each.message.senderId === message.senderId);
   if (sent.at(-1) === statement) return [];
 
-  const said = (focus === null ? query.terms[index] : analysis.passageTerms[focus]) ?? [];
+  const said = (focus === null ? query.terms[index] : message.passageTerms[focus]) ?? [];
   const matches = new Matches(
     said,
     sent.map((each) => query.terms[each.index] ?? []),

@@ -21,7 +21,7 @@ export class Repeats {
 
   /** Notes that these passages of a message are shown. They must stay, as others may then refer to them. */
   note(candidate: Candidate, isShown: (place: number) => boolean): void {
-    candidate.analysis.passages.forEach((passage, place) => {
+    candidate.message.passages.forEach((passage, place) => {
       if (!isShown(place) || this.#holders.has(passage.trim())) return;
       this.#holders.set(passage.trim(), candidate);
       this.#pending.push([candidate, place]);
@@ -31,8 +31,8 @@ export class Repeats {
   /** The names, identifiers and numbers that the reader has. */
   specifics(): ReadonlySet<string> {
     this.#specifics ??= new Set(specificsOf(this.#prompt));
-    for (const [{ analysis }, place] of this.#pending.splice(0)) {
-      for (const specific of analysis.specifics[place] ?? []) this.#specifics.add(specific);
+    for (const [{ message }, place] of this.#pending.splice(0)) {
+      for (const specific of message.specifics[place] ?? []) this.#specifics.add(specific);
     }
     return this.#specifics;
   }
@@ -44,7 +44,7 @@ export class Repeats {
 
   /** The passages in runs that the reader has from elsewhere, each with the mark to write for its run. */
   findIn(candidate: Candidate): ReadonlyMap<number, string> {
-    const { text, passages } = candidate.analysis;
+    const { text, passages } = candidate.message;
     const repeated = new Map<number, string>();
     if (text.length < REPEAT_CHARS) return repeated;
     const marks = passages.map((passage) => {

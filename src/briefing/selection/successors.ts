@@ -3,8 +3,6 @@ import { type Candidate, isPinned } from "./candidate.ts";
 
 /** A shorter text, such as "Approved.", takes its meaning from the message before it. */
 const SELF_CONTAINED_CHARS = 40;
-/** V8 hashes a very long string by its length alone, which would make a map of them quadratic. */
-const KEY_CHARS = 2000;
 
 function repeats(a: WindowMessage, b: WindowMessage): boolean {
   return (
@@ -31,17 +29,16 @@ export function markReplaced(candidates: Candidate[]): void {
 
 /** Sets `successor` and `times` where a sender repeats itself on one channel. */
 export function markRepeats(channel: Candidate[]): void {
-  const lastByContent = new Map<string, Candidate>();
-  let following: Candidate | undefined;
-  for (const candidate of channel.toReversed()) {
-    const { content } = candidate.message;
-    const key = content.slice(0, KEY_CHARS);
-    const later = content.length < SELF_CONTAINED_CHARS ? following : lastByContent.get(key);
-    if (later && isFoldable(candidate) && repeats(candidate.message, later.message)) {
+  const lastByContent = new Map<number, Candidate>();
+  for (let place = channel.length - 1; place >= 0; place--) {
+    const candidate = channel[place] as Candidate;
+    const { message } = candidate;
+    const isSelfContained = message.chars >= SELF_CONTAINED_CHARS;
+    const later = isSelfContained ? lastByContent.get(message.contentKey) : channel.at(place + 1);
+    if (later && isFoldable(candidate) && repeats(message, later.message)) {
       candidate.successor = later.successor ?? later;
-      if (candidate.successor.message.content === content) candidate.successor.times++;
-    } else if (content.length >= SELF_CONTAINED_CHARS) lastByContent.set(key, candidate);
-    following = candidate;
+      if (candidate.successor.message.content === message.content) candidate.successor.times++;
+    } else if (isSelfContained) lastByContent.set(message.contentKey, candidate);
   }
 }
 

@@ -27,8 +27,8 @@ export class Writer {
   writeAll(candidates: Candidate[], limit: number): boolean {
     const { page } = this;
     let chars = 0;
-    for (const { analysis } of candidates) {
-      chars += analysis.text.length;
+    for (const { message } of candidates) {
+      chars += message.text.length;
       if (chars > limit) return false;
     }
     const missing = candidates.filter((each) => !this.isWhole(each));
@@ -37,7 +37,7 @@ export class Writer {
     const undo = page.checkpoint();
     const holders = new Map<string, Candidate>();
     for (const candidate of missing.sort((a, b) => Number(a.isOwn) - Number(b.isOwn) || b.index - a.index)) {
-      const { text } = candidate.analysis;
+      const { text } = candidate.message;
       const mark = this.#repeats.markFor(text, holders.get(text));
       if (!mark) holders.set(text, candidate);
       page.put(candidate, mark ? { text: quote(mark), places: new Set() } : wholeBody(candidate));
@@ -53,7 +53,7 @@ export class Writer {
 
   /** Shows all of a message that the reader does not have from elsewhere, if that fits. */
   write(candidate: Candidate, limit: number): boolean {
-    const { passages } = candidate.analysis;
+    const { passages } = candidate.message;
     const repeated = this.#repeats.findIn(candidate);
     if (repeated.size === 0) return this.#put(candidate, wholeBody(candidate), limit);
 
@@ -70,7 +70,7 @@ export class Writer {
     const before = page.bodyOf(candidate);
     // An empty body shows what the header leaves.
     if (!before && !page.put(candidate, { text: "", places: new Set() }, limit)) return false;
-    const excerpt = excerptOf(candidate.analysis, Math.floor(limit - page.length) + (before?.text.length ?? 0), {
+    const excerpt = excerptOf(candidate.message, Math.floor(limit - page.length) + (before?.text.length ?? 0), {
       query: this.#query,
       focus: candidate.focus,
       kept: before?.places,
@@ -89,6 +89,6 @@ export class Writer {
   }
 }
 
-function wholeBody({ analysis, message }: Candidate): Body {
-  return { text: quote(analysis.text, message.truncated) };
+function wholeBody({ message }: Candidate): Body {
+  return { text: quote(message.text, message.truncated) };
 }

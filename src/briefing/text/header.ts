@@ -49,7 +49,7 @@ export function headerOf(candidate: Candidate, setting: Setting, names: Names, n
     sender: names.of(senderId) + role,
     act: ` ${names.of(messageType)}${to}`,
     place: ` in ${names.ofChannel(message)}${about}`,
-    age: `, ${ago(now - candidate.analysis.receivedAt)}`,
+    age: `, ${ago(now - candidate.message.receivedMs)}`,
     marks,
   };
 }

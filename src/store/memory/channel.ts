@@ -1,3 +1,4 @@
+import type { WindowMessage } from "../../protocol/types.ts";
 import type { MessageJson } from "../../window/message.ts";
 
 /** A held message. It is in its channel's list, and in the ring's unless it is a pin that has outlived its turn there. */
@@ -5,6 +6,9 @@ export interface Entry {
   readonly seq: number;
   readonly receivedAt: number;
   json: MessageJson;
+  /** The length of `json`, which a read can then leave untouched. */
+  size: number;
+  parsed: WindowMessage | undefined;
   readonly cost: number;
   readonly channel: Channel;
   readonly messageId: string | undefined;

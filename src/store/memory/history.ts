@@ -21,10 +21,12 @@ export interface HistoryRecord {
   turn: GivenTurn;
 }
 
-/** The turn is kept as UTF-8, since one character beyond Latin-1 would double the size of a string. */
+/** The text is kept as UTF-8, since one character beyond Latin-1 would double the size of a string. */
 interface Held extends Omit<HistoryRecord, "turn"> {
   readonly turnId: string;
-  readonly json: Uint8Array;
+  readonly text: Uint8Array;
+  /** The JSON of the turn without its text. */
+  readonly rest: string;
   readonly cost: number;
 }
 
@@ -62,11 +64,12 @@ export class History {
   page(agentId: string, { sessionKey = "", beforeTime = Infinity, beforePlace = Infinity, limit }: HistoryFilter) {
     const turns: TurnRecord[] = [];
     let [room, last] = [HISTORY_PAGE_BYTES, 0];
-    for (const { turnId, at, place, confirmed, json } of [...(this.#byAgent.get(agentId)?.values() ?? [])].reverse()) {
+    for (const held of [...(this.#byAgent.get(agentId)?.values() ?? [])].reverse()) {
+      const { turnId, at, place, confirmed } = held;
       if (!turnId.startsWith(sessionKey) || at >= beforeTime || place >= beforePlace) continue;
       if (turns.length === limit || room <= 0) return { turns, next: last };
-      turns.push({ ...JSON.parse(decoder.decode(json)), at: new Date(at).toISOString(), confirmed });
-      [room, last] = [room - json.length, place];
+      turns.push({ ...turnOf(held), at: new Date(at).toISOString(), confirmed });
+      [room, last] = [room - held.cost, place];
     }
     return { turns, next: null };
   }
@@ -84,10 +87,11 @@ export class History {
   }
 
   /** Records must come oldest first. */
-  restore({ turn, ...record }: HistoryRecord): Held {
-    const { agentId, channelIds } = record;
-    const json = encoder.encode(JSON.stringify(turn));
-    const held = { ...record, turnId: turn.turnId, json, cost: recordCost(json.length, [agentId, ...channelIds]) };
+  restore({ place, agentId, at, confirmed, channelIds, turn }: HistoryRecord): Held {
+    const text = encoder.encode(turn.text);
+    const rest = JSON.stringify({ ...turn, text: undefined });
+    const cost = recordCost(text.length + 2 * rest.length, [agentId, ...channelIds]);
+    const held = { place, agentId, at, confirmed, channelIds, turnId: turn.turnId, text, rest, cost };
     this.#all.add(held);
     this.#byAgent.set(agentId, (this.#byAgent.get(agentId) ?? new Map()).set(held.turnId, held));
     for (const id of channelIds) this.#byChannel.set(id, (this.#byChannel.get(id) ?? new Set()).add(held));
@@ -111,11 +115,16 @@ export class History {
     this.#journal.delete("turn", held.place);
   }
 
-  #note({ json, turnId: _, cost: __, ...record }: Held): void {
-    this.#journal.put("turn", record.place, () =>
-      JSON.stringify({ ...record, turn: JSON.parse(decoder.decode(json)) }),
+  #note(held: Held): void {
+    const { place, agentId, at, confirmed, channelIds } = held;
+    this.#journal.put("turn", place, () =>
+      JSON.stringify({ place, agentId, at, confirmed, channelIds, turn: turnOf(held) }),
     );
   }
+}
+
+function turnOf({ rest, text }: Held): GivenTurn {
+  return { ...JSON.parse(rest), text: decoder.decode(text) };
 }
 
 function removeFrom<Item>(index: Map<string, { size: number; delete(item: Item): boolean }>, key: string, item: Item) {

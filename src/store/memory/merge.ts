@@ -22,9 +22,9 @@ export function mergeNewest(heads: Head[], agentId: string, since: number, limit
   for (let at = (heads.length >> 1) - 1; at >= 0; at--) siftDown(heads, at);
   for (let head = heads[0]; head; head = heads[0]) {
     if (isLight && (++steps > LIGHT_READ.steps || REPLY_MESSAGE_BYTES - room > LIGHT_READ.bytes)) throw new TooHeavy();
-    const { seq, json, olderInChannel } = head.entry;
+    const { seq, size, olderInChannel } = head.entry;
     if (maySee(head.entry, agentId, head.tags)) {
-      room -= json.length + 1;
+      room -= size + 1;
       if (entries.length === limit || room < 0) return { entries: entries.reverse(), lastCut: seq };
       entries.push(head.entry);
     }

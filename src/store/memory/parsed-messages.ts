@@ -1,30 +1,37 @@
 import { LRUCache } from "lru-cache";
 import type { WindowMessage } from "../../protocol/types.ts";
-import { decodeMessage, parsedBytes } from "../../window/message.ts";
+import { messageForViews, parsedBytes } from "../../window/message.ts";
 import type { Entry } from "./channel.ts";
 
-/** Gives the same object for a message from turn to turn, which lets the briefing keep what it found out about it. */
+/** Bounds the messages that are kept parsed. Those parsed first go first, since noting each use would cost a turn a tenth more. */
 export class ParsedMessages {
   readonly #cache: LRUCache<Entry, WindowMessage>;
 
   constructor(maxSize: number) {
-    this.#cache = new LRUCache({ maxSize, sizeCalculation: (_message, { json }) => parsedBytes(json.length) });
+    this.#cache = new LRUCache({
+      maxSize,
+      sizeCalculation: (_message, { size }) => parsedBytes(size),
+      onInsert: (message, entry) => {
+        entry.parsed = message;
+      },
+      dispose: (_message, entry) => {
+        entry.parsed = undefined;
+      },
+    });
   }
 
-  readonly of = (entry: Entry): WindowMessage => {
-    let message = this.#cache.get(entry);
-    if (!message) {
-      message = decodeMessage(entry.json);
-      this.#cache.set(entry, message);
-    }
+  of(entry: Entry): WindowMessage {
+    if (entry.parsed) return entry.parsed;
+    const message = messageForViews(entry.json);
+    this.#cache.set(entry, message);
     return message;
-  };
+  }
 
   clear(): void {
     this.#cache.clear();
   }
 
   drop(entry: Entry): void {
-    this.#cache.delete(entry);
+    if (entry.parsed) this.#cache.delete(entry);
   }
 }

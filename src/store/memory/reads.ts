@@ -1,5 +1,6 @@
 import { isStale, type Lineage } from "../../protocol/cursor.ts";
 import { LIMITS } from "../../protocol/limits.ts";
+import type { WindowMessage } from "../../protocol/types.ts";
 import type { View } from "../../protocol/view.ts";
 import type { Grant } from "../../window/grants.ts";
 import { activityTime, type ReadQuery, unassociatedRead, type ViewQuery, type WindowRead } from "../../window/store.ts";
@@ -55,6 +56,8 @@ export function readView(
       ({ channel, tags }) => channel.pins?.filter((pin) => pin.seq <= lastCut && maySee(pin, agentId, tags)) ?? [],
     )
     .sort((a, b) => a.seq - b.seq);
+  const messages: WindowMessage[] = [];
+  for (const entry of cutPins.concat(entries)) messages.push(parsed.of(entry));
   return {
     channels: sources.map(({ channel, tags }) => ({
       channelId: channel.id,
@@ -63,7 +66,7 @@ export function readView(
       lastEvicted: Math.max(channel.lastEvicted, lastCut),
       lastExpired: channel.lastExpired,
     })),
-    messages: cutPins.concat(entries).map(parsed.of),
+    messages,
     currentWindowSeq: state.ring.currentSeq,
     lastWindowSeq: highest(sources, "lastSeq", 0),
   };

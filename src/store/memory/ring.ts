@@ -127,15 +127,20 @@ export class Ring {
 
   #pin(entry: Entry, pinnedUntil: string): void {
     this.#pins.add(entry, Date.parse(pinnedUntil));
-    entry.json = encodeMessage({ ...decodeMessage(entry.json), pinnedUntil });
+    this.#restamp(entry, pinnedUntil);
   }
 
   #unpin(entry: Entry): void {
     if (!this.#pins.remove(entry)) return;
     if (!this.#byAge.has(entry)) this.#byAge.add(entry);
-    entry.json = encodeMessage({ ...decodeMessage(entry.json), pinnedUntil: undefined });
-    this.#parsed.drop(entry);
+    this.#restamp(entry, undefined);
     this.#noteMessage(entry);
+  }
+
+  #restamp(entry: Entry, pinnedUntil: string | undefined): void {
+    this.#parsed.drop(entry);
+    entry.json = encodeMessage({ ...decodeMessage(entry.json), pinnedUntil });
+    entry.size = entry.json.length;
   }
 
   #link(record: MessageRecord, receivedAt: number, channel: Channel): Entry {
@@ -143,16 +148,18 @@ export class Ring {
     const json = encodeMessage({ ...record, cutDigest: undefined, pinnedUntil: undefined } as WindowMessage);
     const entry: Entry = {
       seq: windowSeq,
-      receivedAt,
+      size: json.length,
+      parsed: undefined,
+      audience: target === undefined ? undefined : { target, senderId },
+      olderInChannel: undefined,
       json,
+      receivedAt,
       cost: json.length + overheadOf(record),
       channel,
       messageId,
       cutDigest,
-      audience: target === undefined ? undefined : { target, senderId },
       older: undefined,
       newer: undefined,
-      olderInChannel: undefined,
       newerInChannel: undefined,
     };
     this.bytes += entry.cost + (channel.count === 0 ? CHANNEL_COST : 0);

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { WindowMessage } from "../../protocol/types.ts";
-import { decodeMessage, parsedBytes } from "../../window/message.ts";
+import { decodeMessage, messageForViews, parsedBytes } from "../../window/message.ts";
 import {
   activityTime,
   LIGHT_READ,
@@ -100,7 +100,7 @@ export class ValkeyReads {
     const isHeld = ({ message: { channelId, windowSeq, pinnedUntil } }: Sized) =>
       oldestHeld.has(channelId) && (pinnedUntil !== undefined || windowSeq >= Number(oldestHeld.get(channelId)));
     const kept = known?.stamp === stamp ? known.held.filter(isHeld) : [];
-    const arrived = pages.flat().map((stored) => ({ message: decodeMessage(jsonOf(stored)), bytes: stored.length }));
+    const arrived = pages.flat().map((stored) => ({ message: messageForViews(jsonOf(stored)), bytes: stored.length }));
     const held = kept.concat(arrived.sort((a, b) => a.message.windowSeq - b.message.windowSeq));
     const bytes = held.reduce((sum, each) => sum + each.bytes, 0);
 
