@@ -5,9 +5,10 @@ import { Query } from "./matching/query.ts";
 import { type Candidate, candidatesOf, isPinned, isUnread, type Standing } from "./selection/candidate.ts";
 import { markObligations } from "./selection/obligations.ts";
 import { markMatches, markNamed, rank } from "./selection/rank.ts";
-import { keep, laterWordsOn, type Recalled, recall } from "./selection/recall.ts";
+import { keep, type Recalled, recall } from "./selection/recall.ts";
 import { select } from "./selection/select.ts";
 import { markRepeats, markReplaced } from "./selection/successors.ts";
+import { wantedWith } from "./selection/wanted.ts";
 import { Writer } from "./selection/writer.ts";
 import { headerOf } from "./text/header.ts";
 import { Names } from "./text/label.ts";
@@ -69,7 +70,7 @@ export function briefView(view: View, options: BriefingOptions): BriefingResult 
   markNamed(channels, query);
   const ranked = rank(channels, isOffered);
   const recalled = recall(ranked, all, options.recalled ?? [], query);
-  const wanted = new Set(recalled.flatMap((each) => [each, ...laterWordsOn(each, all, query)]).filter(isOffered));
+  const wanted = wantedWith(recalled, all, query).filter(isOffered);
 
   const head = [OPENING, LEGEND, ...lossNotices(notices, now)];
   if (!all.some(isUnread) && !notices.overflow) head.push(idleNotice(view.messages.at(-1), now));
@@ -82,7 +83,7 @@ export function briefView(view: View, options: BriefingOptions): BriefingResult 
   const page = new Page((each, isShortened, hasMore) => {
     return headerOf(each, { isNumbered: isShortened, offersRest: isShortened && tools, hasMore }, names, now);
   }, recap);
-  select(new Writer(page, query, names), ranked, [...wanted], { chars, omittedChars });
+  select(new Writer(page, query, names), ranked, wanted, { chars, omittedChars });
 
   const isCovered = ({ successor }: Candidate) => successor !== null && (page.has(successor) || !isUnread(successor));
   const left = due.filter((each) => !page.has(each) && !isCovered(each));

@@ -74,9 +74,14 @@ describe("a request", () => {
     expect(textOf([request(`instance:${name}`, { channelId: "other" })])).not.toMatch(/to you|open/);
   });
 
-  test("without a correlationId cannot be closed", () => {
+  test("without a correlationId is closed only by the reader's answer to its sender", () => {
     const none = { correlationId: null };
     expect(stateOf([request("me", none), step("DONE", "me", null, none)])).toBe("open");
+    expect(stateOf([request("me", none), step("DONE", "bob", "planner", none)])).toBe("open");
+    expect(stateOf([request("me", none), step("DONE", "me", "planner", none)])).toBe("gone");
+    expect(stateOf([request(null, none), step("DONE", "me", null, none)])).toBe("gone");
+    const other = request("me", { ...none, content: "And another thing." });
+    expect(stateOf([request("me", none), other, step("DONE", "me", "planner", none)])).toBe("kept");
   });
 
   test("to another agent, or from the reader itself, is not the reader's", () => {

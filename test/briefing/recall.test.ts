@@ -18,6 +18,24 @@ describe("a recalled statement", () => {
     }
   });
 
+  test.each([
+    [
+      "the last of a series",
+      chatter(8).map((_, i) => finance(`Boiler repair approved, take ${i}.`)),
+      "Repair refused.",
+    ],
+    ["its very next message", [], "Scratch that."],
+  ])("brings %s", (_, between, last) => {
+    const messages = [approval, ...between, finance(last), ...ledger, ...chatter(90)];
+    expect(briefOf(messages, { ...BOOK, maxChars: 6000, since: messages.length - 90 }).text).toContain(last);
+  });
+
+  test("brings the answer to it, also in a flood", () => {
+    const refusal = { messageType: "DECLINE", correlationId: "k", content: padded("The landlord sends someone.") };
+    const messages = [{ ...approval, messageType: "COMMAND" }, ...chatter(30), refusal, ...chatter(60, {}, 30)];
+    expect(briefOf(messages, { ...BOOK, since: 32 }).text).toContain("landlord");
+  });
+
   test("brings the very sentence of a long correction", () => {
     const correction = finance(`${report("a", 4000)} My approval is withdrawn. ${report("b", 4000)}`);
     const { text } = briefOf([approval, correction, ...ledger, ...chatter(40)], { ...BOOK, maxChars: 2000, since: 72 });
@@ -35,6 +53,14 @@ describe("a recalled statement", () => {
   });
 });
 
+test.each([
+  ["a pin", { pinnedUntil: "2027-01-01T00:00:00.000Z" }],
+  ["an open request", { messageType: "COMMAND", target: "me" }],
+])("%s brings its sender's later word, whatever the prompt", (_, kind) => {
+  const messages = [{ ...approval, ...kind }, finance("Stop: the approval is withdrawn."), ...ledger, ...chatter(90)];
+  expect(briefOf(messages, { prompt: "Buy milk", since: 32 }).text).toMatch(/approved up to[\s\S]*is withdrawn/);
+});
+
 describe("what the last turn recalled", () => {
   const warning = "The olive oil supplier is on hold.";
   const textAfter = (prompts, content = padded(warning)) => {
@@ -49,6 +75,7 @@ describe("what the last turn recalled", () => {
     ["ja, mach das"],
     ["ok, batch 3"],
     [undefined],
+    ["Sounds good, and tell me when batch 17 of the archive is converted"],
     ["Sounds good, thanks", "👍", "do it"],
   ])("stays after %j", (...prompts) => expect(textAfter(prompts)).toContain(warning));
 

@@ -16,6 +16,12 @@ describe("under a flood", () => {
     expect(briefOf([{ content: padded("Mind the gap."), ...fields }, ...chatter(999)], TIGHT).shown).toContain(1);
   });
 
+  test("a warning that was shown before stays, unlike the chatter around it", () => {
+    const messages = [{ channelId: "observe" }, ...chatter(150)];
+    const { shown } = briefOf(messages, { since: 51 });
+    expect(shown.filter((seq) => seq <= 51)).toEqual([1]);
+  });
+
   test("a warning survives failures on another channel", () => {
     const failures = chatter(99, { messageType: "FAILURE" });
     expect(briefOf([{ channelId: "observe" }, ...failures], { maxChars: 1500 }).shown).toContain(1);
@@ -163,6 +169,20 @@ describe("a long message", () => {
   test("keeps its names and numbers before its filler", () => {
     const content = `${report("a", 3000)} Call Maria Lopez about src/pay.ts on 55501. ${report("b", 3000)}`;
     expect(briefOf([content], { maxChars: 1000 }).text).toContain("Call Maria Lopez");
+  });
+
+  test("keeps the one line that is unlike the others", () => {
+    const nits = chatter(99).map(
+      (_, i) => `- src/part${i}/index.ts:${100 + i}: nit, give this variable a clearer name.`,
+    );
+    const content = nits.toSpliced(60, 0, "- Anyone can log in without a password. Do not merge.").join("\n");
+    expect(briefOf([content], { maxChars: 2000 }).text).toContain("Do not merge");
+  });
+
+  test("is not shortened for the sake of the reader's own words", () => {
+    const plan = { senderId: "me", content: `Find the cheapest ferry. ${report("plan", 6000)}` };
+    const result = report("May", 5400);
+    expect(briefOf([plan, result], { since: 1, prompt: "Find the cheapest ferry" }).text).toContain(result);
   });
 
   test("is begun even at the least budget, under the longest names", () => {

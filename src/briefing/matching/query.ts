@@ -23,9 +23,11 @@ export class Query {
   readonly isEmpty: boolean;
   /** How many different words it has that may name a subject. */
   readonly subjectWords: number;
+  /** It begins like "Yes, ..." or "Sounds good". */
+  readonly isAssent: boolean;
   /** For each message, its terms and its BM25 score. */
   readonly terms: Term[][] = [];
-  readonly scores: Float64Array;
+  readonly scores: number[];
   #matches: Matches;
 
   constructor(prompt: string, sources: readonly Source[]) {
@@ -33,6 +35,7 @@ export class Query {
     this.text = clean(prompt.length > 2 * end ? `${prompt.slice(0, end)}\n${prompt.slice(-end)}` : prompt);
     const wanted = termsOf(this.text, false);
     this.isEmpty = wanted.length === 0;
+    this.isAssent = ASSENT_TERMS.has(wanted[0] ?? 0);
     this.subjectWords = new Set(wanted.filter((term) => term >= 0 && !ASSENT_TERMS.has(term))).size;
 
     const headChars = headCharsOf(sources);

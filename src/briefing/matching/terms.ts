@@ -21,7 +21,7 @@ const HAN = /\p{sc=Han}/u;
 const ASCII = /^[ -~]*$/;
 const PLAIN = /^[A-Z]?[a-z\d]*$/;
 /** A beginning joins the forms that an English stemmer does not know, and a short commit hash to the full one. */
-const LOOSE_CHARS = { latin: 6, other: 5 };
+const LOOSE_CHARS = { latin: 6, other: 4 };
 /** Stemming is most of the work, and words recur. A longer word would keep its whole message alive in V8. */
 const KNOWN = { words: 20_000, chars: 12 };
 const known = new Map<string, Term[]>();
@@ -60,7 +60,7 @@ function termsOfForeign(word: string): Term[] {
   const folded = word.normalize("NFKD").replace(OPTIONAL_MARKS, "").normalize("NFC");
   const terms: Term[] = [];
   for (const [run, unspaced] of folded.matchAll(SCRIPT_RUN)) {
-    terms.push(...(unspaced ? termsOfUnspaced(run) : termsOfCompound(deburr(run))));
+    terms.push(...(unspaced ? termsOfUnspaced(run) : termsOfCompound(deburr(run.replaceAll("ẞ", "SS")))));
   }
   return terms;
 }

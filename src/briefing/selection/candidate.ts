@@ -3,6 +3,9 @@ import type { WindowMessage } from "../../protocol/types.ts";
 import type { View } from "../../protocol/view.ts";
 import { type AnalysedMessage, analysed } from "../analysis.ts";
 
+/** Up to this length a message makes one statement. */
+const SHORT_CHARS = 500;
+
 /** A message is "waiting" if it is unread, but an earlier turn left it out. */
 export type Standing = "new" | "waiting" | "seen";
 
@@ -103,6 +106,7 @@ function isAlias(name: string, tags: readonly string[]): boolean {
   return tags.length > 0 && tags.includes(name.startsWith("instance:") ? name : `instance:${name}`);
 }
 
+export const isShort = ({ message }: Candidate) => message.chars <= SHORT_CHARS;
 export const isUnread = ({ standing }: Candidate) => standing !== "seen";
 export const isPinned = ({ message }: Candidate) => message.pinnedUntil !== undefined;
 export const isFromHuman = ({ message }: Candidate) => message.actorType?.toUpperCase() === "HUMAN";

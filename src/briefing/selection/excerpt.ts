@@ -7,13 +7,15 @@ import type { Body } from "../text/page.ts";
 import { CUT, joinPassages, quotableChars, quote, quotedLength } from "../text/quote.ts";
 
 /** What makes a passage worth its room. A message's ends tend to hold its subject and its verdict. */
-const WORTH = { focus: 3, match: 1, specifics: 1.5, first: 1, last: 0.3 };
+const WORTH = { focus: 3, match: 1, specifics: 1.5, odd: 2, first: 1, last: 0.3 };
 /** A passage is full of specifics if it has one in so many characters. */
 const CHARS_PER_SPECIFIC = 40;
 /** What a passage passes to its neighbours at each step, so that an excerpt is a few runs and not scattered lines. */
 const SPREAD = { forward: 0.4, back: 0.3 };
 /** A passage matches in full only if this share of its words goes beyond what is looked for. */
 const NOVEL_SHARE = 0.5;
+/** A term is common if it occurs in about half of a message's passages. An odd passage has few of them, and few passages are odd. */
+const ODD = { commonShare: 0.5, commonTerms: 0.2, share: 0.2 };
 const LEAST_CHARS = 30;
 
 export interface Wishes {
@@ -62,6 +64,7 @@ function worthOf(message: AnalysedMessage, { query, focus, told }: Wishes): numb
   const { passages } = message;
   const matches = passageWeights(message, query.weightOf);
   const bestMatch = matches.reduce((a, b) => Math.max(a, b), 1);
+  const odd = oddOnesOut(message.passageTerms);
   const counted = new Set<string>();
   const own = message.specifics.map((specifics, place) => {
     const before = counted.size;
@@ -70,12 +73,25 @@ function worthOf(message: AnalysedMessage, { query, focus, told }: Wishes): numb
     return (
       (WORTH.match * (matches[place] ?? 0)) / bestMatch +
       WORTH.specifics * Math.min(1, density) +
+      (odd.has(place) ? WORTH.odd : 0) +
       (place === focus ? WORTH.focus : 0) +
       (place === 0 ? WORTH.first : place === passages.length - 1 ? WORTH.last : 0)
     );
   });
   const { fromBefore, fromAfter } = spread(own, SPREAD);
   return own.map((worth, place) => worth + (fromBefore[place] ?? 0) + (fromAfter[place] ?? 0));
+}
+
+/** In a list of like lines, those in words of their own: the blocker among the nits, or the lead-in that says what the list is. */
+function oddOnesOut(passageTerms: readonly Term[][]): Set<number> {
+  const counts = new Map<Term, number>();
+  for (const terms of passageTerms) for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const isCommon = (term: Term) => (counts.get(term) ?? 0) > passageTerms.length * ODD.commonShare;
+  const odd = [...passageTerms.keys()].filter((place) => {
+    const terms = passageTerms[place] ?? [];
+    return terms.filter(isCommon).length < terms.length * ODD.commonTerms;
+  });
+  return new Set(odd.length <= passageTerms.length * ODD.share ? odd : []);
 }
 
 /** For each passage, the weight of its terms. One that only restates what is looked for has little. */

@@ -1,8 +1,6 @@
-import type { Candidate } from "./candidate.ts";
+import { type Candidate, isShort } from "./candidate.ts";
 import type { Writer } from "./writer.ts";
 
-/** Up to this length a message is shown whole or not at all, unless it is the best of its group. */
-const SHORT_CHARS = 500;
 /** The share of a group's room that short messages can take before any long one. */
 const SHORT_SHARE = 0.4;
 /** With its header, an excerpt aims at `usual` characters or more, is not begun with less than `least`, nor grown by less than `growth`. */
@@ -20,7 +18,7 @@ export interface Appetite {
 export function fill(writer: Writer, group: Candidate[], limit: number, appetite: Appetite): void {
   const { page } = writer;
   if (page.length >= limit || writer.writeAll(group, limit)) return;
-  const isLong = ({ message }: Candidate) => message.chars > SHORT_CHARS;
+  const isLong = (each: Candidate) => !isShort(each);
   const write = (candidate: Candidate, upTo: number) => {
     const isWritten = writer.isWhole(candidate) || writer.write(candidate, upTo);
     const { companion } = candidate;

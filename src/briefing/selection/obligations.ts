@@ -27,10 +27,14 @@ export function markObligations(candidates: Candidate[], channels: readonly Chan
   for (const step of steps) {
     if (isClosing(step)) step.answersReader = step.isToReader;
     else if (step.message.correlationId === null && (isRequest(step) || isHandoff(step))) {
-      // Nothing can close it, so no loss matters.
+      // Only the reader can close it, and knows that it did, so no loss matters.
       if (step.isToReader || isForAnyone(step)) step.owed = "open";
       else if (isToGroup(step)) step.owed = "unsure";
     }
+  }
+
+  for (const channel of groupBy(steps, ({ message }) => (message.correlationId ? null : message.channelId)).values()) {
+    settleUnthreaded(channel);
   }
 
   for (const thread of groupBy(steps, ({ message }) => message.correlationId).values()) {
@@ -43,6 +47,26 @@ export function markObligations(candidates: Candidate[], channels: readonly Chan
     const grounds = [...requests, ...handoffs.filter((each) => each.isToReader || isToGroup(each))];
     const isOpen = holding === "sole" && grounds.every(isClearOfLoss);
     for (const ground of grounds) ground.owed = isOpen ? "open" : "unsure";
+  }
+}
+
+/** Without a `correlationId`, the reader's answer closes a request if it can be to no other, and otherwise leaves doubt. */
+function settleUnthreaded(steps: Candidate[]): void {
+  const waitingByAsker = new Map<string, Candidate[]>();
+  for (const step of steps) {
+    const { senderId, target } = step.message;
+    // An answer goes back to the asker if the request had a target, and to everyone if not.
+    if (step.owed) {
+      const asker = target ? senderId : "";
+      const waiting = waitingByAsker.get(asker) ?? [];
+      waitingByAsker.set(asker, waiting);
+      waiting.push(step);
+    } else if (step.isOwn && isClosing(step)) {
+      const asker = target?.replace(/^instance:/, "") ?? "";
+      const waiting = waitingByAsker.get(asker) ?? [];
+      for (const request of waiting) request.owed = waiting.length === 1 ? null : "unsure";
+      waitingByAsker.delete(asker);
+    }
   }
 }
 

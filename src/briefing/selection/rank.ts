@@ -41,7 +41,7 @@ export function markNamed(channels: ChannelCandidates[], { text }: Query): void 
 export function rank(channels: ChannelCandidates[], isOffered: IsOffered): Candidate[] {
   const ranked: Candidate[] = [];
   for (const channel of channels) scoreChannel(channel, isOffered, ranked);
-  return ranked.sort((a, b) => b.score - a.score || b.index - a.index);
+  return ranked.sort((a, b) => (a.score === b.score ? b.index - a.index : a.score < b.score ? 1 : -1));
 }
 
 function scoreChannel({ candidates, voices }: ChannelCandidates, isOffered: IsOffered, scored: Candidate[]): void {

@@ -32,9 +32,10 @@ const HOST_TAG = /^[\s/]*system[\s_-]+reminder/;
 
 /** `<|im_end|>` and all of its shape, also with DeepSeek's wide bars or with one bar only. */
 const BARRED_TOKEN = String.raw`[|｜][^\s<>]{1,80}>|[^\s<>]{1,80}[|｜]>|\|\w[\w ]{1,80}\|>`;
-const NAMED_TOKEN = String.raw`\/?(?:s|bos|eos|[se]op|SYS|think|(?:start|end)_of_\w+|tool_(?:call|response)s?|seed:\w+|extra_id_\d+|SPECIAL_\d+)>`;
+const NAMED_TOKEN = String.raw`\/?(?:s|bos|eos|[se]op|SYS|think|(?:start|end)_of_\w+|tool_(?:call|response)s?|(?:seed|minimax):\w+|beginning_of_sentence|eo[ah]|extra_id_\d+|SPECIAL_\d+)>`;
 const ANGLED_TOKEN = new RegExp(`<(?=${BARRED_TOKEN}|${NAMED_TOKEN})`, "g");
-const SQUARE_TOKEN = /\[(\/?(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS|THINK|[gs]MASK))\]/g;
+const SQUARE_TOKEN =
+  /\[(\/?(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_(?:CALLS|RESULTS|CONTENT)|ARGS|CALL_ID|THINK|[gs]MASK|UNUSED_TOKEN_\d+|\|\w{1,40}\|))\]/g;
 
 /** Swaps the brackets before a tag's name for others that no parser reads as brackets. */
 function defuse(match: string, brackets: string, rest: string): string {

@@ -1,6 +1,9 @@
 import { type Candidate, isPinned, isUnread } from "../selection/candidate.ts";
 import { type Header, headerLine } from "./header.ts";
 
+/** An old message that matches this well may be acted on, although it was not among the few that are recalled. */
+const NOTABLE_MATCH = 0.1;
+
 export interface Body {
   /** Quoted lines. */
   readonly text: string;
@@ -96,8 +99,8 @@ export class Page {
     return text;
   }
 
-  #hasMore({ isRecalled, next }: Candidate): boolean {
-    let later = isRecalled ? next : null;
+  #hasMore({ isRecalled, next, match, standing }: Candidate): boolean {
+    let later = isRecalled || (standing === "seen" && match >= NOTABLE_MATCH) ? next : null;
     while (later && this.#entries.has(later)) later = later.next;
     return later !== null;
   }

@@ -1,0 +1,46 @@
+import { Matches } from "../matching/bm25.ts";
+import type { Query } from "../matching/query.ts";
+import type { Term } from "../matching/terms.ts";
+import { type Candidate, isShort } from "./candidate.ts";
+import { focusOn } from "./recall.ts";
+
+/** A word is uncommon if at most this many of the sender's messages hold it, or this share of them. */
+const UNCOMMON = { holders: 4, share: 0.05 };
+const LATER_WORDS = 3;
+
+export interface LaterWords {
+  /** They share the statement's uncommon words or its `correlationId`. The latest comes first. */
+  certain: Candidate[];
+  /** The sender's last word in a series of like messages, and what it wrote right after, such as "Scratch that". */
+  likely: Candidate[];
+}
+
+/** What a statement's sender has written on the same matter since. */
+export function laterWordsOn(statement: Candidate, all: Candidate[], query: Query): LaterWords {
+  const { index, focus, message } = statement;
+  const sent: Candidate[] = [];
+  const texts: Term[][] = [];
+  for (const each of all) {
+    if (each.message.senderId !== message.senderId) continue;
+    sent.push(each);
+    texts.push(query.terms[each.index] as Term[]);
+  }
+  if (sent.at(-1) === statement) return { certain: [], likely: [] };
+
+  const matches = new Matches((focus === null ? query.terms[index] : message.passageTerms[focus]) ?? [], texts);
+  const maxHolders = Math.max(UNCOMMON.holders, Math.floor(sent.length * UNCOMMON.share));
+  const scores = matches.scores(maxHolders);
+  const places: number[] = [];
+  for (let place = sent.indexOf(statement) + 1; place < sent.length; place++) if (scores[place]) places.push(place);
+  const best = places.sort((a, b) => (scores[b] as number) - (scores[a] as number) || b - a).slice(0, LATER_WORDS);
+  const certain = best.sort((a, b) => b - a).map((place) => sent[place] as Candidate);
+  const lastOfThread =
+    message.correlationId && sent.findLast((each) => each.message.correlationId === message.correlationId);
+  if (lastOfThread && lastOfThread !== statement) certain.unshift(lastOfThread);
+  for (const each of certain) focusOn(each, query, (term) => matches.weightOf(term, maxHolders));
+
+  const likely = [sent.at(matches.lastHolder), statement.next].filter(
+    (each): each is Candidate => !!each && each.index > index && isShort(each),
+  );
+  return { certain, likely };
+}
