@@ -6,7 +6,7 @@ import type { Position } from "./position.ts";
 
 /** All that is remembered of one conversation of an agent. It is plain JSON, never changed in place, and holds no text. */
 export interface Session {
-  /** Its key and a nonce. A turn's id is this and the turn's number, so old turns need no record to be known. */
+  /** Its key and a nonce. A turn's id begins with this and the turn's number, so old turns need no record to be known. */
   readonly id: string;
   /** As its host calls it. */
   readonly name: string;
@@ -14,55 +14,63 @@ export interface Session {
   readonly turns: number;
   readonly position: Position;
   /** Oldest first, each with the position that confirming it leads to, unless the session has moved on since. */
-  readonly unconfirmed: readonly { readonly turn: number; readonly position?: Position }[];
+  readonly unconfirmed: readonly Unconfirmed[];
   /** What its last turn recalled for the prompt. */
   readonly recalled: readonly number[];
 }
 
-const TURN_ID = /^(([0-9a-f]{16})-[0-9a-f]+)-([1-9]\d{0,14})$/;
+interface Unconfirmed {
+  readonly turn: number;
+  /** Ends the turn's id, since a store that was restored from a copy gives out the same numbers again. */
+  readonly nonce: string;
+  readonly position?: Position;
+}
+
+const TURN_ID = /^(([0-9a-f]{16})-[0-9a-f]+)-([1-9]\d{0,14})-([0-9a-f]+)$/;
 
 /** What a session is stored under, among its agent's. */
 export function sessionKeyOf(agentId: string, session: string): string {
   return digest(agentId, session);
 }
 
-export function parseTurnId(turnId: string): { sessionKey: string; sessionId: string; turn: number } | undefined {
-  const [, sessionId, sessionKey, turn] = TURN_ID.exec(turnId) ?? [];
-  return sessionId && sessionKey ? { sessionKey, sessionId, turn: Number(turn) } : undefined;
+export function parseTurnId(turnId: string) {
+  const [, sessionId, sessionKey, turn, nonce] = TURN_ID.exec(turnId) ?? [];
+  return sessionId && sessionKey ? { sessionKey, sessionId, turn: Number(turn), nonce } : undefined;
 }
 
-/** The session as its next turn finds it. `newId` is used if it has to begin anew. */
+/** The session as its next turn finds it. `newId` is called if it has to begin anew. */
 export function resume(
   stored: Session | undefined,
   { session: name, after, fresh }: TurnRequest,
   lineage: Lineage,
   currentWindowSeq: number,
-  newId: string,
+  newId: () => string,
 ): Session {
   const beginning = (owed: Position["owed"], epoch = lineage.epoch) => ({
     position: { cursor: { since: 0, epoch }, owed, channels: [] },
-    unconfirmed: stored?.unconfirmed.map(({ turn }) => ({ turn })) ?? [],
+    unconfirmed: stored?.unconfirmed.map(withoutPosition) ?? [],
     recalled: [],
   });
-  if (!stored) return { id: newId, name, turns: 0, ...beginning(after && !fresh ? "restart" : "start") };
+  if (!stored) return { id: newId(), name, turns: 0, ...beginning(after && !fresh ? "restart" : "start") };
   const last = parseTurnId(after ?? "");
   // The host knows of a turn that the store does not, so the store was restored from an older copy.
   if (last?.sessionId === stored.id && last.turn > stored.turns)
-    return { id: newId, name, turns: 0, ...beginning("restart"), unconfirmed: [] };
+    return { id: newId(), name, turns: 0, ...beginning("restart"), unconfirmed: [] };
   const { cursor, owed = "start" } = stored.position;
   if (isStale(cursor, lineage, currentWindowSeq)) return { ...stored, ...beginning("restart") };
   // The old epoch stays, so that a gap is still told.
   return fresh ? { ...stored, ...beginning(owed, cursor.epoch) } : stored;
 }
 
-export function withTurn(session: Session, position: Position, recalled: readonly number[]): Session {
+export function withTurn(session: Session, position: Position, recalled: readonly number[], nonce: string) {
   const turn = session.turns + 1;
-  const unconfirmed = [...session.unconfirmed, { turn, position }].slice(-LIMITS.unconfirmedTurns);
-  return { ...session, turns: turn, unconfirmed, recalled };
+  const unconfirmed = [...session.unconfirmed, { turn, nonce, position }].slice(-LIMITS.unconfirmedTurns);
+  return { session: { ...session, turns: turn, unconfirmed, recalled }, turnId: `${session.id}-${turn}-${nonce}` };
 }
 
-export function lastTurnId({ id, turns }: Session): string {
-  return `${id}-${turns}`;
+/** Much smaller where many turns went unconfirmed. Confirming an earlier one then changes nothing. */
+export function withLastTurnOnly(session: Session): Session {
+  return { ...session, unconfirmed: session.unconfirmed.slice(-1) };
 }
 
 /**
@@ -72,10 +80,14 @@ export function lastTurnId({ id, turns }: Session): string {
 export function confirmTurn(session: Session, turnId: string): Session | undefined {
   const given = parseTurnId(turnId);
   if (given?.sessionId !== session.id || given.turn > session.turns) return undefined;
-  const confirmed = session.unconfirmed.find(({ turn }) => turn === given.turn);
+  const confirmed = session.unconfirmed.find(({ turn, nonce }) => turn === given.turn && nonce === given.nonce);
   if (!confirmed) return session;
   const unconfirmed = session.unconfirmed
     .filter((other) => other !== confirmed)
-    .map((other) => (other.turn > given.turn ? other : { turn: other.turn }));
+    .map((other) => (other.turn > given.turn ? other : withoutPosition(other)));
   return { ...session, position: confirmed.position ?? session.position, unconfirmed };
+}
+
+function withoutPosition({ turn, nonce }: Unconfirmed): Unconfirmed {
+  return { turn, nonce };
 }

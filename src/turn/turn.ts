@@ -3,7 +3,7 @@ import type { Lineage } from "../protocol/cursor.ts";
 import type { Turn, TurnRequest, WindowMessage } from "../protocol/types.ts";
 import type { View } from "../protocol/view.ts";
 import { Reading } from "./position.ts";
-import { lastTurnId, resume, type Session, sessionKeyOf, withTurn } from "./session.ts";
+import { resume, type Session, sessionKeyOf, withTurn } from "./session.ts";
 
 export const NO_TURN: Turn = Object.freeze({ turnId: null, text: "", shown: [], omitted: 0 });
 
@@ -19,7 +19,7 @@ export interface TurnInput {
   stored: Session | undefined;
   /** Milliseconds since 1970. */
   now: number;
-  /** Random hex digits, which tell a new session from a forgotten one of the same name. */
+  /** Random hex digits, which tell a session or a turn from a forgotten one of the same name or number. */
   nonce: string;
 }
 
@@ -35,7 +35,7 @@ export interface TurnOutcome {
 /** One turn of one session. It changes nothing, so dropping the outcome's session makes it a preview. */
 export function takeTurn({ agentId, request, view, lineage, startedAt, stored, now, nonce }: TurnInput): TurnOutcome {
   const { prompt, maxChars, recap = true, tools, quiet, fresh, channelIds } = request;
-  const newId = `${sessionKeyOf(agentId, request.session)}-${nonce}`;
+  const newId = () => `${sessionKeyOf(agentId, request.session)}-${nonce}`;
   const session = resume(stored, request, lineage, view.currentWindowSeq, newId);
   const { position, recalled } = session;
   const reading = new Reading(view, position);
@@ -47,7 +47,9 @@ export function takeTurn({ agentId, request, view, lineage, startedAt, stored, n
     ...reading.losses(),
   };
   if (view.channels.length === 0 || (quiet && !reading.hasUnread && !Object.values(notices).some(Boolean))) {
-    return { turn: NO_TURN, session: stored && fresh ? session : undefined, briefing: undefined, standingOf };
+    // Saving a session marks it as used.
+    const isUsed = stored && (fresh || view.channels.length > 0);
+    return { turn: NO_TURN, session: isUsed ? session : undefined, briefing: undefined, standingOf };
   }
 
   const briefing = briefView(view, { agentId, now, prompt, maxChars, recap, tools, recalled, standingOf, notices });
@@ -55,7 +57,12 @@ export function takeTurn({ agentId, request, view, lineage, startedAt, stored, n
   // A host that keeps each text also keeps the notice, but a pin is too important to leave to that.
   const stillWaiting = ({ windowSeq, pinnedUntil }: WindowMessage) =>
     omitted.has(windowSeq) && (recap || pinnedUntil !== undefined);
-  const next = withTurn(session, reading.next(lineage.epoch, stillWaiting, Boolean(channelIds)), briefing.recalled);
-  const turn = { turnId: lastTurnId(next), text: briefing.text, shown: briefing.shown, omitted: omitted.size };
-  return { turn, session: next, briefing, standingOf };
+  const next = withTurn(
+    session,
+    reading.next(lineage.epoch, stillWaiting, Boolean(channelIds)),
+    briefing.recalled,
+    nonce,
+  );
+  const turn = { turnId: next.turnId, text: briefing.text, shown: briefing.shown, omitted: omitted.size };
+  return { turn, session: next.session, briefing, standingOf };
 }

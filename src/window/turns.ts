@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { Refusal } from "../protocol/problem.ts";
 import type { Turn, TurnRequest } from "../protocol/types.ts";
-import { confirmTurn, parseTurnId, sessionKeyOf } from "../turn/session.ts";
+import { confirmTurn, parseTurnId, sessionKeyOf, withLastTurnOnly } from "../turn/session.ts";
 import { takeTurn } from "../turn/turn.ts";
 import type { Effort, TenantWindow } from "./store.ts";
+import type { SessionChange } from "./turn-store.ts";
 
 /** Enough for an operator to see what a turn lacked, without a history entry as long as the window. */
 const LEFT_OUT_KEPT = 100;
@@ -42,7 +43,10 @@ export async function giveTurn(
       asOf: view.currentWindowSeq,
     };
     const change = { revision: view.stored?.revision ?? 0, session, given };
-    const outcome = await window.turns.save(agentId, sessionKey, change).catch(asFull);
+    const save = (some: SessionChange) => window.turns.save(agentId, sessionKey, some).catch(asFull);
+    let outcome = await save(change);
+    if (outcome === "full" && session.unconfirmed.length > 1)
+      outcome = await save({ ...change, session: withLastTurnOnly(session) });
     if (outcome === "saved") return turn;
     if (outcome === "conflict") continue;
     // Left as it was, the session would pass for having seen what its host has just forgotten.
