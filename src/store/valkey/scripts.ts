@@ -1,7 +1,16 @@
 import { readFileSync } from "node:fs";
 
-/** Each script is these, in this order, then what else it needs, and then its own file. */
-const SHARED = ["state", "ring", "pins", "registry", "history", "chores", "run"];
+/** Each script is one of these lists, then what else it needs, and then its own file. */
+const PRELUDES = {
+  full: ["keys", "state", "ring", "pins", "registry", "history", "chores", "run"],
+  plain: ["keys", "run-plain"],
+};
+
+interface Script {
+  addsData?: boolean;
+  isPlain?: boolean;
+  needs?: string[];
+}
 
 /** A store that is out of memory refuses the scripts that add data before they start, and still runs the others. */
 const SCRIPTS = {
@@ -10,14 +19,15 @@ const SCRIPTS = {
   "delete-channel": {},
   "describe-agents": {},
   dissociate: {},
-  "forget-session": { needs: ["sessions"] },
-  "get-sessions": { needs: ["sessions"] },
+  "forget-session": { isPlain: true, needs: ["history", "sessions"] },
+  "get-sessions": { isPlain: true, needs: ["sessions"] },
   "list-agents": {},
   "list-channels": {},
   "list-history": {},
   peek: { needs: ["merge"] },
   read: { needs: ["merge"] },
-  "save-session": { addsData: true, needs: ["sessions"] },
+  "save-session": { addsData: true, isPlain: true, needs: ["history", "sessions", "saving"] },
+  "save-turn": { addsData: true, needs: ["sessions", "saving"] },
   sweep: {},
   usage: {},
   view: { needs: ["merge", "sessions"] },
@@ -27,8 +37,8 @@ export type ScriptName = keyof typeof SCRIPTS;
 
 export function loadScripts(): [string, string][] {
   const source = (name: string) => readFileSync(new URL(`./lua/${name}.lua`, import.meta.url), "utf8");
-  return Object.entries<{ addsData?: boolean; needs?: string[] }>(SCRIPTS).map(([name, { addsData, needs = [] }]) => {
-    const parts = [...SHARED, ...needs].map((part) => source(`shared/${part}`));
+  return Object.entries<Script>(SCRIPTS).map(([name, { addsData, isPlain, needs = [] }]) => {
+    const parts = [...(isPlain ? PRELUDES.plain : PRELUDES.full), ...needs].map((part) => source(`shared/${part}`));
     return [name, [`#!lua${addsData ? "" : " flags=allow-oom"}`, ...parts, source(name)].join("\n")];
   });
 }

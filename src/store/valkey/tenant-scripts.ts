@@ -29,6 +29,7 @@ export interface Outcome<Result> extends Version {
 /** Calls scripts for one tenant, by the convention that lua/shared/state.lua and run.lua describe. */
 export class TenantScripts {
   readonly #link: Link;
+  readonly #db: number;
   readonly #keys: string[];
   readonly #options: StoreOptions;
   readonly #settings: Argument[];
@@ -38,6 +39,7 @@ export class TenantScripts {
 
   constructor(link: Link, db: number, tenant: string, options: StoreOptions) {
     this.#link = link;
+    this.#db = db;
     this.#lanes = new Lanes(link.replicaLanes);
     this.#keys = keysOf(tenant);
     this.#options = options;
@@ -80,6 +82,14 @@ export class TenantScripts {
       if (status === "heavy") throw new TooHeavy();
       if (status === "ok") return { epoch, change, start, result: result as Result };
     }
+  }
+
+  /** For the scripts of lua/shared/run-plain.lua. */
+  async runPlain<Result>(script: ScriptName, args: readonly Argument[]): Promise<Result> {
+    const send = () => this.#link.run(script, this.#keys, [this.#db], args);
+    const [status, result] = (await this.#lanes.run("other", send)) as [Buffer, Result];
+    if (status.toString() === "format") throw this.#unknownFormat(String(result));
+    return result;
   }
 
   #unknownFormat(format: string): Refusal {

@@ -1,4 +1,4 @@
-import { LIMITS } from "../../protocol/limits.ts";
+import { LIMITS, type Limits } from "../../protocol/limits.ts";
 import type { StoreOptions } from "../../window/store.ts";
 import {
   HISTORY_PAGE_BYTES,
@@ -9,7 +9,6 @@ import {
   TURN_SHARE,
   type TurnStore,
 } from "../../window/turn-store.ts";
-import type { Argument } from "./link.ts";
 import type { TenantScripts } from "./tenant-scripts.ts";
 
 export type SessionRow = [revision: number, json?: Buffer];
@@ -25,40 +24,39 @@ export class ValkeyTurns implements TurnStore {
   readonly keepsHistory: boolean;
   readonly #scripts: TenantScripts;
   readonly #maxBytes: number;
-  readonly #limits: Argument[];
+  readonly #limits: Limits;
 
   constructor(scripts: TenantScripts, { historyMs, maxBytes, limits }: StoreOptions) {
-    const { sessionsPerAgent, historyPerAgent } = { ...LIMITS, ...limits };
     this.keepsHistory = Boolean(historyMs);
     this.#scripts = scripts;
     this.#maxBytes = maxBytes * TURN_SHARE;
-    this.#limits = [sessionsPerAgent, historyPerAgent, this.#maxBytes];
+    this.#limits = { ...LIMITS, ...limits };
   }
 
   async session(agentId: string, sessionKey: string) {
-    return sessionIn((await this.#scripts.run<[SessionRow]>("get-sessions", [agentId, sessionKey])).result[0]);
+    const [row] = await this.#scripts.runPlain<[SessionRow]>("get-sessions", [agentId, sessionKey]);
+    return sessionIn(row);
   }
 
   async sessions(agentId: string) {
-    const { result } = await this.#scripts.run<SessionRow[]>("get-sessions", [agentId]);
-    return result.flatMap((row) => sessionIn(row)?.session ?? []).reverse();
+    const rows = await this.#scripts.runPlain<SessionRow[]>("get-sessions", [agentId]);
+    return rows.flatMap((row) => sessionIn(row)?.session ?? []).reverse();
   }
 
   async save(agentId: string, sessionKey: string, { revision, session, given, confirmedTurnId = "" }: SessionChange) {
     const json = JSON.stringify(session);
     const cost = recordCost(Buffer.byteLength(json), [agentId]);
     if (cost > this.#maxBytes) return "full";
-    const args = [agentId, sessionKey, revision, json, cost, ...this.#limits, confirmedTurnId];
-    if (given && this.keepsHistory) {
-      const { turn, channelIds, asOf } = given;
-      const text = JSON.stringify(turn);
-      args.push(turn.turnId, text, recordCost(Buffer.byteLength(text), [agentId, ...channelIds]), asOf, ...channelIds);
-    }
-    return (await this.#scripts.run<number>("save-session", args)).result === 1 ? "saved" : "conflict";
+    const args = [agentId, sessionKey, revision, json, cost, this.#limits.sessionsPerAgent, this.#maxBytes];
+    const isSaved =
+      given && this.keepsHistory
+        ? (await this.#scripts.run<number>("save-turn", [...args, ...this.#entryOf(agentId, given)])).result
+        : await this.#scripts.runPlain<number>("save-session", [...args, confirmedTurnId]);
+    return isSaved ? "saved" : "conflict";
   }
 
   async forget(agentId: string, sessionKey: string) {
-    await this.#scripts.run("forget-session", [agentId, sessionKey]);
+    await this.#scripts.runPlain("forget-session", [agentId, sessionKey]);
   }
 
   async history(
@@ -73,5 +71,11 @@ export class ValkeyTurns implements TurnStore {
       confirmed: confirmed === 1,
     }));
     return { turns, next: next || null };
+  }
+
+  #entryOf(agentId: string, { turn, channelIds, asOf }: NonNullable<SessionChange["given"]>) {
+    const json = JSON.stringify(turn);
+    const cost = recordCost(Buffer.byteLength(json), [agentId, ...channelIds]);
+    return [this.#limits.historyPerAgent, turn.turnId, json, cost, asOf, ...channelIds];
   }
 }

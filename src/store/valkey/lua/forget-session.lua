@@ -4,5 +4,4 @@
 
 return run(function()
   if openTurns() then dropSession(sessionPrefix(ARGV[FIRST_ARG]) .. ARGV[FIRST_ARG + 1]) end
-  return 'ok'
 end)

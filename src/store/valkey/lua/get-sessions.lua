@@ -6,5 +6,5 @@ return run(function()
   local agentId, key = unpack(ARGV, FIRST_ARG)
   local sessions = key and { sessionPrefix(agentId) .. key } or sessionFields(agentId, -1)
   for i, field in ipairs(sessions) do sessions[i] = loadSession(field) end
-  return 'ok', sessions
+  return sessions
 end)

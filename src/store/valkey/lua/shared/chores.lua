@@ -17,6 +17,21 @@ local function expire()
   end
 end
 
+local function entryQuoting(channelId)
+  local member = state.format > 1 and openTurns() and membersUnder(TURN_INDEX, quotePrefix(channelId), 1)[1]
+  return member and string.sub(member, #quotePrefix(channelId) + 1)
+end
+
+local function expireHistory()
+  if state.format == 1 or not openTurns() then return true end
+  while budget > 0 do
+    local id, at = oldestEntry()
+    if not id or at > state.now - HISTORY_MS then return true end
+    dropEntry(id)
+  end
+  return false
+end
+
 -- The set of channels that are deleted but not yet cleaned up. Reads leave them out, and writes to them wait.
 local function closingChannels()
   local closing = {}

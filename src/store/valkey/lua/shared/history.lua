@@ -30,19 +30,3 @@ local function oldestEntry()
   local member = membersUnder(TURN_INDEX, 'o', 1)[1]
   if member then return string.sub(member, 18), (struct.unpack('>d', member, 10)) end
 end
-
-local function entryQuoting(channelId)
-  local member = state.format > 1 and openTurns() and membersUnder(TURN_INDEX, quotePrefix(channelId), 1)[1]
-  return member and string.sub(member, #quotePrefix(channelId) + 1)
-end
-
--- Gives whether it has finished.
-local function expireHistory()
-  if state.format == 1 or not openTurns() then return true end
-  while budget > 0 do
-    local id, at = oldestEntry()
-    if not id or at > state.now - HISTORY_MS then return true end
-    dropEntry(id)
-  end
-  return false
-end

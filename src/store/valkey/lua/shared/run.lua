@@ -1,6 +1,6 @@
 -- Runs one operation on an open state in which nothing is overdue.
 --
--- Every script gives {status, epoch, its start, change, lost to capacity, lost to bytes, expired, result}.
+-- The script gives {status, epoch, its start, change, lost to capacity, lost to bytes, expired, result}.
 -- The status is:
 --   ok      the result is the operation's
 --   again   the operation has not begun, because chores came first; call it again

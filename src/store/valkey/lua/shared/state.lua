@@ -1,14 +1,11 @@
 -- Opens a tenant's state, and starts a new epoch if its history may have gone back.
--- docs/design.md describes the layout.
 --
--- Every script takes:
---   KEYS  meta, agents, agent index, messages, message index, turns, turn index
+-- Every script that opens it takes:
 --   ARGV  the epoch, its start and the change that the replica saw last; clock or ""; salt; database;
 --         channel capacity; max bytes; TTL in ms; cost of a channel; pub/sub channel; the history's time in ms;
 --         the most bytes of pins; then its own, from FIRST_ARG
 
 local LATEST_FORMAT = 2
-local META, AGENTS, AGENT_INDEX, MESSAGES, MESSAGE_INDEX, TURNS, TURN_INDEX = unpack(KEYS)
 local SEEN_EPOCH, SEEN_START, SEEN_CHANGE = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
 local CLOCK, SALT, DATABASE = tonumber(ARGV[4]), ARGV[5], ARGV[6]
 local CAPACITY, MAX_BYTES, TTL = tonumber(ARGV[7]), tonumber(ARGV[8]), tonumber(ARGV[9])
@@ -16,23 +13,7 @@ local CHANNEL_COST, NEWS_CHANNEL = tonumber(ARGV[10]), ARGV[11]
 local HISTORY_MS, MAX_PIN_BYTES = tonumber(ARGV[12]), tonumber(ARGV[13])
 local FIRST_ARG = 14
 
--- Neither byte occurs in UTF-8, so no id can imitate the end of an id or lie beyond a range's end.
-local ID_END, RANGE_END = '\254', '\255'
-
-local call = redis.call
 local state = {}
-
--- How many more messages or agents this call may tidy up before it must let other clients in.
-local budget = 1000
-
-local function membersUnder(index, prefix, limit, after)
-  local from = after and ('(' .. after) or ('[' .. prefix)
-  return call('ZRANGEBYLEX', index, from, '(' .. prefix .. RANGE_END, 'LIMIT', 0, limit)
-end
-
-local function countUnder(index, prefix)
-  return call('ZLEXCOUNT', index, '[' .. prefix, '(' .. prefix .. RANGE_END)
-end
 
 -- The set of ids that follow "listed" at ARGV[at], or nil for "all".
 local function listedFrom(at)
@@ -79,10 +60,9 @@ end
 
 -- Gives the stored format where this code cannot read it.
 local function openState()
-  -- Here and not on the connection, where a refused SELECT would leave two deployments sharing database 0.
-  if DATABASE ~= '0' then call('SELECT', DATABASE) end
+  selectDatabase(DATABASE)
   local format, epoch, start, replid, change = unpack(call('HMGET', META, 'format', 'epoch', 'start', 'replid', 'change'))
-  if format and format ~= '1' and format ~= '2' then return format end
+  if isUnknown(format) then return format end
   state.format = tonumber(format)
   local time, currentReplid = call('TIME'), replicationId()
   local storeNow = time[1] * 1000 + math.floor(time[2] / 1000)
