@@ -459,7 +459,7 @@ components:
       additionalProperties: false
       title: Turn
       examples:
-        - turnId: 5b1f0c7a9e3d2f48-c41e77a0-3
+        - turnId: 5b1f0c7a9e3d2f48-c41e77a0-5d0e7b19-3
           text: |-
             <channel-context>
             …
@@ -538,7 +538,7 @@ components:
       title: HistoryPage
       examples:
         - turns:
-            - turnId: 5b1f0c7a9e3d2f48-c41e77a0-3
+            - turnId: 5b1f0c7a9e3d2f48-c41e77a0-5d0e7b19-3
               session: main
               at: 2026-12-25T10:00:00.000Z
               confirmed: true

@@ -6,7 +6,7 @@ import type { Position } from "./position.ts";
 
 /** All that is remembered of one conversation of an agent. It is plain JSON, never changed in place, and holds no text. */
 export interface Session {
-  /** Its key and a nonce. A turn's id begins with this and the turn's number, so old turns need no record to be known. */
+  /** Its key and a nonce. A turn's id holds this and the turn's number, so old turns need no record to be known. */
   readonly id: string;
   /** As its host calls it. */
   readonly name: string;
@@ -21,12 +21,12 @@ export interface Session {
 
 interface Unconfirmed {
   readonly turn: number;
-  /** Ends the turn's id, since a store that was restored from a copy gives out the same numbers again. */
+  /** Part of the turn's id, since a store that was restored from a copy gives out the same numbers again. */
   readonly nonce: string;
   readonly position?: Position;
 }
 
-const TURN_ID = /^(([0-9a-f]{16})-[0-9a-f]+)-([1-9]\d{0,14})-([0-9a-f]+)$/;
+const TURN_ID = /^(([0-9a-f]{16})-[0-9a-f]+)-([0-9a-f]+)-([1-9]\d{0,14})$/;
 
 /** What a session is stored under, among its agent's. */
 export function sessionKeyOf(agentId: string, session: string): string {
@@ -34,7 +34,7 @@ export function sessionKeyOf(agentId: string, session: string): string {
 }
 
 export function parseTurnId(turnId: string) {
-  const [, sessionId, sessionKey, turn, nonce] = TURN_ID.exec(turnId) ?? [];
+  const [, sessionId, sessionKey, nonce, turn] = TURN_ID.exec(turnId) ?? [];
   return sessionId && sessionKey ? { sessionKey, sessionId, turn: Number(turn), nonce } : undefined;
 }
 
@@ -65,7 +65,7 @@ export function resume(
 export function withTurn(session: Session, position: Position, recalled: readonly number[], nonce: string) {
   const turn = session.turns + 1;
   const unconfirmed = [...session.unconfirmed, { turn, nonce, position }].slice(-LIMITS.unconfirmedTurns);
-  return { session: { ...session, turns: turn, unconfirmed, recalled }, turnId: `${session.id}-${turn}-${nonce}` };
+  return { session: { ...session, turns: turn, unconfirmed, recalled }, turnId: `${session.id}-${nonce}-${turn}` };
 }
 
 /** Much smaller where many turns went unconfirmed. Confirming an earlier one then changes nothing. */
@@ -80,8 +80,9 @@ export function withLastTurnOnly(session: Session): Session {
 export function confirmTurn(session: Session, turnId: string): Session | undefined {
   const given = parseTurnId(turnId);
   if (given?.sessionId !== session.id || given.turn > session.turns) return undefined;
-  const confirmed = session.unconfirmed.find(({ turn, nonce }) => turn === given.turn && nonce === given.nonce);
+  const confirmed = session.unconfirmed.find(({ turn }) => turn === given.turn);
   if (!confirmed) return session;
+  if (confirmed.nonce !== given.nonce) return undefined;
   const unconfirmed = session.unconfirmed
     .filter((other) => other !== confirmed)
     .map((other) => (other.turn > given.turn ? other : withoutPosition(other)));

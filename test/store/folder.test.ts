@@ -53,6 +53,21 @@ it("resets a reader and a session that were further on than a restored copy, tho
   expect((await restored.offer("a", { after: turnId })).text).toMatch(/^\[restart\]/m);
 });
 
+it("does not take a turn from before a restore for the one that has its number now", async () => {
+  const [path, copy] = [newFolder(), newFolder()];
+  const first = await start(path);
+  await first.associate("a", ["c"]);
+  await first.turn("a");
+  cpSync(path, copy, { recursive: true });
+  const lost = await first.offer("a");
+
+  const restored = await start(copy);
+  await restored.send(event("c", "unseen"));
+  await restored.offer("a");
+  await expect(restored.confirm("a", lost)).rejects.toMatchObject({ code: "not_found" });
+  expect((await restored.offer("a", { recap: false })).shown).toEqual([1]);
+});
+
 it("applies bounds that were lowered, with marks, and gives back the room", async () => {
   const path = newFolder();
   const before = await start(path);

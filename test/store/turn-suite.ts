@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { LIMITS } from "../../src/protocol/limits.ts";
 import { sessionKeyOf } from "../../src/turn/session.ts";
 import { LIGHT_READ, TooHeavy } from "../../src/window/store.ts";
 import { event } from "../support/service.ts";
@@ -85,6 +86,19 @@ export function turnSuite(start: Start) {
       for (const session of ["one", "three"]) await s.turn("a", { session });
       expect((await s.window.turns.sessions("a")).map(({ name }) => name)).toEqual(["three", "one"]);
       expect((await s.offer("a", { session: "two", after: turnId })).text).toMatch(/^\[restart\][\s\S]*^New:/m);
+    });
+
+    it("counts a quiet turn as use of its session", async () => {
+      const s = await team({ limits: { sessionsPerAgent: 2 } });
+      for (const session of ["one", "two"]) await s.turn("a", { session });
+      expect(await s.turn("a", { session: "one", quiet: true })).toEqual(NOTHING);
+      await s.turn("a", { session: "three" });
+      expect((await s.window.turns.sessions("a")).map(({ name }) => name)).toEqual(["three", "one"]);
+    });
+
+    it("still records a turn when the unconfirmed ones before it have filled the room", async () => {
+      const s = await team({ maxBytes: 5000 });
+      for (const _ of times(LIMITS.unconfirmedTurns, String)) expect((await s.offer("a")).turnId).not.toBeNull();
     });
 
     it("gives the text without an id when the session has no room, and stores nothing for a stranger", async () => {

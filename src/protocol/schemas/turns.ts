@@ -13,7 +13,7 @@ import {
   windowSeq,
 } from "./parts.ts";
 
-const TURN_ID = "5b1f0c7a9e3d2f48-c41e77a0-3-5d0e7b19";
+const TURN_ID = "5b1f0c7a9e3d2f48-c41e77a0-5d0e7b19-3";
 const TEXT = "<channel-context>\n…\n</channel-context>";
 
 const flag = (description: string, fallback = false) => Type.Optional(Type.Boolean({ default: fallback, description }));

@@ -79,6 +79,7 @@ export class TenantScripts {
       if (bytes > 0) this.#options.onLoss?.("bytes", bytes);
       if (expiry > 0) this.#options.onLoss?.("expiry", expiry);
       if (status === "limit") throw limitExceeded(String(result) as GrantLimit);
+      if (status === "sweep") await this.run("sweep");
       if (status === "heavy") throw new TooHeavy();
       if (status === "ok") return { epoch, change, start, result: result as Result };
     }

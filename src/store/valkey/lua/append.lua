@@ -97,8 +97,7 @@ end
 return run(function()
   local closing = closingChannels()
   for at = FIRST_MESSAGE, #ARGV, ARGS_PER_MESSAGE do
-    if closing[ARGV[at]] and not cleanUp(ARGV[at]) then return 'again' end
-    closing[ARGV[at]] = nil
+    if closing[ARGV[at]] then return 'sweep' end
   end
 
   local receivedAt, outcomes, posted, channelIds = isoTime(state.now), {}, {}, {}

@@ -1,22 +1,5 @@
 -- Work that has no bound is done in steps, within the call's budget. Each function gives whether it has finished.
 
--- Also ends pins, and brings the ring within a byte bound that was lowered.
-local function expire()
-  while true do
-    local channelId, receivedAt = oldestMessage()
-    local isExpired = channelId and receivedAt <= state.now - TTL
-    local pinChannel, pinSeq = duePin()
-    if not isExpired and not pinChannel and not (channelId and heldBytes() > MAX_BYTES) then return true end
-    if budget <= 0 then return false end
-    budget = budget - 1
-    if isExpired or not pinChannel then
-      dropOldest(channelId, isExpired and 'expiry' or 'bytes')
-    elseif unpin(pinChannel, pinSeq) > state.now - TTL then
-      trimChannel(pinChannel)
-    end
-  end
-end
-
 local function entryQuoting(channelId)
   local member = state.format > 1 and openTurns() and membersUnder(TURN_INDEX, quotePrefix(channelId), 1)[1]
   return member and string.sub(member, #quotePrefix(channelId) + 1)
@@ -30,13 +13,6 @@ local function expireHistory()
     dropEntry(id)
   end
   return false
-end
-
--- The set of channels that are deleted but not yet cleaned up. Reads leave them out, and writes to them wait.
-local function closingChannels()
-  local closing = {}
-  for _, member in ipairs(membersUnder(AGENT_INDEX, 'x', -1)) do closing[string.sub(member, 2)] = true end
-  return closing
 end
 
 local function cleanUp(channelId)
