@@ -12,7 +12,7 @@ const SENTINELS_REFUSED = /^All sentinels .*(NOAUTH|WRONGPASS|NOPERM)/;
 const retryDelay = (attempt: number) => Math.min(50 * attempt, 500);
 
 /** A connection that fails fast, reconnects for ever, and never sends a command a second time. */
-export function connect(address: StoreAddress): Connection {
+export function connect(address: StoreAddress, timeoutMs = COMMAND_TIMEOUT_MS): Connection {
   const { topology, nodes, username, password } = address;
   const host = nodes[0]?.host ?? "";
   // Managed services route by the name in the TLS handshake, which Node sends only when told to.
@@ -22,10 +22,10 @@ export function connect(address: StoreAddress): Connection {
     password,
     tls,
     protocol: 2,
-    connectTimeout: COMMAND_TIMEOUT_MS,
-    commandTimeout: COMMAND_TIMEOUT_MS,
+    connectTimeout: timeoutMs,
+    commandTimeout: timeoutMs,
     // Drops a hung connection, so that commands do not pile up on it and a new primary is looked for.
-    socketTimeout: COMMAND_TIMEOUT_MS,
+    socketTimeout: timeoutMs,
     disconnectTimeout: 200,
     maxLoadingRetryTime: 500,
     autoResendUnfulfilledCommands: false,
@@ -64,7 +64,7 @@ export function connect(address: StoreAddress): Connection {
     name: address.masterName,
     sentinelTLS: tls,
     enableTLSForSentinelMode: address.tls,
-    sentinelCommandTimeout: COMMAND_TIMEOUT_MS,
+    sentinelCommandTimeout: timeoutMs,
     sentinelRetryStrategy: retryDelay,
     sentinelReconnectStrategy: () => 1000,
     failoverDetector: true,

@@ -2,7 +2,7 @@ import { Cluster } from "ioredis";
 import { Refusal } from "../../protocol/problem.ts";
 import type { StoreLog } from "../../window/store.ts";
 import type { StoreAddress } from "./address.ts";
-import { COMMAND_TIMEOUT_MS, type Connection, connect } from "./connect.ts";
+import { type Connection, connect } from "./connect.ts";
 import { KEY_COUNT } from "./keys.ts";
 import { limitsFor, Outage } from "./lanes.ts";
 import { loadScripts, type ScriptName } from "./scripts.ts";
@@ -17,13 +17,15 @@ export class Link {
   readonly replicaLanes = limitsFor("replica");
   readonly #connection: Connection;
   readonly #log: StoreLog;
+  readonly #timeoutMs: number;
   #warnedAt = 0;
   #isReportedDown = false;
   #lastPolicy = "noeviction";
 
-  constructor(address: StoreAddress, log: StoreLog) {
+  constructor(address: StoreAddress, log: StoreLog, timeoutMs: number) {
+    this.#timeoutMs = timeoutMs;
     this.#log = log;
-    this.#connection = connect(address);
+    this.#connection = connect(address, timeoutMs);
     for (const [name, lua] of loadScripts())
       this.#connection.defineCommand(`ccw-${name}`, { numberOfKeys: KEY_COUNT, lua });
     this.#connection.on("error", (error: Error & { lastNodeError?: Error }) =>
@@ -35,7 +37,7 @@ export class Link {
   /** Resolves at the first success or failure, so that a service with a working store never starts with a 503. */
   firstAttempt(): Promise<void> {
     return new Promise((resolve) => {
-      setTimeout(resolve, COMMAND_TIMEOUT_MS).unref();
+      setTimeout(resolve, this.#timeoutMs).unref();
       this.#connection.once("ready", resolve).once("error", () => resolve());
     });
   }

@@ -1,7 +1,7 @@
 import { cacheBytes } from "../../window/message.ts";
 import type { StoreLog, StoreOptions, TenantWindow, WindowStore } from "../../window/store.ts";
 import type { StoreAddress } from "./address.ts";
-import { type Connection, connect } from "./connect.ts";
+import { COMMAND_TIMEOUT_MS, type Connection, connect } from "./connect.ts";
 import { newsChannelOf, newsPattern } from "./keys.ts";
 import { Link } from "./link.ts";
 import { News } from "./news.ts";
@@ -9,8 +9,14 @@ import { TenantScripts } from "./tenant-scripts.ts";
 import { createViewCache, ValkeyReads, type ViewCache } from "./valkey-reads.ts";
 import { ValkeyWindow } from "./valkey-window.ts";
 
-/** A sweep also finds lost wake-ups, so a waiting reader is late by at most two of these. */
-const SWEEP_INTERVAL_MS = 500;
+/** Tests change these, rather than wait for them or race them. */
+export interface Timing {
+  timeoutMs: number;
+  /** A sweep also finds lost wake-ups, so a waiting reader is late by at most two of these. */
+  sweepMs: number;
+}
+
+const TIMING: Timing = { timeoutMs: COMMAND_TIMEOUT_MS, sweepMs: 500 };
 
 interface Tenant {
   window: ValkeyWindow;
@@ -31,25 +37,30 @@ export class ValkeyStore implements WindowStore {
   readonly #sweeper: NodeJS.Timeout;
 
   /** Succeeds also while the store is down: operations then fail until it is back. */
-  static async open(address: StoreAddress, options: StoreOptions, log: StoreLog): Promise<ValkeyStore> {
-    const store = new ValkeyStore(address, options, log);
+  static async open(
+    address: StoreAddress,
+    options: StoreOptions,
+    log: StoreLog,
+    timing = TIMING,
+  ): Promise<ValkeyStore> {
+    const store = new ValkeyStore(address, options, log, timing);
     await store.#link.firstAttempt();
     return store;
   }
 
-  private constructor(address: StoreAddress, options: StoreOptions, log: StoreLog) {
+  private constructor(address: StoreAddress, options: StoreOptions, log: StoreLog, { timeoutMs, sweepMs }: Timing) {
     this.#db = address.db;
     this.#options = options;
     this.#views = createViewCache(cacheBytes(options.maxBytes));
-    this.#link = new Link(address, log);
-    this.#subscriber = connect(address);
+    this.#link = new Link(address, log, timeoutMs);
+    this.#subscriber = connect(address, timeoutMs);
     // The link reports outages, and sweeps stand in for the subscriber meanwhile.
     this.#subscriber.on("error", () => {});
     this.#subscriber.on("ready", () => this.#subscribe());
     this.#subscriber.on("pmessage", (_pattern, channel, payload) => this.#tenants.get(channel)?.news.hear(payload));
     this.#sweeper = setInterval(() => {
       for (const tenant of this.#tenants.values()) if (!tenant.isSweeping) void this.#sweep(tenant);
-    }, SWEEP_INTERVAL_MS).unref();
+    }, sweepMs).unref();
   }
 
   tenant(name: string): TenantWindow {

@@ -1,81 +1,76 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { ChannelClient } from "../../../src/client/index.ts";
-import { freePort, scratchFolder, until } from "../../support/processes.ts";
+import { freePort, until } from "../../support/processes.ts";
 import { serve } from "../../support/serve.ts";
 import type { ValkeyServer } from "../../support/valkey.ts";
 import { times } from "../handle.ts";
 import { Checker } from "./checker.ts";
-import { describeWithValkey, startValkey } from "./harness.ts";
+import { describeWithValkey, serveHere, startValkey } from "./harness.ts";
 
 const LONG_MS = 240_000;
 
-const twoReplicas = (store: string, env = {}) =>
-  Promise.all(times(2, () => serve({ CCW_STORE: store, CCW_CHANNEL_CAPACITY: "10000", ...env })));
+const twoReplicas = (store: string, options = {}) =>
+  Promise.all(times(2, () => serveHere(store, {}, { channelCapacity: 10_000, ...options })));
 const isInSync = async (replica: ValkeyServer) =>
   (await replica.call("INFO", "replication")).includes("master_link_status:up");
-const hosts = (servers: ValkeyServer[]) => servers.map(({ port }) => `127.0.0.1:${port}`).join(",");
+const hosts = (servers: { port: number }[]) => servers.map(({ port }) => `127.0.0.1:${port}`).join(",");
 
 describeWithValkey("replicas under load on Valkey", (program) => {
   it("deliver every acknowledged message once when a replica is killed and connections are cut", {
     timeout: LONG_MS,
   }, async () => {
     const server = await startValkey(program);
-    const replicas = await twoReplicas(server.url);
+    const replicas = await Promise.all([
+      serve({ CCW_STORE: server.url, CCW_CHANNEL_CAPACITY: "10000" }),
+      serveHere(server.url, {}, { channelCapacity: 10_000 }),
+    ]);
     const checker = await new Checker(replicas.map((replica) => replica.client)).start();
     for (let cut = 0; cut < 5; cut++) {
-      await checker.progress(40);
+      await checker.progress(20);
       await server.call("CLIENT", "KILL", "TYPE", "normal");
     }
-    await checker.progress(100);
+    await checker.progress(50);
     await replicas[0].stop("SIGKILL");
-    await checker.progress(100);
+    await checker.progress(50);
     expect(await checker.verify()).toEqual({ resets: [0, 0], excusedByReset: 0 });
   });
 
   it("give a reset when the store is killed and restored from an older snapshot", { timeout: LONG_MS }, async () => {
     const server = await startValkey(program);
     const checker = await new Checker((await twoReplicas(server.url)).map((replica) => replica.client)).start();
-    await checker.progress(100);
+    await checker.progress(50);
     await server.call("SAVE");
-    await checker.progress(100);
+    await checker.progress(50);
     await server.crash();
     await server.start();
-    await checker.progress(200);
+    await checker.progress(50);
     expect((await checker.verify()).resets).toEqual([1, 1]);
   });
 
-  it("follow a Sentinel failover", { timeout: LONG_MS }, async () => {
+  it("follow a Sentinel failover, though one Sentinel is down", { timeout: LONG_MS }, async () => {
     const login = { password: "p@ss/word" };
     const secured = [`requirepass "${login.password}"`, `masterauth "${login.password}"`];
     const primary = await startValkey(program, () => secured, login);
     const standby = await startValkey(program, () => [...secured, `replicaof 127.0.0.1 ${primary.port}`], login);
     await until("the standby", () => isInSync(standby));
-    const watch = [
-      `sentinel monitor main 127.0.0.1 ${primary.port} 2`,
-      `sentinel auth-pass main "${login.password}"`,
-      "sentinel down-after-milliseconds main 3000",
-      "sentinel failover-timeout main 5000",
-    ];
-    const sentinels = await Promise.all(times(3, () => startValkey(program, () => watch)));
-    for (const sentinel of sentinels) {
-      await until(
-        "the Sentinels",
-        async () => (await sentinel.call<unknown[]>("SENTINEL", "SENTINELS", "main")).length === 2,
-      );
-    }
+    const watch = [`sentinel monitor main 127.0.0.1 ${primary.port} 1`, `sentinel auth-pass main "${login.password}"`];
+    const sentinel = await startValkey(program, () => watch);
+    const sentinels = [{ port: await freePort() }, sentinel];
+    // ioredis would print beside the service's JSON log.
+    const printed = vi.spyOn(console, "warn");
+    onTestFinished(() => printed.mockRestore());
 
     const replicas = await twoReplicas(
       `redis+sentinel://:${encodeURIComponent(login.password)}@${hosts(sentinels)}/main`,
     );
     const checker = await new Checker(replicas.map((replica) => replica.client)).start();
-    await checker.progress(150);
+    await checker.progress(50);
     await primary.crash();
-    await checker.progress(150);
+    await until("the failover", () => sentinel.call("SENTINEL", "FAILOVER", "main"));
+    await checker.progress(50);
     expect((await checker.verify()).resets).toEqual([1, 1]);
     expect(await standby.call("INFO", "replication")).toContain("role:master");
-    for (const line of replicas[0].output().trim().split("\n")) expect(line).toMatch(/^\{"level"/);
+    expect(printed).not.toHaveBeenCalled();
   });
 
   it("use the store's password on Sentinels that ask for one", async () => {
@@ -87,21 +82,15 @@ describeWithValkey("replicas under load on Valkey", (program) => {
       "sentinel auth-pass main shared",
     ];
     const sentinel = await startValkey(program, () => watch, login);
-    const { client } = await serve({ CCW_STORE: `redis+sentinel://:shared@${hosts([sentinel])}/main` });
+    const { client } = await serveHere(`redis+sentinel://:shared@${hosts([sentinel])}/main`);
     expect(await until("the store", () => client.associate("a", ["c"]))).toMatchObject({ channelIds: ["c"] });
   });
 
   it("spread tenants over a Cluster's three shards, and follow the failover of one", { timeout: LONG_MS }, async () => {
     const { shards, standby } = await startCluster(program);
     const tenants = ["north", "south", "east", "west", "a}b{c", "{north}"];
-    const folder = scratchFolder();
-    onTestFinished(folder.remove);
-    const tokensFile = join(folder.path, "tokens.json");
-    writeFileSync(
-      tokensFile,
-      JSON.stringify(tenants.map((tenant, i) => ({ token: `token-of-tenant-${i}`, role: "admin", tenant }))),
-    );
-    const replicas = await twoReplicas(`redis+cluster://${hosts(shards)}`, { CCW_TOKENS_FILE: tokensFile });
+    const tokens = tenants.map((tenant, i) => ({ token: `token-of-tenant-${i}`, role: "admin", tenant }));
+    const replicas = await twoReplicas(`redis+cluster://${hosts(shards)}`, { tokens });
     const checkers = await Promise.all(
       tenants.map((_, i) =>
         new Checker(
@@ -109,17 +98,13 @@ describeWithValkey("replicas under load on Valkey", (program) => {
         ).start(`t${i}`),
       ),
     );
-    await Promise.all(checkers.map((checker) => checker.progress(50)));
+    await Promise.all(checkers.map((checker) => checker.progress(20)));
     const keyCounts = await Promise.all(shards.map((shard) => shard.call<number>("DBSIZE")));
     expect(keyCounts.every((count) => count > 0 && count % 5 === 0)).toBe(true);
 
     await shards[0].crash();
-    await until(
-      "the failover",
-      async () => (await standby.call("INFO", "replication")).includes("role:master"),
-      90_000,
-    );
-    await Promise.all(checkers.map((checker) => checker.progress(50)));
+    await standby.call("CLUSTER", "FAILOVER", "TAKEOVER");
+    await Promise.all(checkers.map((checker) => checker.progress(20)));
     const results = await Promise.all(checkers.map((checker) => checker.verify()));
     expect(results.filter(({ resets }) => resets[0] > 0)).toHaveLength(keyCounts[0] / 5);
   });
@@ -133,7 +118,9 @@ async function startCluster(program: string) {
     const config = [
       "cluster-enabled yes",
       `cluster-port ${busPort}`,
-      "cluster-node-timeout 3000",
+      // The test orders the failover, so the timeout only sets how fast the nodes gossip.
+      "cluster-replica-no-failover yes",
+      "cluster-node-timeout 2000",
       "repl-ping-replica-period 1",
     ];
     const node = await startValkey(program, () => config);

@@ -1,7 +1,9 @@
 import { onTestFinished } from "vitest";
+import { ChannelClient } from "../../../src/client/index.ts";
 import { parseStoreAddress } from "../../../src/store/valkey/address.ts";
-import { ValkeyStore } from "../../../src/store/valkey/valkey-store.ts";
+import { type Timing, ValkeyStore } from "../../../src/store/valkey/valkey-store.ts";
 import type { StoreOptions } from "../../../src/window/store.ts";
+import { startApp } from "../../support/app.ts";
 import { findProgram } from "../../support/processes.ts";
 import { describeNeeding } from "../../support/programs.ts";
 import { VALKEY_PROGRAMS, ValkeyServer } from "../../support/valkey.ts";
@@ -27,6 +29,28 @@ export async function openReplica(server: ValkeyServer, options: Partial<StoreOp
   const store = await openStore(server.url, { ...BOUNDS, ...options });
   onTestFinished(() => store.close());
   return handle(store.tenant("t"));
+}
+
+/** Longer than any test may last. */
+export const NEVER_MS = 600_000;
+
+/** The API on Valkey in this process. Nothing in it times out unless the test asks for that. */
+export async function serveHere(
+  url: string,
+  timing: Partial<Timing> = {},
+  options: Parameters<typeof startApp>[0] = {},
+) {
+  let output = "";
+  const note = (details: object, message: string) => (output += `${message} ${JSON.stringify(details)}\n`);
+  const store = await ValkeyStore.open(
+    parseStoreAddress(url),
+    { ...BOUNDS, ttlMs: NEVER_MS, historyMs: 0, ...options },
+    { info: note, warn: note },
+    { timeoutMs: NEVER_MS, sweepMs: 50, ...timing },
+  );
+  const app = await startApp({ limits: { queueMs: NEVER_MS }, ...options, store });
+  const client = new ChannelClient({ baseUrl: app.url, timeoutMs: NEVER_MS });
+  return { ...app, client, output: () => output + app.log() };
 }
 
 /** Every key's whole content. Latin-1 maps each byte to one character. */

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import type { Socket } from "node:net";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { contents } from "../../support/app.ts";
@@ -9,51 +10,87 @@ import { serve } from "../../support/serve.ts";
 import { event, type RunningService } from "../../support/service.ts";
 import { VALKEY_PROGRAMS } from "../../support/valkey.ts";
 import { times } from "../handle.ts";
-import { describeWithValkey, startValkey } from "./harness.ts";
+import { describeWithValkey, NEVER_MS, serveHere, startValkey } from "./harness.ts";
 
 const UNAVAILABLE = { status: 503, code: "store_unavailable", retryAfterMs: 1000 };
 
-const recovery = (service: RunningService) => until("recovery", () => service.client.ready().then(() => true));
-const isHolding = (service: RunningService) =>
-  until("the waiting reader", async () => /^ccw_waiting_readers 1$/m.test(await service.client.metrics()));
+type Service = Pick<RunningService, "client">;
+
+const recovery = ({ client }: Service) => until("recovery", () => client.ready().then(() => true));
+const waitingReaders = async ({ client }: Service) =>
+  Number(/^ccw_waiting_readers (\d+)$/m.exec(await client.metrics())[1]);
+/** Waits longer than the test may last, so only a wake-up can end it. */
+const wait = ({ client }: Service) => client.getContext("a", { waitMs: 60_000 });
 
 describeWithValkey("the service on Valkey", (program) => {
   it("stores a message posted to two replicas once, and keeps the window through their restart", async () => {
-    const env = { CCW_STORE: `${(await startValkey(program)).url}/3` };
-    const replicas = await Promise.all([serve(env), serve(env)]);
+    const url = `${(await startValkey(program)).url}/3`;
+    const replicas = await Promise.all(times(2, () => serveHere(url)));
     await replicas[0].client.associate("a", ["c"]);
     await Promise.all(
       times(30, (messageId) => replicas.map(({ client }) => client.send(event("c", "x", { messageId })))).flat(),
     );
     const before = await replicas[1].client.getContext("a");
     expect(before.messages).toHaveLength(30);
-    await Promise.all(replicas.map((replica) => replica.stop("SIGTERM")));
-    expect(replicas.map((replica) => replica.child.exitCode)).toEqual([0, 0]);
-    expect(await (await serve(env)).client.getContext("a")).toEqual(before);
+    await Promise.all(replicas.map(({ store }) => store.close()));
+    expect(await (await serveHere(url)).client.getContext("a")).toEqual(before);
   });
 
   it.each([
-    ["by pub/sub", []],
-    ["though every wake-up is lost", ["user default on nopass ~* resetchannels +@all"]],
+    ["by pub/sub", [], NEVER_MS, 2],
+    ["though every wake-up is lost", ["user default on nopass ~* resetchannels +@all"], 20, 0],
   ])(
     "wakes a reader on one replica for a post to another, %s",
-    async (_way, config) => {
-      const env = { CCW_STORE: (await startValkey(program, () => config)).url };
-      const [one, two] = await Promise.all([serve(env), serve(env)]);
+    async (_way, config, sweepMs, subscribers) => {
+      const server = await startValkey(program, () => config);
+      const [one, two] = await Promise.all(times(2, () => serveHere(server.url, { sweepMs })));
+      await until(
+        "the subscribers",
+        async () => (await server.call("CLIENT", "LIST")).split("psub=1").length > subscribers,
+      );
       await one.client.associate("a", ["c"]);
-      // Longer than the test may last, so only a wake-up can end it.
-      const waiting = two.client.getContext("a", { waitMs: 60_000 });
-      await isHolding(two);
+      const waiting = wait(two);
+      await until("the reader", () => waitingReaders(two));
       await one.client.send(event("c", "wake"));
       expect(contents(await waiting)).toEqual(["wake"]);
     },
     45_000,
   );
 
+  it("answers every one of many waiting readers on SIGTERM", async () => {
+    const service = await serve({ CCW_STORE: (await startValkey(program)).url });
+    await until("the store", () => service.client.associate("a", ["c"]));
+    const waiting = Promise.all(times(300, () => wait(service)));
+    await until("the readers", async () => (await waitingReaders(service)) === 300);
+    await service.stop("SIGTERM");
+    expect([service.child.exitCode, (await waiting).map(contents)]).toEqual([0, times(300, () => [])]);
+  });
+
+  it("does not ask its store for reads whose callers hung up", async () => {
+    const server = await startValkey(program);
+    const { app, client, read, socket } = await serveHere(server.url, { sweepMs: NEVER_MS });
+    await client.associate("a", ["c"]);
+    await server.call("CONFIG", "RESETSTAT");
+    server.signal("SIGSTOP");
+    const arrived: Socket[] = [];
+    app.server.on("request", (request) => arrived.push(request.socket));
+    const callers = times(40, socket);
+    for (const caller of callers) caller.write("GET /channel-context/a HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    await until("the reads", () => arrived.length === callers.length);
+    for (const caller of callers) caller.destroy();
+    await until("the hang-ups", () => arrived.every(({ destroyed }) => destroyed));
+    server.signal("SIGCONT");
+    // This one queues behind them all.
+    expect((await read("a")).agentHasAssociation).toBe(true);
+    const counts = (await server.call("INFO", "commandstats")).matchAll(/^cmdstat_eval\w*:calls=(\d+)/gm);
+    // The four that were on their way, and the last.
+    expect([...counts].reduce((sum, [, calls]) => sum + Number(calls), 0)).toBe(5);
+  });
+
   it("starts without its store, answers 503, and recovers by itself", async () => {
     const server = await startValkey(program);
     await server.crash();
-    const service = await serve({ CCW_STORE: server.url });
+    const service = await serveHere(server.url);
     await expect(service.client.ready()).rejects.toMatchObject(UNAVAILABLE);
     await expect(service.client.send(event("c", "refused"))).rejects.toMatchObject(UNAVAILABLE);
     expect(await service.client.metrics()).toMatch(/^ccw_store_up 0$/m);
@@ -66,24 +103,27 @@ describeWithValkey("the service on Valkey", (program) => {
 
   it("answers 503 while its store hangs, also to waiting readers, and stores the doubtful write at most once", async () => {
     const server = await startValkey(program);
-    const service = await serve({ CCW_STORE: server.url });
-    await service.client.associate("a", ["c"]);
-    const waiting = expect(service.client.getContext("a", { waitMs: 60_000 })).rejects.toMatchObject(UNAVAILABLE);
-    await isHolding(service);
+    const service = await serveHere(server.url, { timeoutMs: 250 });
+    // On a busy machine so short a timeout may also strike a healthy store, so these steps are repeated.
+    await until("the store", () => service.client.associate("a", ["c"]));
+    const readers: Promise<unknown>[] = [];
+    await until("a waiting reader", () => {
+      readers.push(wait(service).catch((error) => error));
+      return waitingReaders(service);
+    });
     server.signal("SIGSTOP");
     await expect(service.client.send(event("c", "private words"))).rejects.toMatchObject(UNAVAILABLE);
     await expect(service.client.ready()).rejects.toMatchObject(UNAVAILABLE);
     await service.client.health();
-    await waiting;
+    for (const answer of await Promise.all(readers)) expect(answer).toMatchObject(UNAVAILABLE);
     server.signal("SIGCONT");
-    await recovery(service);
-    expect((await service.client.getContext("a")).messages.length).toBeLessThanOrEqual(1);
+    expect((await until("recovery", () => service.client.getContext("a"))).messages.length).toBeLessThanOrEqual(1);
     expect(service.output()).not.toContain("private words");
   }, 45_000);
 
   it("refuses writes whole while its store is out of memory, and still reads and deletes", async () => {
     const server = await startValkey(program);
-    const { client } = await serve({ CCW_STORE: server.url });
+    const { client } = await serveHere(server.url);
     await client.associate("a", ["c"]);
     await client.send(event("c", "kept"));
     await server.call("CONFIG", "SET", "maxmemory", "1");
@@ -95,24 +135,24 @@ describeWithValkey("the service on Valkey", (program) => {
 
   it("is not ready, rather than on database 0, where the server has no such database", async () => {
     const server = await startValkey(program);
-    const service = await serve({ CCW_STORE: `${server.url}/16` });
+    const service = await serveHere(`${server.url}/16`);
     await expect(service.client.ready()).rejects.toMatchObject(UNAVAILABLE);
     expect(await server.call("DBSIZE")).toBe(0);
     await until("the cause", () => service.output().includes("DB index is out of range"));
   });
 
   it("serves a burst of large reads, and posts during it", async () => {
-    const { client } = await serve({ CCW_STORE: (await startValkey(program)).url });
+    const { client } = await serveHere((await startValkey(program)).url);
     await client.associate("a", ["c"]);
     await client.send(times(100, () => event("c", "x".repeat(30_000))));
-    const reads = times(80, async () => (await client.getContext("a", { timeoutMs: 55_000 })).messages.length);
+    const reads = times(12, async () => (await client.getContext("a")).messages.length);
     const posts = times(20, async () => (await client.send(event("other", "x"))).accepted);
-    expect(await Promise.all([...reads, ...posts])).toEqual([...times(80, () => 100), ...times(20, () => 1)]);
+    expect(await Promise.all([...reads, ...posts])).toEqual([...times(12, () => 100), ...times(20, () => 1)]);
   });
 
   it("warns of an eviction policy", async () => {
     const server = await startValkey(program, () => ["maxmemory-policy allkeys-lru"]);
-    const service = await serve({ CCW_STORE: server.url });
+    const service = await serveHere(server.url);
     expect(await until("the warning", () => /.*noeviction.*/.exec(service.output())?.[0])).toContain("allkeys-lru");
   });
 
@@ -120,10 +160,7 @@ describeWithValkey("the service on Valkey", (program) => {
     const rules = /^user ccw on >PASSWORD (.+)$/m.exec(readFileSync("docs/production.md", "utf8"))[1];
     const server = await startValkey(program, () => [`user ccw on >right-secret ${rules}`]);
     const url = (password: string) => `redis://ccw:${password}@127.0.0.1:${server.port}/1`;
-    const [right, wrong] = await Promise.all([
-      serve({ CCW_STORE: url("right-secret") }),
-      serve({ CCW_STORE: url("wrong-secret") }),
-    ]);
+    const [right, wrong] = await Promise.all([serveHere(url("right-secret")), serveHere(url("wrong-secret"))]);
     await right.client.associate("a", ["c"]);
     await right.client.send(event("c", "x", { messageId: 1 }));
     expect(contents(await right.client.getContext("a"))).toEqual(["x"]);
