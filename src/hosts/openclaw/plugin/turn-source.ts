@@ -18,7 +18,8 @@ export async function nextTurn(
     const fresh = resets > resetsTold.service;
     const turn = await serviceTurn(plugin, agentId, { ...request, after: state.lastTurnId, fresh }, signal);
     if (turn) {
-      resetsTold.service = resets;
+      // A store that could not record the turn may not have recorded the reset either.
+      if (turn.turnId || !turn.text) resetsTold.service = resets;
       state.lastTurnId = turn.turnId ?? state.lastTurnId;
       return turn;
     }
