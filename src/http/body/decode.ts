@@ -18,9 +18,13 @@ export function strictDecoder(start: Uint8Array, charset = "utf-8"): (bytes: Uin
   };
 }
 
-export function decodeBody(bytes: Buffer, contentType = ""): string {
+export function bodyDecoder(bytes: Buffer, contentType = "") {
   const charset = /;\s*charset\s*=\s*"?([^\s";]+)/i.exec(contentType)?.[1];
-  return strictDecoder(bytes, charset && meantBy(charset, bytes))(bytes, true);
+  return strictDecoder(bytes, charset && meantBy(charset, bytes));
+}
+
+export function decodeBody(bytes: Buffer, contentType?: string): string {
+  return bodyDecoder(bytes, contentType)(bytes, true);
 }
 
 /** HTTP libraries label UTF-8 with their default charset, and Java's "UTF-16" is big-endian. Senders rely on both. */

@@ -1,12 +1,15 @@
 import { TypeCompiler } from "@sinclair/typebox/compiler";
-import { LIMITS } from "../../protocol/limits.ts";
+import { KiB, LIMITS } from "../../protocol/limits.ts";
 import { invalidField, printableKey, Refusal } from "../../protocol/problem.ts";
 import { QhorusEvent } from "../../protocol/schemas.ts";
 import type { NewMessage } from "../../window/message.ts";
 import { normalise, type Warn } from "../../window/normalise.ts";
 import { refusalOf } from "../validation.ts";
-import { ObjectReader } from "./object-reader.ts";
+import { bodyDecoder } from "./decode.ts";
+import { ObjectReader, type PlacedObject } from "./object-reader.ts";
 
+/** As one string, a large body would take twice its size again, until the next full collection. */
+const PART_BYTES = 48 * KiB;
 const schema = TypeCompiler.Compile(QhorusEvent);
 const KEY_BY_FOLDED = new Map(Object.keys(QhorusEvent.properties).map((key) => [key.toLowerCase(), key]));
 /** Qhorus would not send a refused post again, so a fault in one of these costs only the field. */
@@ -29,10 +32,9 @@ export interface Batch {
 }
 
 /** Reads the body of a post to the ingest route: all of it, or a `Refusal`. */
-export function readBatch(text: string): Batch {
+export function readBatch(body: Buffer, contentType?: string): Batch {
   const batch: Batch = { messages: [], places: [], ignored: 0, warnings: [] };
-  const reader = new ObjectReader();
-  reader.push(text, ({ value, index, line }) => {
+  const take = ({ value, index, line }: PlacedObject) => {
     if (index === LIMITS.batchMessages) {
       throw new Refusal("limit_exceeded", `a batch may hold at most ${LIMITS.batchMessages} messages`);
     }
@@ -44,7 +46,12 @@ export function readBatch(text: string): Batch {
     }
     batch.messages.push(message);
     batch.places.push(place);
-  });
+  };
+  const [reader, decode] = [new ObjectReader(), bodyDecoder(body, contentType)];
+  for (let start = 0, end = 0; start < body.length; start = end) {
+    end += Math.max(PART_BYTES, reader.heldChars);
+    reader.push(decode(body.subarray(start, end), end >= body.length), take);
+  }
   reader.end();
   return batch;
 }

@@ -35,7 +35,7 @@ export function rawBodyOf(request: FastifyRequest): Buffer {
   return Buffer.isBuffer(request.body) ? request.body : NO_BODY;
 }
 
-export function textOf(request: FastifyRequest): string {
+function textOf(request: FastifyRequest): string {
   return decodeBody(rawBodyOf(request), request.headers["content-type"]);
 }
 

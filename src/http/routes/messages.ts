@@ -3,9 +3,8 @@ import { LIMITS } from "../../protocol/limits.ts";
 import { IngestBody, IngestResult } from "../../protocol/schemas.ts";
 import type { Gate } from "../access/gate.ts";
 import { type Batch, readBatch } from "../body/events.ts";
-import { rawBodyOf, textOf } from "../body/receive.ts";
+import { rawBodyOf } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
-
 import { type App, json, REFUSALS } from "./describe.ts";
 
 export function messageRoutes(app: App, gate: Gate, metrics: Metrics): void {
@@ -21,10 +20,12 @@ export function messageRoutes(app: App, gate: Gate, metrics: Metrics): void {
         response: { 200: json("Stored", IngestResult), ...REFUSALS },
       },
       // Each event meets the schema as it is read, so that a refusal can name its line.
-      validatorCompiler: () => (text) => ({ value: readBatch(text) }),
+      validatorCompiler:
+        () =>
+        ({ bytes, type }) => ({ value: readBatch(bytes, type) }),
       preValidation(request, _reply, done) {
         gate.verifyBody(request, rawBodyOf(request));
-        (request as FastifyRequest).body = textOf(request);
+        (request as FastifyRequest).body = { bytes: rawBodyOf(request), type: request.headers["content-type"] };
         done();
       },
     },
