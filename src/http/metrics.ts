@@ -57,8 +57,8 @@ export class Metrics {
 
   countMessages(accepted: number, duplicates: number, ignored: number): void {
     this.#messages.inc({ outcome: "accepted" }, accepted);
-    this.#messages.inc({ outcome: "duplicate" }, duplicates);
-    this.#messages.inc({ outcome: "ignored" }, ignored);
+    if (duplicates > 0) this.#messages.inc({ outcome: "duplicate" }, duplicates);
+    if (ignored > 0) this.#messages.inc({ outcome: "ignored" }, ignored);
   }
 
   countLoss(cause: LossCause, count: number): void {

@@ -9,11 +9,12 @@ const COMMA = ",".charCodeAt(0);
 const CHUNK_BYTES = 192 * KiB;
 
 /** A window's JSON, made from the stored JSON of its messages without parsing any. */
-export function windowBody({ messages, channelIds: _, ...marks }: WindowRead): {
+export function windowBody(read: WindowRead): {
   body: string | Buffer | Readable;
   bytes: number;
 } {
-  const closing = `],${JSON.stringify(marks).slice(1)}`;
+  const { messages } = read;
+  const closing = `],${JSON.stringify({ ...read, messages: undefined, channelIds: undefined }).slice(1)}`;
   const bytes = OPENING.length + Math.max(0, roomFor(messages) - 1) + closing.length;
   if (messages.length === 0) return { body: OPENING + closing, bytes };
   if (bytes <= CHUNK_BYTES) return { body: joined(OPENING, messages, closing), bytes };

@@ -14,6 +14,7 @@ const contentRoom = new Uint8Array(LIMITS.contentBytes);
 /** Gives the fields of an event their one spelling, and keeps them within their limits. */
 export function normalise(event: QhorusEvent, warn: Warn, now = Date.now()): NewMessage {
   const { target, correlationId } = event;
+  const { content, truncated, cutDigest } = withinLimit((event.content ?? "").toWellFormed());
   return {
     channelId: parseId(event.channelId, "channelId"),
     senderId: parseId(event.senderId, "senderId"),
@@ -27,7 +28,9 @@ export function normalise(event: QhorusEvent, warn: Warn, now = Date.now()): New
     occurredAt: readTime(event.occurredAt, "occurredAt", warn),
     pinnedUntil: readPin(event.pinnedUntil, now, warn),
     replaces: event.replaces ?? undefined,
-    ...withinLimit((event.content ?? "").toWellFormed()),
+    content,
+    truncated,
+    cutDigest,
   };
 }
 

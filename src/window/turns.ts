@@ -18,7 +18,7 @@ export async function giveTurn(
 ): Promise<Turn> {
   const sessionKey = sessionKeyOf(agentId, request.session);
   for (;;) {
-    const view = await window.view(agentId, { ...effort, channelIds: request.channelIds ?? undefined, sessionKey });
+    const view = await window.view(agentId, { channelIds: request.channelIds ?? undefined, sessionKey, ...effort });
     const { turn, session, briefing } = takeTurn({
       agentId,
       request,
@@ -32,8 +32,10 @@ export async function giveTurn(
     if (!session) return turn;
     const given = briefing && {
       turn: {
-        ...turn,
         turnId: String(turn.turnId),
+        text: turn.text,
+        shown: turn.shown,
+        omitted: turn.omitted,
         session: request.session,
         shortened: briefing.shortened,
         unquoted: briefing.unquoted,
@@ -68,7 +70,11 @@ export async function confirm(window: TenantWindow, agentId: string, turnId: str
     const stored = await window.turns.session(agentId, sessionKey);
     const session = stored && confirmTurn(stored.session, turnId);
     if (!session) throw new Refusal("not_found", "this agent has no such turn", { field: "turnId" });
-    const outcome = await window.turns.save(agentId, sessionKey, { ...stored, session, confirmedTurnId: turnId });
+    const outcome = await window.turns.save(agentId, sessionKey, {
+      revision: stored.revision,
+      session,
+      confirmedTurnId: turnId,
+    });
     if (outcome !== "conflict") return session !== stored.session;
   }
 }

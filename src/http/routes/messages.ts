@@ -33,7 +33,8 @@ export function messageRoutes(app: App, gate: Gate, metrics: Metrics): void {
       const { messages, places, ignored, warnings } = request.body;
       const { accepted, duplicates, currentWindowSeq, outcomes } = await request.caller.window.append(messages);
       metrics.countMessages(accepted, duplicates, ignored);
-      warnings.push(...outcomes.flatMap((outcome, at) => outcome.warnings.map((text) => `${places[at]}: ${text}`)));
+      for (const [at, outcome] of outcomes.entries())
+        for (const text of outcome.warnings) warnings.push(`${places[at]}: ${text}`);
       const unlisted = warnings.splice(LIMITS.warnings).length;
       if (unlisted > 0) warnings.push(`and ${unlisted} more warnings`);
       return { accepted, duplicates, ignored, currentWindowSeq, warnings: warnings.length > 0 ? warnings : undefined };

@@ -31,11 +31,9 @@ export function turnRoutes(app: App, queue: ReadQueue, metrics: Metrics): void {
     },
     async (request) => {
       const { body, caller } = request;
-      const session = parseId(body.session, "session");
-      const channelIds = body.channelIds && parseIds(body.channelIds, "channelIds");
-      const turn = await queue.brief(request, (effort) =>
-        giveTurn(caller.window, agentIdOf(request), { ...body, session, channelIds }, effort),
-      );
+      body.session = parseId(body.session, "session");
+      if (body.channelIds) body.channelIds = parseIds(body.channelIds, "channelIds");
+      const turn = await queue.brief(request, (effort) => giveTurn(caller.window, agentIdOf(request), body, effort));
       metrics.countTurn(turn.turnId ? "given" : turn.text ? "unrecorded" : "empty");
       return turn;
     },

@@ -29,8 +29,10 @@ export function windowRoutes(app: App, queue: ReadQueue, waitingRoom: WaitingRoo
       const { window, revoked } = request.caller;
       const { since = 0, epoch, limit = LIMITS.replyMessages.default, waitMs } = request.query;
       const isWaiting = Boolean(waitMs);
-      const query = { since, epoch: epoch || null, limit, withChannels: isWaiting };
-      const readOnce = () => queue.read(request, isWaiting, (effort) => window.read(agentId, { ...query, ...effort }));
+      const readOnce = () =>
+        queue.read(request, isWaiting, (effort) =>
+          window.read(agentId, { since, epoch: epoch || null, limit, withChannels: isWaiting, ...effort }),
+        );
       const read = await (waitMs
         ? waitingRoom.read({ window, agentId, since, readOnce }, waitMs, request.raw, revoked)
         : readOnce());

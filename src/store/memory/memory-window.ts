@@ -50,7 +50,8 @@ export class MemoryWindow implements TenantWindow {
   async append(messages: readonly NewMessage[]): Promise<Appended> {
     const appended = await this.#tenant.write((state) => {
       const now = state.receive();
-      const outcomes = messages.map((message) => state.ring.append(message, now));
+      const receivedAt = new Date(now).toISOString();
+      const outcomes = messages.map((message) => state.ring.append(message, now, receivedAt));
       return appendedOf(outcomes, state.ring.currentSeq);
     });
     if (appended.accepted > 0)
@@ -66,10 +67,11 @@ export class MemoryWindow implements TenantWindow {
     const { state, origin } = this.#tenant;
     const isYoung = state.settle() - origin.startedAt < this.#options.ttlMs;
     return {
-      ...readView(state, this.#parsed, agentId, query),
-      ...origin,
+      epoch: origin.epoch,
+      earlierEpochs: origin.earlierEpochs,
       startedAt: isYoung ? origin.startedAt : undefined,
       stored: state.sessions.get(agentId, query.sessionKey ?? ""),
+      ...readView(state, this.#parsed, agentId, query),
     };
   }
 

@@ -78,9 +78,10 @@ function sourcesOf({ ring }: TenantState, grants: readonly Grant[]): Source[] {
 }
 
 function headsOf(sources: Source[], since: number): Head[] {
-  return sources.flatMap(({ channel: { newest }, tags }) =>
-    newest && newest.seq > since ? { entry: newest, tags } : [],
-  );
+  const heads: Head[] = [];
+  for (const { channel, tags } of sources)
+    if (channel.newest && channel.newest.seq > since) heads.push({ entry: channel.newest, tags });
+  return heads;
 }
 
 function highest(

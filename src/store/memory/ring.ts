@@ -34,13 +34,13 @@ export class Ring {
   }
 
   /** Stores the message unless it is a duplicate. `now` never goes back, and `settle` has had it. */
-  append(message: NewMessage, now: number): Outcome {
+  append(message: NewMessage, now: number, receivedAt: string): Outcome {
     const channel = this.#channel(message.channelId);
     const original = originalOf(message, channel);
     if (original) return { windowSeq: original.seq, isDuplicate: true, warnings: [] };
 
     const warnings: string[] = [];
-    const record: MessageRecord = { windowSeq: ++this.currentSeq, receivedAt: new Date(now).toISOString(), ...message };
+    const record: MessageRecord = { windowSeq: ++this.currentSeq, receivedAt, ...message };
     const earlier = message.replaces === undefined ? undefined : channel.find(message.replaces);
     if (earlier && mayReplace(message, decodeMessage(earlier.json))) {
       this.#unpin(earlier);

@@ -98,7 +98,7 @@ export class Sessions {
   }
 }
 
-function heldOf({ session, ...keys }: SessionRecord): Held {
+function heldOf({ agentId, sessionKey, revision, session }: SessionRecord): Held {
   const json = JSON.stringify(session);
-  return { ...keys, json, cost: recordCost(Buffer.byteLength(json), [keys.agentId]) };
+  return { agentId, sessionKey, revision, json, cost: recordCost(Buffer.byteLength(json), [agentId]) };
 }
