@@ -12,7 +12,6 @@ import type { Metrics } from "../http/metrics.ts";
 import { FolderError } from "../store/memory/folder/folder-error.ts";
 import { MemoryStore } from "../store/memory/memory-store.ts";
 import type { StoreOptions, WindowStore } from "../window/store.ts";
-import { createBufferCollector } from "./heap.ts";
 
 /** How long requests in progress get to finish at shutdown. */
 const SHUTDOWN_GRACE_MS = 2500;
@@ -27,17 +26,13 @@ export interface Service {
 /** Wires the store to the API and listens. Throws a `SettingError` for anything that the operator must fix. */
 export async function startService(settings: Settings, logger: Logger, metrics: Metrics): Promise<Service> {
   const access = loadAccessPolicy(settings);
-  const collectBuffers = settings.store === "memory" ? createBufferCollector() : undefined;
   const store = await openStore(settings, logger, {
     channelCapacity: settings.channelCapacity,
     maxBytes: settings.maxBytes,
     ttlMs: settings.ttl,
     // Those who run Valkey have sized it without a history.
     historyMs: settings.history ?? (settings.store === "memory" ? settings.ttl : 0),
-    onLoss(cause, count) {
-      metrics.countLoss(cause, count);
-      if (cause === "bytes") collectBuffers?.();
-    },
+    onLoss: (cause, count) => metrics.countLoss(cause, count),
   });
   const app = await buildApp({ store, access, metrics, logger });
   try {
