@@ -1,3 +1,5 @@
+import type { AgentGrants } from "./types.ts";
+
 /** The tag that lets an agent post on a channel. `*` does not stand for it. */
 export const CAN_POST = "can:post";
 
@@ -11,4 +13,13 @@ export function chatChannel(conversationId: string): string {
 /** Outsiders hear what agents read on such a channel, so nothing may get there by accident. */
 export function isChatChannel(channelId: string): boolean {
   return channelId.startsWith(CHAT);
+}
+
+/** A channel may be called "constructor", which every object has. */
+export function tagsOn(agent: AgentGrants | null | undefined, channelId: string): string[] {
+  return (agent && Object.hasOwn(agent.tagsByChannel, channelId) && agent.tagsByChannel[channelId]) || [];
+}
+
+export function mayPost(agent: AgentGrants | null | undefined, channelId: string): boolean {
+  return tagsOn(agent, channelId).includes(CAN_POST);
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { CAN_POST } from "../../protocol/speaking.ts";
+import { CAN_POST, tagsOn } from "../../protocol/speaking.ts";
 import { idArgument, idArguments } from "../../terminal/arguments.ts";
 import { type ConnectionOptions, clientCommand, connect } from "../../terminal/connection.ts";
 import { examples } from "../../terminal/help.ts";
@@ -33,10 +33,9 @@ export function addAssociate(program: Command): void {
       const tags = options.post ? [...(options.tag ?? []), CAN_POST] : options.tag;
       const association = await withinRateLimit(() => client.associate(agentId, channelIds, { tags }));
       if (options.json) return printJson(association);
-      const tagsByChannel = new Map(Object.entries(association.tagsByChannel));
       const lines = association.channelIds.map((id) => {
-        const held = tagsByChannel.get(id);
-        return `  ${id}${held ? ` (${held.join(", ")})` : ""}`;
+        const held = tagsOn(association, id);
+        return `  ${id}${held.length > 0 ? ` (${held.join(", ")})` : ""}`;
       });
       await print(
         [`${association.agentId} reads ${counted(lines.length, "channel")}:`, ...lines].map(oneLine).join("\n"),

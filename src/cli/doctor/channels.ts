@@ -1,7 +1,7 @@
 import type { ChannelClient } from "../../client/client.ts";
 import { HttpError } from "../../client/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import { CAN_POST, isChatChannel } from "../../protocol/speaking.ts";
+import { isChatChannel, mayPost, tagsOn } from "../../protocol/speaking.ts";
 import type { AgentGrants, ChannelReport } from "../../protocol/types.ts";
 import { type Finding, fault, ok, skipped, warning } from "../../terminal/finding.ts";
 import { counted, shellWord } from "../../terminal/output.ts";
@@ -24,18 +24,16 @@ export async function* checkChannels(client: ChannelClient, agent?: AgentGrants)
   for (const report of having("misspelt")) yield mistakenChannel(report, agent);
   const unread = having("unread");
   if (unread.length > 0) {
-    yield warning("channels", `messages have no reader on ${some(unread)}`, "ccw associate AGENT CHANNEL...");
+    yield warning("channels", `messages have no reader on ${firstIds(unread)}`, "ccw associate AGENT CHANNEL...");
   }
   // Where the agents themselves speak, silence is how every team begins.
-  const awaited = having("silent").filter(
-    ({ channelId: id }) => isChatChannel(id) || tagsOn(id, agent).includes(CAN_POST),
-  );
+  const awaited = having("silent").filter(({ channelId: id }) => isChatChannel(id) || mayPost(agent, id));
   const silent = having("silent").filter((report) => !awaited.includes(report));
-  if (awaited.length > 0) yield ok("channels", `nothing was posted yet on ${some(awaited)}`);
+  if (awaited.length > 0) yield ok("channels", `nothing was posted yet on ${firstIds(awaited)}`);
   if (silent.length > 0) {
     // One quiet channel among busy ones is normal, such as a case's oversight channel.
     const finding = silent.length === agent?.channelIds.length ? fault : warning;
-    yield finding("channels", `no message has come for the readers of ${some(silent)}`, CHECK_SENDERS);
+    yield finding("channels", `no message has come for the readers of ${firstIds(silent)}`, CHECK_SENDERS);
   }
   const unlisted = list.total - list.channels.length;
   if (unlisted > 0) yield warning("channels", `${counted(unlisted, "more channel")} with a problem`, "name an agent");
@@ -65,20 +63,16 @@ function mistakenChannel({ channelId: given, meant: candidates }: ChannelReport,
   const isOtherCase = meant.toLowerCase() === given.toLowerCase();
   const relation = isOtherCase ? "differs only in case from" : "is the name, not the id, of";
   const agentId = agent?.agentId ?? "AGENT";
-  const tagFlags = tagsOn(given, agent).flatMap((tag) => ["--tag", tag]);
+  const tagFlags = tagsOn(agent, given).flatMap((tag) => ["--tag", tag]);
   const fix = `${command("associate", agentId, meant, ...tagFlags)} && ${command("dissociate", agentId, given)}`;
   return fault("channels", `${given} has no messages: it ${relation} the channel ${meant}`, fix);
-}
-
-function tagsOn(channelId: string, agent?: AgentGrants): string[] {
-  return (agent && Object.hasOwn(agent.tagsByChannel, channelId) && agent.tagsByChannel[channelId]) || [];
 }
 
 function command(...words: string[]): string {
   return `ccw ${words.map(shellWord).join(" ")}`;
 }
 
-function some(reports: ChannelReport[]): string {
+function firstIds(reports: ChannelReport[]): string {
   const named = reports.slice(0, 5).map(({ channelId }) => channelId);
   return named.join(", ") + (reports.length > named.length ? ` and ${reports.length - named.length} more` : "");
 }

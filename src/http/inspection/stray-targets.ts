@@ -1,4 +1,5 @@
 import { LIMITS } from "../../protocol/limits.ts";
+import { tagsOn } from "../../protocol/speaking.ts";
 import type { ChannelReport, WindowMessage } from "../../protocol/types.ts";
 import type { TenantWindow } from "../../window/store.ts";
 import { EVERY_TARGET, isVisible } from "../../window/visibility.ts";
@@ -26,10 +27,7 @@ export async function* strayTargetsOf(
     const { items, next } = await window.listAssociations({ channelId, limit: LIMITS.pageItems.max });
     // The one that is meant may be among the readers that were not listed.
     if (next !== null || items.length === 0) continue;
-    const readers = items.map(({ agentId, tagsByChannel }) => ({
-      agentId,
-      tags: new Map(Object.entries(tagsByChannel)).get(channelId) ?? [],
-    }));
+    const readers = items.map((agent) => ({ agentId: agent.agentId, tags: tagsOn(agent, channelId) }));
     const strays = [...targets.values()].slice(0, TARGETS_CHECKED).flatMap((found) => asStray(found, readers) ?? []);
     yield [channelId, strays.slice(0, TARGETS_NAMED)];
   }

@@ -1,7 +1,7 @@
 import type { ChannelClient } from "../../../client/client.ts";
 import { ChannelClientError, HttpError } from "../../../client/errors.ts";
 import { canonicalId } from "../../../protocol/ids.ts";
-import { chatChannel, isChatChannel } from "../../../protocol/speaking.ts";
+import { chatChannel, isChatChannel, mayPost } from "../../../protocol/speaking.ts";
 import type { Association } from "../../../protocol/types.ts";
 import { connect } from "../../../terminal/connection.ts";
 import { orDenial } from "../../../terminal/denial.ts";
@@ -13,7 +13,6 @@ import { isMissingRoute } from "../plugin/parts.ts";
 import { type PluginSettings, replyChannelOf } from "../plugin/settings.ts";
 import { ENTRY_PATH } from "./config.ts";
 import { postingDenial, remedyForDenial } from "./roles.ts";
-import { mayPost } from "./team.ts";
 
 /** The links from an agent's words to a channel: the token's role, the tag, and each shared chat's channel. */
 export async function* checkSpeaking(

@@ -1,8 +1,7 @@
 import { ChannelClient } from "../../../client/client.ts";
 import { directFetch } from "../../../client/direct-fetch.ts";
 import { HttpError } from "../../../client/errors.ts";
-import { CAN_POST } from "../../../protocol/speaking.ts";
-import type { Association } from "../../../protocol/types.ts";
+import { CAN_POST, mayPost } from "../../../protocol/speaking.ts";
 import { connect } from "../../../terminal/connection.ts";
 import { ANY_AGENT, orDenial } from "../../../terminal/denial.ts";
 import { givenToken } from "../../../terminal/environment.ts";
@@ -12,11 +11,6 @@ import { withinRateLimit } from "../../../terminal/rate-limit.ts";
 import { isMissingRoute } from "../plugin/parts.ts";
 import { postingDenial, remedyForDenial } from "./roles.ts";
 import type { Step } from "./setup-plan.ts";
-
-export function mayPost(association: Association | null, channelId: string): boolean {
-  const tags = new Map(Object.entries(association?.tagsByChannel ?? {})).get(channelId);
-  return tags?.includes(CAN_POST) ?? false;
-}
 
 export interface TeamPlan {
   steps: Step[];
