@@ -18,7 +18,7 @@ export function addHostSetup(program: Command): void {
     .option("--remove", "take the hooks and the MCP server out again")
     .addHelpText("after", examples("ccw setup claude-code reviewer", "ccw setup gemini tester --remove --yes"))
     .action(async (hostName: string, agentId: string, { url, yes, remove }, command: Command) => {
-      const { setUp } = await import("./setup/set-up.ts");
+      const { setUp } = await import("./setup/setup.ts");
       const isUrlGiven = command.getOptionValueSource("url") !== "default";
       await setUp({ hostName, host: HOSTS.get(hostName) as Host, agentId, url }, { isUrlGiven, yes, remove });
     });

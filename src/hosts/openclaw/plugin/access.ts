@@ -3,7 +3,7 @@ import { conversationAt, conversationOfSession, sharedChannelOf } from "./chats.
 import { matchesAny } from "./globs.ts";
 import type { RunContext } from "./host.ts";
 import { blankState, rememberedState, type SessionState } from "./memory.ts";
-import type { Plugin } from "./parts.ts";
+import type { Plugin } from "./plugin.ts";
 
 const SUBAGENT = /^(agent:[^:]+:)?subagent:/i;
 /** `sessions_spawn` can also start sessions of these kinds, and so can a person. */

@@ -6,7 +6,7 @@ import { exposureReporter } from "./exposure.ts";
 import type { HookPolicy, HostLogger, PluginApi, RunContext } from "./host.ts";
 import { PLUGIN } from "./identity.ts";
 import { memoryFor } from "./memory.ts";
-import { type Plugin, reasonOf } from "./parts.ts";
+import { type Plugin, reasonOf } from "./plugin.ts";
 import { type PluginSettings, readPluginSettings } from "./settings.ts";
 import { shareChatMessage, shareReply } from "./sharing.ts";
 import { buildTool, noteToolPolicy } from "./tools.ts";

@@ -1,4 +1,4 @@
-import { TOOLS } from "../../../tools/tools.ts";
+import { TOOL_NAMES } from "../../../tools/tools.ts";
 import { PLUGIN } from "./identity.ts";
 import { PluginSettings } from "./settings.ts";
 
@@ -12,9 +12,9 @@ export function manifest(version: string): object {
     // With an owner, a reference that cannot be resolved costs the briefings and not the gateway's start.
     configContracts: { secretInputs: { paths: [{ path: "token", expected: "string", ownerKind: "capability" }] } },
     uiHints: { token: { label: "Token", sensitive: true } },
-    contracts: { tools: TOOLS.map(({ name }) => name) },
+    contracts: { tools: TOOL_NAMES },
     // These profiles leave out any plugin's tool that does not ask to be in them.
-    toolMetadata: Object.fromEntries(TOOLS.map(({ name }) => [name, { profiles: ["coding", "messaging"] }])),
+    toolMetadata: Object.fromEntries(TOOL_NAMES.map((name) => [name, { profiles: ["coding", "messaging"] }])),
   };
 }
 

@@ -44,7 +44,7 @@ const shared = globalThis as { [KEY]?: Map<string, GatewayMemory> };
 
 export function memoryFor(baseUrl: string): GatewayMemory {
   shared[KEY] ??= new Map();
-  return entryOf(shared[KEY], baseUrl, () => ({
+  return getOrAdd(shared[KEY], baseUrl, () => ({
     sessionsByAgent: new Map(),
     parents: new LRUCache<string, string>({ max: SUBAGENTS }),
     associated: new Set<string>(),
@@ -54,15 +54,15 @@ export function memoryFor(baseUrl: string): GatewayMemory {
 
 export function rememberedState({ sessionsByAgent }: GatewayMemory, agentId: string, sessionKey = ""): SessionState {
   const newSessions = () => new LRUCache<string, SessionState>({ max: LIMITS.sessionsPerAgent });
-  const sessions = entryOf(sessionsByAgent, agentId, newSessions);
-  return entryOf<SessionState>(sessions, sessionKey, blankState);
+  const sessions = getOrAdd(sessionsByAgent, agentId, newSessions);
+  return getOrAdd<SessionState>(sessions, sessionKey, blankState);
 }
 
 export function blankState(): SessionState {
   return { resets: 0, resetsTold: { service: 0, local: 0 } };
 }
 
-function entryOf<T>(
+function getOrAdd<T>(
   map: { get(key: string): T | undefined; set(key: string, value: T): unknown },
   key: string,
   create: () => T,

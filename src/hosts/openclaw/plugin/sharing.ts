@@ -8,7 +8,7 @@ import { accessOf, agentOfSession, stateOf } from "./access.ts";
 import { conversationAt, sharedChannelOf } from "./chats.ts";
 import { isFailure } from "./history.ts";
 import type { OutputEvent, RunContext, SentContext, SentEvent } from "./host.ts";
-import { type Plugin, reasonOf } from "./parts.ts";
+import { type Plugin, reasonOf } from "./plugin.ts";
 import { replyChannelOf } from "./settings.ts";
 
 /** The pauses add up to 3.75 s, which outlasts a restart of the service. */

@@ -2,7 +2,7 @@ import { channelRead } from "../../../tools/channel-read.ts";
 import type { Tool, ToolBackend } from "../../../tools/tool.ts";
 import { accessOf, stateOf } from "./access.ts";
 import type { HostTool, RunContext, ToolFactoryContext } from "./host.ts";
-import { type Plugin, reasonOf } from "./parts.ts";
+import { type Plugin, reasonOf } from "./plugin.ts";
 import { obstacleTo } from "./tool-policy.ts";
 
 /** OpenClaw builds a tool before each run's prompt, unless the agent's profile or a deny list rules it out. */

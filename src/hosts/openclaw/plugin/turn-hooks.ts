@@ -5,7 +5,7 @@ import { accessOf, stateOf } from "./access.ts";
 import { endsInNewAnswer, isFailure, isNewAnswer, lastAnswerAt, noteLostHistory } from "./history.ts";
 import type { Injection, OutputEvent, PromptEvent, RunContext } from "./host.ts";
 import type { SessionState } from "./memory.ts";
-import { type Plugin, reasonOf } from "./parts.ts";
+import { type Plugin, reasonOf } from "./plugin.ts";
 import { hasReadTool } from "./tools.ts";
 import { confirmAnswered, nextTurn } from "./turn-source.ts";
 

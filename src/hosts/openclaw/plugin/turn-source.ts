@@ -1,8 +1,9 @@
+import { isMissingRoute } from "../../../client/errors.ts";
 import type { Turn, TurnRequest } from "../../../protocol/types.ts";
 import { confirmTurn } from "../../../turn/session.ts";
 import { localTurn } from "./local-turn.ts";
 import type { SessionState } from "./memory.ts";
-import { isMissingRoute, type Plugin, reasonOf } from "./parts.ts";
+import { type Plugin, reasonOf } from "./plugin.ts";
 
 /** From the service if it gives turns, else made here. Gives undefined where local mode has nothing for this turn. */
 export async function nextTurn(

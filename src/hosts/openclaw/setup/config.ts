@@ -25,7 +25,8 @@ export interface GatewayConfig extends RoutingConfig, ToolConfig {
 }
 
 /** OpenClaw shows one section at a time, and takes seconds for each. */
-export async function readConfig(...sections: (keyof GatewayConfig)[]): Promise<GatewayConfig> {
+export async function readConfig(): Promise<GatewayConfig> {
+  const sections = ["plugins", "agents", "tools", "session", "bindings"];
   const read = async (name: string) => [name, await openclawJson(["config", "get", name], /\bunset\b|path not found/i)];
   return Object.fromEntries(await Promise.all(sections.map(read)));
 }

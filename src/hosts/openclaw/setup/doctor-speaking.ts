@@ -1,5 +1,5 @@
 import type { ChannelClient } from "../../../client/client.ts";
-import { ChannelClientError, HttpError } from "../../../client/errors.ts";
+import { ChannelClientError, HttpError, isMissingRoute } from "../../../client/errors.ts";
 import { canonicalId } from "../../../protocol/ids.ts";
 import { chatChannel, isChatChannel, mayPost } from "../../../protocol/speaking.ts";
 import type { Association } from "../../../protocol/types.ts";
@@ -9,7 +9,6 @@ import { givenToken } from "../../../terminal/environment.ts";
 import { type Finding, fault, ok, skipped, warning } from "../../../terminal/finding.ts";
 import { shellWord } from "../../../terminal/output.ts";
 import { isGlob, matchesAny } from "../plugin/globs.ts";
-import { isMissingRoute } from "../plugin/parts.ts";
 import { type PluginSettings, replyChannelOf } from "../plugin/settings.ts";
 import { ENTRY_PATH } from "./config.ts";
 import { postingDenial, remedyForDenial } from "./roles.ts";

@@ -4,11 +4,12 @@ import { needsToken } from "../../../terminal/denial.ts";
 import { DEFAULT_URL } from "../../../terminal/environment.ts";
 import { type Finding, fault, ok, skipped, warning } from "../../../terminal/finding.ts";
 import { shellWord } from "../../../terminal/output.ts";
+import { TOOL_NAMES } from "../../../tools/tools.ts";
 import { agentIdsOf, banOn, ENTRY_PATH, entryOf, type PluginEntry, readConfig, settingsOf } from "./config.ts";
 import { checkSpeaking } from "./doctor-speaking.ts";
 import { type Inspection, inspectPlugin, isCurrentBuild, whyNoHook } from "./installation.ts";
 import { OpenClawMissing, OpenClawRefusal } from "./program.ts";
-import { exposedGroups, TOOL_NAMES, withheldTools } from "./warnings.ts";
+import { exposedGroups, withheldTools } from "./warnings.ts";
 
 const SETUP = "ccw openclaw setup";
 /** OpenClaw rewrites any other id, so the plugin would never ask for it. */
@@ -16,7 +17,7 @@ const OPENCLAW_AGENT_ID = /^[a-z0-9_][a-z0-9_-]{0,63}$/;
 
 export async function* checkPlugin(serviceUrl: string, agentId: string | undefined): AsyncGenerator<Finding> {
   try {
-    const config = await readConfig("plugins", "agents", "tools", "session", "bindings");
+    const config = await readConfig();
     const inspection = await inspectPlugin();
     const setup = serviceUrl === DEFAULT_URL ? SETUP : `${SETUP} --url ${shellWord(serviceUrl)}`;
     if (!inspection) return yield fault("plugin", "it is not installed in OpenClaw", setup);

@@ -1,7 +1,6 @@
 import type { ChannelClient } from "../../../client/client.ts";
-import { HttpError } from "../../../client/errors.ts";
+import { HttpError, isMissingRoute } from "../../../client/errors.ts";
 import { orDenial } from "../../../terminal/denial.ts";
-import { isMissingRoute } from "../plugin/parts.ts";
 
 /** Why the client's token may not post as this agent, if so. The trial is confined to no channel, so it stores nothing. */
 export async function postingDenial(client: ChannelClient, agentId: string): Promise<HttpError | undefined> {

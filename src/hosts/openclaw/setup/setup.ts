@@ -22,7 +22,7 @@ export async function setUp(options: SetupOptions, isUrlGiven: boolean): Promise
   const chats = [...new Set(options.shareChat)];
   const channelIds = [...new Set(options.team), ...chats.map(chatChannel)];
   await print("Reading OpenClaw's configuration…");
-  const config = await readConfig("plugins", "agents", "tools", "session", "bindings");
+  const config = await readConfig();
   refuseIfFutile(config, chats);
   const agentIds = agentIdsOf(config);
   const present = entryOf(config).config ?? {};

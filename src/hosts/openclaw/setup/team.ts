@@ -1,6 +1,6 @@
 import { ChannelClient } from "../../../client/client.ts";
 import { directFetch } from "../../../client/direct-fetch.ts";
-import { HttpError } from "../../../client/errors.ts";
+import { HttpError, isMissingRoute } from "../../../client/errors.ts";
 import { CAN_POST, mayPost } from "../../../protocol/speaking.ts";
 import { connect } from "../../../terminal/connection.ts";
 import { ANY_AGENT, orDenial } from "../../../terminal/denial.ts";
@@ -8,7 +8,6 @@ import { givenToken } from "../../../terminal/environment.ts";
 import { EXIT, Failure } from "../../../terminal/failure.ts";
 import { say } from "../../../terminal/output.ts";
 import { withinRateLimit } from "../../../terminal/rate-limit.ts";
-import { isMissingRoute } from "../plugin/parts.ts";
 import { postingDenial, remedyForDenial } from "./roles.ts";
 import type { Step } from "./setup-plan.ts";
 

@@ -1,12 +1,10 @@
 // Settings of OpenClaw that work against the plugin. Each may be intended, so they are reported and never changed.
 
 import { type Finding, warning } from "../../../terminal/finding.ts";
-import { TOOLS } from "../../../tools/tools.ts";
+import { TOOL_NAMES } from "../../../tools/tools.ts";
 import { groupExposures } from "../plugin/exposure.ts";
 import { obstacleTo } from "../plugin/tool-policy.ts";
 import { type GatewayConfig, settingsOf } from "./config.ts";
-
-export const TOOL_NAMES = TOOLS.map(({ name }) => name);
 
 export function exposedGroups(config: GatewayConfig): Finding[] {
   return groupExposures(config, settingsOf(config).skipSessions).map(({ detail, fix }) =>

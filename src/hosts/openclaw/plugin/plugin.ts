@@ -1,5 +1,4 @@
 import type { ChannelClient } from "../../../client/client.ts";
-import { HttpError } from "../../../client/errors.ts";
 import type { HostConfig, HostLogger } from "./host.ts";
 import type { GatewayMemory } from "./memory.ts";
 import type { PluginSettings } from "./settings.ts";
@@ -20,9 +19,4 @@ export interface Plugin {
 
 export function reasonOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
-}
-
-/** As an earlier release and the Java original answer. */
-export function isMissingRoute(error: unknown): boolean {
-  return error instanceof HttpError && [404, 405].includes(error.status);
 }
