@@ -10,7 +10,8 @@ import { LIMITS, type Limits } from "../protocol/limits.ts";
 import { Refusal } from "../protocol/problem.ts";
 import type { WindowStore } from "../window/store.ts";
 import { WaitingRoom } from "../window/waiting-room.ts";
-import { type Caller, Gate } from "./access/gate.ts";
+import type { Caller } from "./access/callers.ts";
+import { Gate } from "./access/gate.ts";
 import type { AccessPolicy } from "./access/policy.ts";
 import { limitRate } from "./access/rate-limit.ts";
 import { receiveRawBodies } from "./body/receive.ts";
@@ -82,7 +83,7 @@ export async function buildApp({
   if (access.rateLimit !== undefined) await limitRate(app, access.rateLimit);
   await beforeRoutes?.(app);
 
-  messageRoutes(app, gate, metrics);
+  messageRoutes(app, metrics);
   windowRoutes(app, queue, waitingRoom, metrics);
   turnRoutes(app, queue, metrics);
   speakingRoutes(app, queue, metrics);

@@ -7,8 +7,6 @@ import { refuseForeignPage } from "./origin.ts";
 import { type AccessPolicy, DEFAULT_TENANT, hasRole, type Role, type TokenEntry } from "./policy.ts";
 import { checkSignature, SIGNATURE_HEADER } from "./signature.ts";
 
-export type { Caller };
-
 declare module "fastify" {
   interface FastifyContextConfig {
     /** Who may call the route. A route that does not say is for admins only. */

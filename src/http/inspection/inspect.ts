@@ -6,12 +6,13 @@ import { sessionKeyOf } from "../../turn/session.ts";
 import { takeTurn } from "../../turn/turn.ts";
 import type { Effort, StoreView, TenantWindow } from "../../window/store.ts";
 import type { TurnRecord } from "../../window/turn-store.ts";
+import { findProblems } from "./channel-problems.ts";
 import { lossesOf, withoutChannels } from "./losses.ts";
 import { pastMarks, previewMarks } from "./marks.ts";
 import { MessageSearch } from "./message-search.ts";
 import { countShowings, quotedBy, readHistory, summaryOf } from "./past-turns.ts";
-import { findProblems, peekAt, surveyChannels } from "./problems.ts";
 import { nearAgents } from "./spelling.ts";
+import { peekAt, surveyChannels } from "./survey.ts";
 import { closedRows, describeChannels, firstRows, isLeftOut, type Row, visibleRows } from "./timeline.ts";
 
 export interface Question extends InspectionRequest {

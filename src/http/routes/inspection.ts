@@ -13,8 +13,9 @@ import {
 } from "../../protocol/schemas.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody } from "../body/receive.ts";
+import { findProblems } from "../inspection/channel-problems.ts";
 import { inspect } from "../inspection/inspect.ts";
-import { findProblems, peekAt, surveyChannels } from "../inspection/problems.ts";
+import { peekAt, surveyChannels } from "../inspection/survey.ts";
 import type { ReadQueue } from "../read-queue.ts";
 import { type App, json, REFUSALS } from "./describe.ts";
 

@@ -1,13 +1,12 @@
 import type { FastifyRequest } from "fastify";
 import { LIMITS } from "../../protocol/limits.ts";
 import { IngestBody, IngestResult } from "../../protocol/schemas.ts";
-import type { Gate } from "../access/gate.ts";
 import { type Batch, readBatch } from "../body/events.ts";
 import { rawBodyOf } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
 import { type App, json, REFUSALS } from "./describe.ts";
 
-export function messageRoutes(app: App, gate: Gate, metrics: Metrics): void {
+export function messageRoutes(app: App, metrics: Metrics): void {
   app.post<{ Body: Batch }>(
     "/messages",
     {
@@ -24,7 +23,7 @@ export function messageRoutes(app: App, gate: Gate, metrics: Metrics): void {
         () =>
         ({ bytes, type }) => ({ value: readBatch(bytes, type) }),
       preValidation(request, _reply, done) {
-        gate.verifyBody(request, rawBodyOf(request));
+        app.gate.verifyBody(request, rawBodyOf(request));
         (request as FastifyRequest).body = { bytes: rawBodyOf(request), type: request.headers["content-type"] };
         done();
       },

@@ -5,8 +5,8 @@ import { AgentPath, PostRequest, PostResult, SearchRequest, SearchResult } from 
 import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
 import { Abandoned, type ReadQueue } from "../read-queue.ts";
+import { speakingAgent } from "../speaking/agent.ts";
 import { type App, answer, json, noContent, REFUSALS } from "./describe.ts";
-import { speakingAgent } from "./speaking-agent.ts";
 
 const JsonRpc = Type.Object({}, { description: "One JSON-RPC message" });
 

@@ -1,39 +1,11 @@
-import { setImmediate } from "node:timers/promises";
-import { LIMITS } from "../../protocol/limits.ts";
 import type { ChannelReport, ChannelSummary, WindowMessage } from "../../protocol/types.ts";
-import type { PeekQuery, TenantWindow } from "../../window/store.ts";
+import type { TenantWindow } from "../../window/store.ts";
 import { folded } from "./spelling.ts";
 import { strayTargetsOf } from "./stray-targets.ts";
+import { surveyChannels } from "./survey.ts";
 
 const WORST_FIRST: ChannelReport["problem"][] = ["stray_target", "misspelt", "unread", "silent"];
 const MEANINGS_NAMED = 5;
-
-/** The tenant's channels by id, up to the limit. */
-export async function surveyChannels(window: TenantWindow): Promise<ChannelSummary[]> {
-  const channels: ChannelSummary[] = [];
-  let after: string | undefined;
-  do {
-    const { items, next } = await window.listChannels({ after, limit: LIMITS.pageItems.max });
-    channels.push(...items);
-    after = next ?? undefined;
-    // The memory store takes no I/O, so no other caller would get in meanwhile.
-    await setImmediate();
-  } while (after !== undefined && channels.length < LIMITS.surveyedChannels);
-  return channels;
-}
-
-/** The newest messages of these channels, in one read for as many as an agent may have. */
-export async function* peekAt(
-  window: TenantWindow,
-  channels: ChannelSummary[],
-  query?: PeekQuery,
-): AsyncGenerator<WindowMessage[]> {
-  const channelIds = channels.filter(({ messageCount }) => messageCount > 0).map(({ channelId }) => channelId);
-  while (channelIds.length > 0) {
-    yield await window.peek(channelIds.splice(0, LIMITS.channelsPerAgent), query);
-    await setImmediate();
-  }
-}
 
 export interface Checkup {
   channels: ChannelSummary[];

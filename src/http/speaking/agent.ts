@@ -10,7 +10,7 @@ import { agentIdOf } from "../access/gate.ts";
 import { hasRole } from "../access/policy.ts";
 import type { Metrics } from "../metrics.ts";
 import type { ReadQueue } from "../read-queue.ts";
-import { channelToPostTo, findSender, oneChannel } from "./speaking-names.ts";
+import { channelToPostTo, findSender, oneChannel } from "./names.ts";
 
 /** Searches and posts as the agent in a request's path, for the routes and for MCP alike. */
 export function speakingAgent(request: FastifyRequest, queue: ReadQueue, metrics: Metrics) {
