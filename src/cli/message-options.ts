@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { LIMITS } from "../protocol/limits.ts";
+import { LIMITS, LONGEST_PIN_DAYS } from "../protocol/limits.ts";
 import { durationArgument, idArgument, seqArgument } from "../terminal/arguments.ts";
 
-const pinArgument = durationArgument(LIMITS.pinMs, `2h or 7d, up to ${LIMITS.pinMs / 86_400_000}d`);
+const pinArgument = durationArgument(LIMITS.pinMs, `2h or 7d, up to ${LONGEST_PIN_DAYS}d`);
 
 /** What `send` and `post` can both say about a message. */
 export interface MessageOptions {

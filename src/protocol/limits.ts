@@ -1,5 +1,6 @@
 export const KiB = 1024;
 export const MiB = 1024 * KiB;
+export const LONGEST_PIN_DAYS = 90;
 
 /** Every fixed limit. The table in docs/settings.md explains them. */
 export const LIMITS = {
@@ -19,7 +20,7 @@ export const LIMITS = {
   unconfirmedTurns: 8,
   historyPerAgent: 1000,
   pinsPerChannel: 20,
-  pinMs: 90 * 86_400_000,
+  pinMs: LONGEST_PIN_DAYS * 86_400_000,
   /** Of a channel's newest messages, this many are searched for the original of a late copy. */
   lateCopyDepth: 100,
   inspectedMessages: 200,

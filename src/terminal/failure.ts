@@ -1,4 +1,4 @@
-import { ChannelClientError, ConnectionError, HttpError } from "../client/errors.ts";
+import { ChannelClientError, ConnectionError, HttpError, isTransient } from "../client/errors.ts";
 import { SettingError } from "../config/values.ts";
 import { Refusal } from "../protocol/problem.ts";
 import { say } from "./output.ts";
@@ -37,10 +37,11 @@ export function asFailure(error: unknown): Failure {
   throw error;
 }
 
-function refusedByService({ status, message, problem }: HttpError): Failure {
+function refusedByService(error: HttpError): Failure {
+  const { status, message, problem } = error;
   if (status === 401) return new Failure(`${message}; set CCW_TOKEN to one of the service's tokens`, EXIT.denied);
   if (status === 403) return new Failure(message, EXIT.denied);
-  if (status >= 500 || status === 429 || status === 408) return new Failure(message, EXIT.unavailable);
+  if (isTransient(error)) return new Failure(message, EXIT.unavailable);
   if (problem?.code === "not_found") return new Failure(`${message}; check --url, or upgrade the service`);
   return problem ? new Failure(message) : new Failure(`${message}; is that the service's address?`, EXIT.unavailable);
 }

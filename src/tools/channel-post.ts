@@ -1,13 +1,12 @@
 import { Type } from "@sinclair/typebox";
 import { parseDuration } from "../protocol/duration.ts";
 import { parseId } from "../protocol/ids.ts";
-import { LIMITS } from "../protocol/limits.ts";
+import { LIMITS, LONGEST_PIN_DAYS } from "../protocol/limits.ts";
 import { invalidField, Refusal } from "../protocol/problem.ts";
 import { isChatChannel } from "../protocol/speaking.ts";
 import { defineTool } from "./tool.ts";
 
 const TYPES = ["STATUS", "QUERY", "COMMAND", "RESPONSE", "DONE", "DECLINE", "FAILURE", "HANDOFF"];
-const LONGEST_PIN_DAYS = LIMITS.pinMs / 86_400_000;
 
 const text = (description: string) => Type.Optional(Type.String({ description }));
 const messageNumber = (description: string) => Type.Optional(Type.Integer({ minimum: 1, description }));

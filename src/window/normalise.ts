@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { canonicalTarget, detached, isOverlong, parseId } from "../protocol/ids.ts";
-import { LIMITS } from "../protocol/limits.ts";
+import { LIMITS, LONGEST_PIN_DAYS } from "../protocol/limits.ts";
 import { invalidField } from "../protocol/problem.ts";
 import type { QhorusEvent } from "../protocol/types.ts";
 import type { NewMessage } from "./message.ts";
@@ -43,7 +43,7 @@ function withinLimit(content: string): Pick<NewMessage, "content" | "truncated" 
 function readPin(value: QhorusEvent["pinnedUntil"], now: number, warn: Warn): string | undefined {
   const time = readTime(value, "pinnedUntil", warn);
   if (time === undefined || (Date.parse(time) > now && Date.parse(time) <= now + LIMITS.pinMs)) return time;
-  warn(`pinnedUntil was dropped: it must be in the future, by at most ${LIMITS.pinMs / 86_400_000} days`);
+  warn(`pinnedUntil was dropped: it must be in the future, by at most ${LONGEST_PIN_DAYS} days`);
   return undefined;
 }
 

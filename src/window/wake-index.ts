@@ -44,9 +44,7 @@ export class WakeIndex {
   #concerned(change: Change): Iterable<WaitingAgent> {
     if (change.kind === "unknown") return this.#byAgent.values();
     if (change.kind === "agent") return [this.#byAgent.get(change.agentId) ?? []].flat();
-    const listened = change.channelIds.filter((channelId) => this.#byChannel.has(channelId));
-    if (listened.length === 0) return [];
-    return [...new Set(listened)].flatMap((channelId) => [...(this.#byChannel.get(channelId) ?? [])]);
+    return [...new Set(change.channelIds)].flatMap((channelId) => [...(this.#byChannel.get(channelId) ?? [])]);
   }
 
   #index(agent: WaitingAgent, channelIds: readonly string[]): void {

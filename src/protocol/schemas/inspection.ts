@@ -1,6 +1,6 @@
 import { Type } from "@sinclair/typebox";
 import { WindowMessage } from "./messages.ts";
-import { count, epoch, id, nullable, pageLimit, STRICT, time, windowSeq } from "./parts.ts";
+import { count, epoch, flag, id, nullable, pageLimit, STRICT, time, windowSeq } from "./parts.ts";
 import { ChannelSummary } from "./registry.ts";
 import { PastTurn } from "./turns.ts";
 import { BriefingRequest } from "./windows.ts";
@@ -68,7 +68,7 @@ export const InspectionRequest = Type.Object(
     search: Type.Optional(
       Type.String({ maxLength: 1000, description: "Keep messages that hold all of these words. #12 is a number" }),
     ),
-    onlyLeftOut: Type.Optional(Type.Boolean({ default: false, description: "Keep messages that the text lacks" })),
+    onlyLeftOut: flag("Keep messages that the text lacks"),
   },
   { ...STRICT, title: "InspectionRequest", examples: [{ session: "main", prompt: "Order the groceries" }] },
 );

@@ -4,11 +4,14 @@ import { LIMITS } from "../limits.ts";
 export const STRICT = { additionalProperties: false } as const;
 export const CHANNEL = "6f1c2d9e-8a41-4b7e-9c55-0d2f3a7b1e10";
 export const EPOCH = "9f3c1a7e5b2d4c60";
+export const TEXT = "<channel-context>\n…\n</channel-context>";
 export const TIME = "2026-12-25T10:00:00.000Z";
 
 export const id = (description: string) =>
   Type.String({ description: `${description}. 1 to ${LIMITS.idChars} characters, trimmed and NFC-normalised` });
 export const count = (description: string) => Type.Integer({ minimum: 0, description });
+export const flag = (description: string, fallback = false) =>
+  Type.Optional(Type.Boolean({ default: fallback, description }));
 export const mark = (description: string) => Type.Integer({ minimum: -1, description: `${description}, else -1` });
 export const time = (description: string) => Type.String({ format: "date-time", description });
 export const nullable = <T extends TSchema>(schema: T, options?: SchemaOptions) =>

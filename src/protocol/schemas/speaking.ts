@@ -1,5 +1,5 @@
 import { Type } from "@sinclair/typebox";
-import { count, id, maxChars, nullable, onlyChannels, optionalText, STRICT, windowSeq } from "./parts.ts";
+import { count, id, maxChars, nullable, onlyChannels, optionalText, STRICT, TEXT, windowSeq } from "./parts.ts";
 
 const optionalId = (description: string) => Type.Optional(nullable(id(description)));
 const optionalNumber = (description: string) => Type.Optional(nullable(windowSeq(description)));
@@ -23,7 +23,7 @@ export const SearchResult = Type.Object(
     text: Type.String({ description: "For the model, quoted as in a briefing. A cut text says how to go on" }),
     shown: Type.Array(windowSeq("A message"), { description: "The messages in the text" }),
   },
-  { ...STRICT, title: "SearchResult", examples: [{ text: "<channel-context>\n…\n</channel-context>", shown: [7] }] },
+  { ...STRICT, title: "SearchResult", examples: [{ text: TEXT, shown: [7] }] },
 );
 
 export const PostRequest = Type.Object(

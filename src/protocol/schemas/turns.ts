@@ -1,6 +1,7 @@
 import { Type } from "@sinclair/typebox";
 import {
   count,
+  flag,
   id,
   maxChars,
   nullable,
@@ -8,15 +9,15 @@ import {
   optionalText,
   pageLimit,
   STRICT,
+  TEXT,
   TIME,
   time,
   windowSeq,
 } from "./parts.ts";
+import { AgentPath } from "./registry.ts";
 
 const TURN_ID = "5b1f0c7a9e3d2f48-c41e77a0-5d0e7b19-3";
-const TEXT = "<channel-context>\n…\n</channel-context>";
 
-const flag = (description: string, fallback = false) => Type.Optional(Type.Boolean({ default: fallback, description }));
 const shown = Type.Array(windowSeq("A message"), { description: "The messages that the text shows or stands for" });
 const omitted = count("New messages that did not fit");
 
@@ -48,7 +49,7 @@ export const Turn = Type.Object(
 );
 
 export const TurnPath = Type.Object({
-  agentId: id("The agent, percent-encoded"),
+  ...AgentPath.properties,
   turnId: Type.String({ description: "From the reply that gave the turn" }),
 });
 

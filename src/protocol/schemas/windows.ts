@@ -6,12 +6,14 @@ import {
   count,
   EPOCH,
   epoch,
+  flag,
   mark,
   maxChars,
   nullable,
   optionalText,
   STRICT,
   since,
+  TEXT,
   TIME,
   time,
 } from "./parts.ts";
@@ -80,7 +82,7 @@ export const BriefingRequest = Type.Object(
     epoch: optionalText("The epoch that the cursor belongs to"),
     prompt: optionalText("The turn's prompt; messages about it are preferred"),
     maxChars: Type.Optional(maxChars),
-    recap: Type.Optional(Type.Boolean({ default: true, description: "Also show messages up to the cursor" })),
+    recap: flag("Also show messages up to the cursor", true),
   },
   { ...STRICT, title: "BriefingRequest", examples: [{ since: 6, epoch: EPOCH, prompt: "Order the groceries" }] },
 );
@@ -96,6 +98,6 @@ export const Briefing = Type.Object(
   {
     ...STRICT,
     title: "Briefing",
-    examples: [{ text: "<channel-context>\n…\n</channel-context>", since: 7, epoch: EPOCH, shown: [7], omitted: 0 }],
+    examples: [{ text: TEXT, since: 7, epoch: EPOCH, shown: [7], omitted: 0 }],
   },
 );

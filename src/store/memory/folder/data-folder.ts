@@ -5,7 +5,7 @@ import type { StoreLog, StoreOptions } from "../../../window/store.ts";
 import type { ParsedMessages } from "../parsed-messages.ts";
 import type { Keeper, Tenant } from "../tenant.ts";
 import { DataFile } from "./data-file.ts";
-import { explained } from "./folder-error.ts";
+import { asFolderError } from "./folder-error.ts";
 import { KeptTenant } from "./kept-tenant.ts";
 
 /** After a write had to be undone, writes are refused for this many times as long, so that reads go on. */
@@ -44,7 +44,7 @@ export class DataFolder implements Keeper {
       file.begin(Math.min(Math.max(options.maxBytes / 8, 32 * KiB), 4 * MiB));
     } catch (error) {
       file?.abandon();
-      throw explained(error as Error);
+      throw asFolderError(error as Error);
     }
     this.flush();
     file.shrink();

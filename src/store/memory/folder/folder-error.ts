@@ -1,7 +1,7 @@
 /** Why a folder cannot be used. Its message continues a sentence that begins with the folder. */
 export class FolderError extends Error {}
 
-export function explained(error: Error & { code?: string; syscall?: string }): FolderError {
+export function asFolderError(error: Error & { code?: string; syscall?: string }): FolderError {
   if (error instanceof FolderError) return error;
   if (error.code === "SQLITE_BUSY" || (error.syscall === "link" && error.code === "EEXIST"))
     return new FolderError("is in use by another service");
