@@ -28,7 +28,7 @@ export const PROBLEM_STATUS = {
 export type ProblemCode = keyof typeof PROBLEM_STATUS;
 
 /** Where in a request the fault lies. `index` counts a batch from 0; `line` counts the body from 1. */
-export interface ProblemPlace {
+interface ProblemPlace {
   field?: string;
   index?: number;
   line?: number;

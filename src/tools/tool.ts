@@ -9,13 +9,13 @@ export interface ToolBackend {
   post(request: PostRequest): Promise<PostResult>;
 }
 
-export interface ToolContext {
+interface ToolContext {
   backend: ToolBackend;
   /** Confines the call to these channels; an empty list allows nothing. Only this opens a `chat:` channel to posts. */
   channelIds?: string[];
 }
 
-export interface ToolResult {
+interface ToolResult {
   text: string;
   isError: boolean;
 }

@@ -12,7 +12,7 @@ export const NEEDS_OPENCLAW = "OPENCLAW_DIR (the openclaw package) and OPENCLAW_
 const GATEWAY_TOKEN = "a-token-for-this-gateway-only";
 const PATIENCE_MS = 300_000;
 
-export interface OpenClawPackage {
+interface OpenClawPackage {
   folder: string;
   node: string;
 }

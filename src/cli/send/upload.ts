@@ -10,7 +10,7 @@ const GRACE_MS = 2000;
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
 
 /** What is known to have reached the service. `--json` prints it. */
-export interface Receipt {
+interface Receipt {
   /** The first this many messages of the input. */
   sent: number;
   accepted: number;

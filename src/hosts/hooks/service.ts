@@ -5,7 +5,7 @@ import { json } from "node:stream/consumers";
 import type { Problem, Turn, TurnRequest } from "../../protocol/types.ts";
 import type { SessionTurns } from "./conversation.ts";
 
-export interface ServiceAccess {
+interface ServiceAccess {
   url: string;
   token: string | undefined;
   agentId: string;

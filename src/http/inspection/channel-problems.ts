@@ -7,7 +7,7 @@ import { surveyChannels } from "./survey.ts";
 const WORST_FIRST: ChannelReport["problem"][] = ["stray_target", "misspelt", "unread", "silent"];
 const MEANINGS_NAMED = 5;
 
-export interface Checkup {
+interface Checkup {
   channels: ChannelSummary[];
   /** Those whose targets are to be checked, newest first. */
   messages: AsyncIterable<readonly WindowMessage[]> | Iterable<readonly WindowMessage[]>;

@@ -7,7 +7,7 @@ import { oneLine, print, say, shellWord } from "../../../terminal/output.ts";
 import { connectedUrl, editHooks, editServer, type Link } from "./entries.ts";
 import { SettingsFile } from "./settings-file.ts";
 
-export interface SetupOptions {
+interface SetupOptions {
   isUrlGiven: boolean;
   yes?: boolean;
   remove?: boolean;

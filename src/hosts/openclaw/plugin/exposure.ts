@@ -1,7 +1,7 @@
 import { matchesAny } from "./globs.ts";
 import type { HostLogger, RoutingConfig } from "./host.ts";
 
-export interface Exposure {
+interface Exposure {
   detail: string;
   fix: string;
 }

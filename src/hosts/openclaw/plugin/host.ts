@@ -70,7 +70,7 @@ export interface HostTool {
 }
 
 export type Injection = { prependContext: string } | { appendSystemContext: string };
-export type PromptHook = (event?: PromptEvent, context?: RunContext) => Promise<Injection | undefined>;
+type PromptHook = (event?: PromptEvent, context?: RunContext) => Promise<Injection | undefined>;
 
 interface Hooks {
   before_prompt_build: PromptHook;
@@ -116,7 +116,7 @@ export interface ToolConfig {
 
 export type HostConfig = RoutingConfig & ToolConfig;
 
-export interface SessionStore {
+interface SessionStore {
   getSessionEntry?(session: { agentId?: string; sessionKey: string }): { spawnedBy?: string } | undefined;
 }
 

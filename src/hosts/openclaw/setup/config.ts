@@ -13,7 +13,7 @@ export interface PluginEntry {
   config?: Partial<PluginSettings>;
 }
 
-export interface PluginsConfig {
+interface PluginsConfig {
   enabled?: boolean;
   allow?: string[];
   deny?: string[];

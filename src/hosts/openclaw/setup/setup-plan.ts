@@ -19,7 +19,7 @@ interface ConfigChange {
   shown: string;
 }
 
-export interface WantedSettings {
+interface WantedSettings {
   baseUrl: string;
   token: string | undefined;
   /** To be added to `shareChats`. */

@@ -11,7 +11,7 @@ import { withinRateLimit } from "../../../terminal/rate-limit.ts";
 import { postingDenial, remedyForDenial } from "./roles.ts";
 import type { Step } from "./setup-plan.ts";
 
-export interface TeamPlan {
+interface TeamPlan {
   steps: Step[];
   /** For the plugin; undefined leaves it the one that it has. */
   token: string | undefined;
