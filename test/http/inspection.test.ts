@@ -1,11 +1,10 @@
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { ChannelClient } from "../../src/client/index.ts";
 import { MemoryStore } from "../../src/store/memory/memory-store.ts";
 import { BOUNDS, type OpenStore, times } from "../store/handle.ts";
-import { describeWithValkey, openStore } from "../store/valkey/harness.ts";
+import { describeOnValkey } from "../store/valkey/harness.ts";
 import { startApp } from "../support/app.ts";
 import { event } from "../support/service.ts";
-import { ValkeyServer } from "../support/valkey.ts";
 
 const tokens = [
   ...["admin", "reader", "provisioner"].map((role) => ({ token: role, role, tenant: "default" })),
@@ -118,17 +117,7 @@ function inspectionRoutes(open: OpenStore) {
 
 describe("the inspection routes on memory", () => inspectionRoutes(async (options) => new MemoryStore(options)));
 
-describeWithValkey("the inspection routes on Valkey", (program) => {
-  let server: ValkeyServer;
-  beforeAll(async () => {
-    server = await (await ValkeyServer.create(program)).start();
-  });
-  afterAll(() => server.dispose());
-  inspectionRoutes(async (options) => {
-    await server.call("FLUSHALL");
-    return openStore(server.url, options);
-  });
-});
+describeOnValkey("the inspection routes on Valkey", inspectionRoutes);
 
 it("names the field of a bad request", async () => {
   const { call } = await startApp();

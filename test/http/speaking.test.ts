@@ -1,23 +1,12 @@
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { BOUNDS } from "../store/handle.ts";
-import { describeWithValkey, openStore } from "../store/valkey/harness.ts";
+import { describeOnValkey } from "../store/valkey/harness.ts";
 import { contents, startApp } from "../support/app.ts";
 import { event } from "../support/service.ts";
-import { ValkeyServer } from "../support/valkey.ts";
 
 describe("agents on the memory store", () => speakingSuite(async () => undefined));
 
-describeWithValkey("agents on Valkey", (program) => {
-  let server: ValkeyServer;
-  beforeAll(async () => {
-    server = await (await ValkeyServer.create(program)).start();
-  });
-  afterAll(() => server.dispose());
-  speakingSuite(async () => {
-    await server.call("FLUSHALL");
-    return openStore(server.url, { ...BOUNDS, channelCapacity: 100 });
-  });
-});
+describeOnValkey("agents on Valkey", (open) => speakingSuite(() => open({ ...BOUNDS, channelCapacity: 100 })));
 
 function speakingSuite(open) {
   async function team() {

@@ -1,4 +1,4 @@
-import { onTestFinished } from "vitest";
+import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { ChannelClient } from "../../../src/client/index.ts";
 import { parseStoreAddress } from "../../../src/store/valkey/address.ts";
 import { type Timing, ValkeyStore } from "../../../src/store/valkey/valkey-store.ts";
@@ -7,10 +7,25 @@ import { startApp } from "../../support/app.ts";
 import { findProgram } from "../../support/processes.ts";
 import { describeNeeding } from "../../support/programs.ts";
 import { VALKEY_PROGRAMS, ValkeyServer } from "../../support/valkey.ts";
-import { BOUNDS, handle } from "../handle.ts";
+import { BOUNDS, handle, type OpenStore } from "../handle.ts";
 
 export function describeWithValkey(name: string, suite: (program: string) => void) {
   describeNeeding(findProgram(...VALKEY_PROGRAMS), "valkey-server or redis-server on PATH", name, suite);
+}
+
+/** A suite on one server, which is emptied for each store that is not a restart. */
+export function describeOnValkey(name: string, suite: (open: OpenStore) => void) {
+  describeWithValkey(name, (program) => {
+    let server: ValkeyServer;
+    beforeAll(async () => {
+      server = await (await ValkeyServer.create(program)).start();
+    });
+    afterAll(() => server.dispose());
+    suite(async (options, isRestart) => {
+      if (!isRestart) await server.call("FLUSHALL");
+      return openStore(server.url, options);
+    });
+  });
 }
 
 /** A server that ends with the current test. */
