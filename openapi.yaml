@@ -3,7 +3,7 @@ openapi: 3.1.0
 info:
   title: Channel Context Window
   version: 0.1.0
-  description: Lets OpenClaw agents see what other agents said on their Qhorus channels. Routes are tagged by role.
+  description: Lets LLM agents see what other agents said, before each turn. Routes are tagged by role.
 components:
   securitySchemes:
     token:
