@@ -9,9 +9,9 @@ const UNCOMMON = { holders: 4, share: 0.05 };
 const LATER_WORDS = 3;
 
 export interface LaterWords {
-  /** They share the statement's uncommon words or its `correlationId`. The latest comes first. */
+  /** The last with the statement's `correlationId`, and the one that shares most of its uncommon words. */
   certain: Candidate[];
-  /** The sender's last word in a series of like messages, and what it wrote right after, such as "Scratch that". */
+  /** Short ones that share less, the last of a series of like messages, and the very next, such as "Scratch that". */
   likely: Candidate[];
 }
 
@@ -32,14 +32,17 @@ export function laterWordsOn(statement: Candidate, all: Candidate[], query: Quer
   const scores = matches.scores(maxHolders);
   const places: number[] = [];
   for (let place = sent.indexOf(statement) + 1; place < sent.length; place++) if (scores[place]) places.push(place);
-  const best = places.sort((a, b) => (scores[b] as number) - (scores[a] as number) || b - a).slice(0, LATER_WORDS);
-  const certain = best.sort((a, b) => b - a).map((place) => sent[place] as Candidate);
+  const sharing = places
+    .sort((a, b) => (scores[b] as number) - (scores[a] as number) || b - a)
+    .slice(0, LATER_WORDS)
+    .map((place) => sent[place] as Candidate);
+  const certain = sharing.splice(0, 1);
   const lastOfThread =
     message.correlationId && sent.findLast((each) => each.message.correlationId === message.correlationId);
   if (lastOfThread && lastOfThread !== statement) certain.unshift(lastOfThread);
   for (const each of certain) focusOn(each, query, (term) => matches.weightOf(term, maxHolders));
 
-  const likely = [sent.at(matches.lastHolder), statement.next].filter(
+  const likely = [sent.at(matches.lastHolder), ...sharing, statement.next].filter(
     (each): each is Candidate => !!each && each.index > index && isShort(each),
   );
   return { certain, likely };

@@ -8,9 +8,9 @@ import { latestOf } from "./order.ts";
 /** score = (kind × recency + relevance) × named + newest. docs/briefing.md explains each part. */
 const WEIGHTS = { important: 4, addressed: 2, relevance: 1.75, named: 3, newest: 3, superseded: 0.05 };
 /** How many places back halve the recency, and the part of it that comes from the sender's own queue. */
-const RECENCY = { halfDepth: 5, senderShare: 0.7 };
+const RECENCY = { halfDepth: 4, senderShare: 0.7 };
 /** What a match passes to the messages after and before it, at each step: a reply seldom repeats the question. */
-const SPREAD = { forward: 0.6, back: 0.35 };
+const SPREAD = { forward: 0.7, back: 0.4 };
 /** Matches with this share of the best are its rivals, and more than a few of them lessen all relevance. */
 const RIVALS = { share: 0.75, few: 8 };
 

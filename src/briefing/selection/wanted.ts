@@ -16,6 +16,10 @@ export function wantedWith(recalled: Candidate[], all: Candidate[], query: Query
     if (statement.companion) wanted.push(statement.companion);
     likely.push(...later.likely);
   }
-  for (const statement of standing.reverse()) wanted.push(...laterWordsOn(statement, all, query).certain);
+  for (const statement of standing.reverse()) {
+    const later = laterWordsOn(statement, all, query);
+    wanted.push(...later.certain);
+    if (later.certain.length > 0) likely.push(...later.likely);
+  }
   return [...new Set(wanted.concat(likely).map((each) => each.successor ?? each))];
 }
