@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 
-/** Stands for ids in a session, which keeps it small and leaves no name of a deleted channel behind. */
+/** Stands for ids where they are stored, which takes little room and leaves no name of a deleted channel behind. */
 export function digest(...ids: string[]): string {
   return hash("sha256", JSON.stringify(ids)).slice(0, 16);
 }

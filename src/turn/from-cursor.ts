@@ -3,7 +3,7 @@ import { isStale, type Lineage } from "../protocol/cursor.ts";
 import type { BriefingRequest, ContextWindow, Cursor } from "../protocol/types.ts";
 import type { View } from "../protocol/view.ts";
 
-export interface CursorBriefing extends BriefingResult {
+interface CursorBriefing extends BriefingResult {
   /** The cursor was stale, so everything is new. */
   reset: boolean;
   hasLoss: boolean;
@@ -14,12 +14,11 @@ export interface CursorBriefing extends BriefingResult {
 export function briefFromCursor(
   agentId: string,
   { since: given = 0, epoch, prompt, maxChars, recap }: BriefingRequest,
-  view: View,
-  lineage: Lineage & Pick<ContextWindow, "lastWindowSeq">,
+  view: View & Lineage & Pick<ContextWindow, "lastWindowSeq">,
   now: number,
 ): CursorBriefing {
   const cursor = { since: given, epoch: epoch || null };
-  const reset = isStale(cursor, lineage, view.currentWindowSeq);
+  const reset = isStale(cursor, view, view.currentWindowSeq);
   const since = reset ? 0 : given;
   const overflow = view.channels.some(({ lastEvicted }) => lastEvicted > since);
   const expired = view.channels.some(({ lastExpired }) => lastExpired > since);
@@ -32,6 +31,6 @@ export function briefFromCursor(
     standingOf: ({ windowSeq }) => (windowSeq > since ? "new" : "seen"),
     notices: { restart: reset, overflow, expired },
   });
-  const next = { since: Math.max(since, lineage.lastWindowSeq), epoch: lineage.epoch };
+  const next = { since: Math.max(since, view.lastWindowSeq), epoch: view.epoch };
   return { ...briefing, reset, hasLoss: overflow || expired, next: view.channels.length === 0 ? cursor : next };
 }

@@ -1,13 +1,13 @@
-import { type BriefingResult, briefView, type Standing } from "../briefing/brief.ts";
+import { type BriefingResult, briefView } from "../briefing/brief.ts";
 import type { Lineage } from "../protocol/cursor.ts";
 import type { Turn, TurnRequest, WindowMessage } from "../protocol/types.ts";
 import type { View } from "../protocol/view.ts";
 import { Reading } from "./position.ts";
 import { resume, type Session, sessionKeyOf, withTurn } from "./session.ts";
 
-export const NO_TURN: Turn = Object.freeze({ turnId: null, text: "", shown: [], omitted: 0 });
+const NO_TURN: Turn = Object.freeze({ turnId: null, text: "", shown: [], omitted: 0 });
 
-export interface TurnInput {
+interface TurnInput {
   /** Canonical, like the request's `session`. */
   agentId: string;
   request: TurnRequest;
@@ -23,13 +23,12 @@ export interface TurnInput {
   nonce: string;
 }
 
-export interface TurnOutcome {
+interface TurnOutcome {
   turn: Turn;
   /** To be stored before the turn is handed out. Undefined if there is nothing to store. */
   session: Session | undefined;
   /** Undefined where the answer is empty. */
   briefing: BriefingResult | undefined;
-  standingOf(message: WindowMessage): Standing;
 }
 
 /** One turn of one session. It changes nothing, so dropping the outcome's session makes it a preview. */
@@ -49,7 +48,7 @@ export function takeTurn({ agentId, request, view, lineage, startedAt, stored, n
   if (view.channels.length === 0 || (quiet && !reading.hasUnread && !Object.values(notices).some(Boolean))) {
     // Saving a session marks it as used.
     const isUsed = stored && (fresh || view.channels.length > 0);
-    return { turn: NO_TURN, session: isUsed ? session : undefined, briefing: undefined, standingOf };
+    return { turn: NO_TURN, session: isUsed ? session : undefined, briefing: undefined };
   }
 
   const briefing = briefView(view, { agentId, now, prompt, maxChars, recap, tools, recalled, standingOf, notices });
@@ -64,5 +63,5 @@ export function takeTurn({ agentId, request, view, lineage, startedAt, stored, n
     nonce,
   );
   const turn = { turnId: next.turnId, text: briefing.text, shown: briefing.shown, omitted: omitted.size };
-  return { turn, session: next.session, briefing, standingOf };
+  return { turn, session: next.session, briefing };
 }

@@ -75,6 +75,7 @@ export async function confirm(window: TenantWindow, agentId: string, turnId: str
       session,
       confirmedTurnId: turnId,
     });
-    if (outcome !== "conflict") return session !== stored.session;
+    if (outcome === "full") throw new Refusal("store_unavailable", "the session is too large for CCW_MAX_BYTES");
+    if (outcome === "saved") return session !== stored.session;
   }
 }

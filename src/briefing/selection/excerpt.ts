@@ -18,7 +18,7 @@ const NOVEL_SHARE = 0.5;
 const ODD = { commonShare: 0.5, commonTerms: 0.2, share: 0.2 };
 const LEAST_CHARS = 30;
 
-export interface Wishes {
+interface Wishes {
   query: Query;
   /** The passage that must be there. */
   focus: number | null;

@@ -9,7 +9,7 @@ const EXCERPT_CHARS = { usual: 250, least: 150, growth: 60 };
 const MISSES = 20;
 
 /** How much of the room that is left a long message may take: the best of its group, and each further one. */
-export interface Appetite {
+interface Appetite {
   first: number;
   further: number;
 }

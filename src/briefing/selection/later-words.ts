@@ -8,7 +8,7 @@ import { focusOn } from "./recall.ts";
 const UNCOMMON = { holders: 4, share: 0.05 };
 const LATER_WORDS = 3;
 
-export interface LaterWords {
+interface LaterWords {
   /** The last with the statement's `correlationId`, and the one that shares most of its uncommon words. */
   certain: Candidate[];
   /** Short ones that share less, the last of a series of like messages, and the very next, such as "Scratch that". */

@@ -16,7 +16,7 @@ export interface Header {
 }
 
 /** What a header says that depends on the rest of the text. */
-export interface Setting {
+interface Setting {
   isNumbered?: boolean;
   /** The header is to say how to get the whole message. */
   offersRest?: boolean;

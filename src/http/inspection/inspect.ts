@@ -84,7 +84,7 @@ function preview(
   view: StoreView,
 ): BriefingResult {
   const now = Date.now();
-  const fromCursor = () => briefFromCursor(agentId, { since, epoch, prompt, maxChars, recap }, view, view, now);
+  const fromCursor = () => briefFromCursor(agentId, { since, epoch, prompt, maxChars, recap }, view, now);
   if (session === undefined) return fromCursor();
   const request = { session, prompt, maxChars, recap };
   const { startedAt, stored } = view;

@@ -70,7 +70,7 @@ export function windowRoutes(app: App, queue: ReadQueue, waitingRoom: WaitingRoo
       const agentId = agentIdOf(request);
       const { text, next, shown, omitted } = await queue.brief(request, async (effort) => {
         const view = await request.caller.window.view(agentId, effort);
-        const briefing = briefFromCursor(agentId, request.body, view, view, Date.now());
+        const briefing = briefFromCursor(agentId, request.body, view, Date.now());
         const messages = (view.messages.at(-1)?.windowSeq ?? 0) > (request.body.since ?? 0);
         metrics.countRead({
           unassociated: briefing.text === "",

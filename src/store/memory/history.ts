@@ -50,8 +50,8 @@ export class History {
   add(agentId: string, turn: GivenTurn, channelIds: readonly string[], at: number): void {
     if (this.#keepMs === 0) return;
     this.#note(this.restore({ place: this.#lastPlace + 1, agentId, at, confirmed: false, channelIds, turn }));
-    const agents = this.#byAgent.get(agentId);
-    if (agents && agents.size > this.#perAgent) this.#drop(agents.values().next().value as Held);
+    const ofAgent = this.#byAgent.get(agentId);
+    if (ofAgent && ofAgent.size > this.#perAgent) this.#drop(ofAgent.values().next().value as Held);
   }
 
   confirm(agentId: string, turnId: string): void {

@@ -8,7 +8,7 @@ export interface Head {
   readonly tags: readonly string[];
 }
 
-export interface Merged {
+interface Merged {
   entries: Entry[];
   /** The highest number that did not fit, else -1. */
   lastCut: number;

@@ -3,13 +3,13 @@ import { countGrants, type Grant, limitExceeded } from "../../window/grants.ts";
 import type { Journal } from "./journal.ts";
 
 /** One agent's grants at one moment. A change replaces the snapshot, so its holder never sees half of one. */
-export interface Snapshot {
+interface Snapshot {
   readonly grants: readonly Grant[];
   readonly channelIds: readonly string[];
 }
 
 /** Told when a channel gets its first reader and when it loses its last. */
-export interface ChannelKeeper {
+interface ChannelKeeper {
   retain(channelId: string): void;
   release(channelId: string): void;
 }

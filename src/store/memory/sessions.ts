@@ -56,19 +56,19 @@ export class Sessions {
     const held = heldOf(record);
     if (held.cost > this.#maxBytes) return false;
     this.forget(agentId, sessionKey);
-    const agents = this.#add(held);
+    const ofAgent = this.#add(held);
     this.#journal.put("session", sessionKey + agentId, () => JSON.stringify(record));
-    const [stalest = ""] = agents.keys();
-    if (agents.size > this.#limits.sessionsPerAgent) this.forget(agentId, stalest);
+    const [stalest = ""] = ofAgent.keys();
+    if (ofAgent.size > this.#limits.sessionsPerAgent) this.forget(agentId, stalest);
     return true;
   }
 
   forget(agentId: string, sessionKey: string): void {
-    const agents = this.#byAgent.get(agentId);
-    const held = agents?.get(sessionKey);
-    if (!agents || !held) return;
-    agents.delete(sessionKey);
-    if (agents.size === 0) this.#byAgent.delete(agentId);
+    const ofAgent = this.#byAgent.get(agentId);
+    const held = ofAgent?.get(sessionKey);
+    if (!ofAgent || !held) return;
+    ofAgent.delete(sessionKey);
+    if (ofAgent.size === 0) this.#byAgent.delete(agentId);
     this.#all.delete(held);
     this.#bytes -= held.cost;
     this.#journal.delete("session", sessionKey + agentId);
@@ -89,12 +89,12 @@ export class Sessions {
   }
 
   #add(held: Held): Map<string, Held> {
-    const agents = this.#byAgent.get(held.agentId) ?? new Map<string, Held>();
-    this.#byAgent.set(held.agentId, agents.set(held.sessionKey, held));
+    const ofAgent = this.#byAgent.get(held.agentId) ?? new Map<string, Held>();
+    this.#byAgent.set(held.agentId, ofAgent.set(held.sessionKey, held));
     this.#all.add(held);
     this.#bytes += held.cost;
     this.#lastRevision = held.revision;
-    return agents;
+    return ofAgent;
   }
 }
 
