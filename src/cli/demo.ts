@@ -22,14 +22,16 @@ export async function playDemo(url: string, { adminToken, webhookSecret }: Setti
   });
   const text = await playCase(client);
 
+  // After `npm run demo` in a clone, another terminal has no ccw on its PATH.
+  const ccw = process.env.npm_command ? "npx ccw" : "ccw";
   const steps = [
     ...(url === DEFAULT_URL ? [] : [`export CCW_URL=${url}`]),
     ...(adminToken === undefined ? [] : ["export CCW_TOKEN=...   # a token of the default tenant"]),
-    `ccw history ${GROCERY}   # what it was told on each turn`,
-    `ccw brief ${PLANNER}   # also has a message that ${GROCERY} may not read`,
-    `ccw send ${OBSERVE} "The guests are vegetarian." --from ${PLANNER}`,
-    `ccw doctor ${GROCERY}`,
-    `ccw tail ${GROCERY}`,
+    `${ccw} history ${GROCERY}   # what it was told on each turn`,
+    `${ccw} brief ${PLANNER}   # also has a message that ${GROCERY} may not read`,
+    `${ccw} send ${OBSERVE} "The guests are vegetarian." --from ${PLANNER}`,
+    `${ccw} doctor ${GROCERY}`,
+    `${ccw} tail ${GROCERY}`,
   ];
   await print(`
 ${PLANNER}, ${FINANCE} and ${GROCERY} share a household. ${FINANCE} pinned a rule, and corrected a figure.
@@ -37,7 +39,7 @@ This is what ${GROCERY} was told on its last turn:
 
 ${text}
 
-Open the inspector at ${url}/ or try these in another terminal (in a checkout, "npx ccw"):
+Open the inspector at ${url}/ or try these in another terminal:
 
 ${steps.map((step) => `  ${step}`).join("\n")}
 

@@ -30,6 +30,12 @@ describe("ccw serve", () => {
     expect(text).not.toContain("savings account");
   });
 
+  it("suggests commands that work in a clone, when npm started it", async () => {
+    const { output } = await serve({ npm_command: "run" }, ["--demo"]);
+    await until("the demo", () => output().includes("ccw tail"));
+    expect(output()).toContain("  npx ccw tail");
+  });
+
   it("shows a turn with a pin and a correction, and again on a store that kept the first demo", async () => {
     const { client } = await serveHere();
     for (const text of [await playCase(client), await playCase(client)]) {
