@@ -4,7 +4,7 @@ import { Access } from "./access.tsx";
 import { isFinal, OVERDUE } from "./trouble.ts";
 
 const PAUSE_MS = { shortest: 2000, longest: 10_000 };
-/** A read that takes long is repeated less often, so that an open tab never weighs on the service. */
+/** Reads that keep taking long are repeated less often, so that an open tab never weighs on the service. */
 const PAUSE_PER_WORK = 10;
 const OVERDUE_MS = 2000;
 const TYPING_PAUSE_MS = 150;
@@ -33,6 +33,7 @@ export function useLive<Data>(
     let reading = new AbortController();
     let timer: number | undefined;
     let isFirstAnswer = true;
+    let lastWorkMs = 0;
 
     function stop() {
       clearTimeout(timer);
@@ -61,7 +62,10 @@ export function useLive<Data>(
         const data = await load(client, signal);
         signal.throwIfAborted();
         show(data);
-        pauseMs = Math.min(Math.max((performance.now() - startedAt) * PAUSE_PER_WORK, pauseMs), PAUSE_MS.longest);
+        const workMs = performance.now() - startedAt;
+        // One slow read may have met a hang, and a long pause would then say "Live" through the next.
+        pauseMs = Math.min(Math.max(Math.min(workMs, lastWorkMs) * PAUSE_PER_WORK, pauseMs), PAUSE_MS.longest);
+        lastWorkMs = workMs;
       } catch (error) {
         if (signal.aborted) return;
         setLive(({ data }) => ({ data, error }));

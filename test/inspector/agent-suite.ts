@@ -73,6 +73,7 @@ export function agentPageSuite() {
     await page.click(`${rowOf(31)} >> text=In 1 turn, 1 not confirmed`);
     await textsOf(page, "#turns li").toEqual([expect.stringContaining("cron")]);
     await briefingOn(page).toBe(second.text);
+    await seen(page, ".timeline").toContain("The marks are for a turn that showed #31.");
   });
 
   it("previews a real session's next turn, with its pin and correction, and does not move it", async () => {

@@ -56,6 +56,12 @@ export function causesSuite() {
     const page = await open(agentUrl(url, "grocer"));
     await find(page, "#3");
     await textsOf(page, CONTENTS).toEqual(["The café's freezer is broken."]);
+    for (const search of ['"freezer is broken"', "> broken, café's!"]) {
+      await find(page, "oven");
+      await seen(page, "#timeline-rows").toContain("No message matches");
+      await find(page, search);
+      await textsOf(page, CONTENTS).toHaveLength(1);
+    }
     await find(page, "oven");
     await seen(page, "#timeline-rows").toContain("No message matches");
     await find(page, "BROKEN  cafe");

@@ -65,4 +65,31 @@ export function outagesSuite() {
     await page.clock.runFor(3000);
     await seen(page, ".top").toMatch(/Retrying\s+The service is not answering/);
   });
+
+  it("notices an outage as soon as ever after a hang has ended", async () => {
+    const proxy = await proxyTo((await serve()).port);
+    const page = await open(`${proxy.url}/`, { mayFailToLoad: true, prepare: (page) => page.clock.install() });
+    await seen(page, "#pulse").toBe("Live");
+    await page.clock.pauseAt((await page.evaluate<number>("Date.now()")) + 1000);
+    // On the paused clock this read takes no time, however slow the machine is.
+    proxy.intercept = (_, response) => response.destroy();
+    await returnToTab(page);
+    await seen(page, "#pulse").toBe("Retrying");
+    proxy.intercept = undefined;
+    await returnToTab(page);
+    await seen(page, "#pulse").toBe("Live");
+
+    let endHang = () => {};
+    const hang = new Promise<void>((resolve) => (endHang = resolve));
+    proxy.intercept = () => hang;
+    await returnToTab(page);
+    await page.clock.runFor(3000);
+    await seen(page, "#pulse").toBe("Retrying");
+    endHang();
+    await seen(page, "#pulse").toBe("Live");
+
+    proxy.intercept = (_, response) => response.destroy();
+    await page.clock.runFor(2500);
+    await seen(page, "#trouble").toContain("The service cannot be reached");
+  });
 }

@@ -66,6 +66,9 @@ export function overviewSuite() {
       await seen(page, "#problems").toContain("No messages held");
       expect(await page.innerText("main")).not.toMatch(/never/i);
     }
+    await seen(page, "#timeline-rows").toContain("Its channels hold nothing that it may see");
+    await page.getByLabel("Find a message").fill("fleeting");
+    await seen(page, "#timeline-rows").toContain("went before its channel had a reader");
   });
 
   it("shows each channel's fill, activity, loss and readers", async () => {

@@ -27,6 +27,11 @@ export interface Asking {
   ask(change: Partial<Question>): void;
 }
 
+/** The service matches each word literally, and people type quotation marks and commas, or paste a quoted line. */
+function wordsOf(search: string): string {
+  return search.replace(/(?<=^|\s)["'“„‘«(>]+|["'”“’»),.;:!?]+(?=\s|$)/g, "").trim() || search;
+}
+
 export function useQuestion(): Asking & { request: InspectionRequest } {
   const [question, setQuestion] = useState<Question>({
     turnId: NEWEST_TURN,
@@ -38,7 +43,7 @@ export function useQuestion(): Asking & { request: InspectionRequest } {
     onlyLeftOut: false,
   });
   const { tab, turnId, cursor, ...fields } = question;
-  const typed = { prompt: useSettled(fields.prompt), search: useSettled(fields.search) };
+  const typed = { prompt: useSettled(fields.prompt), search: wordsOf(useSettled(fields.search)) };
   return {
     question,
     ask: (change) => setQuestion((last) => ({ ...last, ...change })),

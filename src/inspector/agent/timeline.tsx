@@ -8,7 +8,7 @@ type Props = Asking & { agentId: string; inspection: Inspection };
 
 export function Timeline(props: Props) {
   const { agentId, inspection, question, ask } = props;
-  const { messages, total, matches, filteredOut, losses, turn, admin } = inspection;
+  const { messages, total, matches, filteredOut, losses, admin } = inspection;
   const showTurnsOf = (windowSeq: number) => ask({ tab: "turns", search: `#${windowSeq}` });
   return (
     <section class="card timeline" aria-labelledby="timeline-title">
@@ -37,7 +37,7 @@ export function Timeline(props: Props) {
         />
       </header>
       <p class="footnote">
-        Pins first, then the newest. The marks are for {turn ? "the chosen turn" : "the preview"}.
+        Pins first, then the newest. The marks are for {markedText(inspection)}.
         {!admin && " Messages targeted at other agents are not shown."}
       </p>
       <div id="timeline-rows">
@@ -71,14 +71,20 @@ export function Timeline(props: Props) {
   );
 }
 
+/** A search for a number moves to a turn that showed it, which need not be the one that the operator chose. */
+function markedText({ turn, sought, admin }: Inspection): string {
+  if (!turn) return "the preview";
+  if (sought === null) return "the chosen turn";
+  if (!admin?.turns?.length) return "the newest turn";
+  return `a turn that showed #${sought}. To see what another turn did with it, search for its words`;
+}
+
 function WhyEmpty({ inspection, question }: Props) {
   const { sought, currentWindowSeq, filteredOut, losses, admin } = inspection;
   if (question.search.trim() === "") {
     if (filteredOut > 0) return <Empty title="Nothing is left out">The text holds every message.</Empty>;
     return (
-      <Empty title="No messages to read">
-        {losses.length === 0 && "Nothing that it may see has been posted to its channels."}
-      </Empty>
+      <Empty title="No messages to read">{losses.length === 0 && "Its channels hold nothing that it may see."}</Empty>
     );
   }
   if (filteredOut > 0) return null;
@@ -89,14 +95,15 @@ function WhyEmpty({ inspection, question }: Props) {
   }
   return (
     <Empty title={sought === null ? "No message matches" : `#${sought} was not found`}>
-      {losses.length > 0 && "It may be among the lost ones below. "}
+      {losses.length > 0 && "It may be among those named below. "}
       {!admin && "If it is for another agent or on another channel, only an admin token can find it. "}
       {admin &&
         sought !== null &&
         losses.length === 0 &&
-        "Its channels are not known to have lost it, so it was probably on another."}
+        "Its channels are not known to have lost it, so it was on another, or went before they had a reader."}
       {admin && sought === null && "Of other channels, only the newest messages were searched. "}
-      {sought === null && "A message of type EVENT, a refused post or one sent during an outage is never stored."}
+      {sought === null &&
+        "These leave no trace: an EVENT, a refused post, one sent during an outage, and one that went before its channel had a reader."}
     </Empty>
   );
 }
