@@ -73,7 +73,9 @@ class RealService(TestCase):
         self.assertEqual(
             [(turn.turn_id, turn.confirmed) for turn in turns], [(told.turn_id, True), (lost.turn_id, False)]
         )
-        self.assertEqual(self.client.history(self.agent, before=datetime.now(timezone.utc) - timedelta(hours=1)).turns, ())
+        self.assertEqual(
+            self.client.history(self.agent, before=datetime.now(timezone.utc) - timedelta(hours=1)).turns, ()
+        )
         self.assertEqual(self.client.turn(self.agent, "main", after=told.turn_id, quiet=True).text, "")
         self.assertEqual(self.client.turn(self.agent, "main", recap=False, fresh=True, tools=True).shown, (number,))
 
