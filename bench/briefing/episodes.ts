@@ -1,6 +1,6 @@
 // Model-written and model-labelled. Two friends take turns within an episode, and its first speaker is given.
 
-export interface Episode {
+interface Episode {
   opener: "Nadia" | "Tom";
   turns: string[];
 }

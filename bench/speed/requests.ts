@@ -30,9 +30,9 @@ export const WORKS = [
   posting("Post batches of 100, in messages", 100),
 ];
 
-export const isPost = ({ calls }: Work) => calls[0].body !== undefined;
+const isPost = ({ calls }: Work) => calls[0].body !== undefined;
 
-export async function checkedReply(url: string, work: Work): Promise<string> {
+async function checkedReply(url: string, work: Work): Promise<string> {
   const text = await sample(url, work.calls[0]);
   const { accepted, messages } = JSON.parse(text);
   assert.equal(accepted ?? messages.length, work.messages);

@@ -12,7 +12,7 @@ export interface Call {
 /** wrk puts an id of the same length in its place, which it has never sent before, so that no post is a duplicate. */
 export const FRESH_ID = 1_999_999_999_999;
 /** wrk puts the connection's latest `turnId` in its place. */
-export const LAST_TURN = "LAST_TURN";
+const LAST_TURN = "LAST_TURN";
 
 export const range = (count: number, from = 0) => Array.from({ length: count }, (_, index) => from + index);
 export const channelId = (channel: number) => `00000000-0000-4000-8000-${String(channel).padStart(12, "0")}`;

@@ -3,7 +3,7 @@ const TOLERANCE_MS = 3000;
 
 let skewMs = 0;
 
-/** The time by the service's clock: ages, and so the briefing, must not depend on the operator's. */
+/** The time by the service's clock, so that the ages on the page agree with those in a briefing. */
 export function serviceTime(): number {
   return Date.now() + skewMs;
 }

@@ -206,6 +206,17 @@ describe("turns from the service", () => {
     expect(await parts()).toMatchObject({ notices: ["restart"], fresh: ["anew"] });
   });
 
+  it("tell of a reset again if the service could not record it", async () => {
+    const { service, parts, turn } = await start(["one"], { mode: "delta" });
+    await parts();
+    service.spoil(TURNS, (response) =>
+      response.end(JSON.stringify({ turnId: null, text: "x", shown: [], omitted: 0 })),
+    );
+    await turn({}, { messages: [] });
+    expect((await parts()).fresh).toEqual(["one"]);
+    expect((await parts()).fresh).toEqual([]);
+  });
+
   it("are confirmed before the next one if the first try failed", async () => {
     const { service, parts, logs } = await start(["one"]);
     service.spoil(/confirm$/, answering(503));
