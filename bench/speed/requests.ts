@@ -22,7 +22,7 @@ const posting = (name: string, messages: number): Work => ({
 });
 
 /** For one agent with 300 messages. The reads come first, since posts move the window on. */
-export const WORKS = [
+const WORKS = [
   reading("Read, nothing new", 0),
   reading("Read, 10 new", 10),
   reading("Read, all 300", 300),

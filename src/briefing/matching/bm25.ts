@@ -7,7 +7,8 @@ const SIEVE = 4095;
 const sieve = new Uint8Array(SIEVE + 1);
 
 interface Sought {
-  readonly weight: number;
+  /** For its kind and, once the texts are read, for its rarity. */
+  weight: number;
   /** How many texts hold it. */
   holders: number;
   lastHit: Hit | undefined;
@@ -42,6 +43,7 @@ export class Matches {
       previous = term;
     }
     for (let text = 0; text < texts.length; text++) this.#scan(texts[text] as Term[], text);
+    for (const sought of this.#sought.values()) sought.weight *= rarity(sought.holders, texts.length);
   }
 
   holdersOf(term: Term): number {
@@ -51,7 +53,7 @@ export class Matches {
   /** What it is worth to hold this term. One that more than `maxHolders` texts have is worth nothing. */
   weightOf(term: Term, maxHolders = this.#texts.length): number {
     const sought = this.#sought.get(term);
-    return sought ? this.#weightOf(sought, maxHolders) : 0;
+    return sought && sought.holders <= maxHolders ? sought.weight : 0;
   }
 
   /** Each text's BM25 score. */
@@ -61,9 +63,10 @@ export class Matches {
     const meanLength = this.#termCount / texts.length;
     const scores = new Array<number>(texts.length).fill(0);
     for (const { sought, text, count } of this.#hits) {
+      if (sought.holders > maxHolders) continue;
       const length = Math.min((texts[text] as Term[]).length / meanLength, maxLength);
       const saturated = (count * (k1 + 1)) / (count + k1 * (1 - b + b * length));
-      scores[text] = (scores[text] as number) + this.#weightOf(sought, maxHolders) * saturated;
+      scores[text] = (scores[text] as number) + sought.weight * saturated;
     }
     return scores;
   }
@@ -71,10 +74,6 @@ export class Matches {
   /** The last text that holds any of the terms, else -1. */
   get lastHolder(): number {
     return this.#hits.at(-1)?.text ?? -1;
-  }
-
-  #weightOf({ weight, holders }: Sought, maxHolders: number): number {
-    return holders <= maxHolders ? weight * rarity(holders, this.#texts.length) : 0;
   }
 
   #seek(term: Term, weight: number): void {
