@@ -5,8 +5,9 @@ import { findProgram, scratchFolder } from "../../test/support/processes.ts";
 import { launchService, type RunningService } from "../../test/support/service.ts";
 import { VALKEY_PROGRAMS, ValkeyServer } from "../../test/support/valkey.ts";
 
-const SERVER_CORE = "0";
+export const SERVER_CORE = "0";
 export const LOAD_CORE = "1";
+export const BOTH_CORES = `${SERVER_CORE},${LOAD_CORE}`;
 
 const folder = scratchFolder();
 process.on("exit", folder.remove);
@@ -34,8 +35,8 @@ function pin(pid: number | undefined, core: string): void {
 }
 
 /** Starts servers with this process on their core, which they inherit, as they would a container's one CPU. */
-export async function onServerCore<T>(start: () => Promise<T>): Promise<T> {
-  pin(process.pid, SERVER_CORE);
+export async function onServerCore<T>(start: () => Promise<T>, cores = SERVER_CORE): Promise<T> {
+  pin(process.pid, cores);
   try {
     return await start();
   } finally {
@@ -44,8 +45,8 @@ export async function onServerCore<T>(start: () => Promise<T>): Promise<T> {
 }
 
 /** The built service as users run it: logging, metrics and all validation on. */
-export async function startOurs(env: Record<string, string> = {}): Promise<RunningService> {
-  const service = await onServerCore(() => launchService(env));
+export async function startOurs(env: Record<string, string> = {}, cores = SERVER_CORE): Promise<RunningService> {
+  const service = await onServerCore(() => launchService(env), cores);
   stopLater(() => service.stop());
   return service;
 }

@@ -1,7 +1,14 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import type { WindowMessage } from "../../protocol/types.ts";
 import { isCopy, mayReplace, NOT_PINNED, NOT_REPLACING, PIN_SHARE } from "../../window/admission.ts";
-import { CHANNEL_COST, decodeMessage, encodeMessage, type NewMessage, overheadOf } from "../../window/message.ts";
+import {
+  CHANNEL_COST,
+  decodeMessage,
+  encodeMessage,
+  type MessageJson,
+  type NewMessage,
+  overheadOf,
+} from "../../window/message.ts";
 import type { LossCause, Outcome, StoreOptions } from "../../window/store.ts";
 import { AgeOrder } from "./age-order.ts";
 import { Channel, type Entry } from "./channel.ts";
@@ -12,7 +19,7 @@ import { Pins } from "./pins.ts";
 const GONE = new Uint8Array(0);
 const utf8 = new TextDecoder();
 
-export type MessageRecord = WindowMessage & Pick<NewMessage, "cutDigest">;
+type MessageRecord = WindowMessage & Pick<NewMessage, "cutDigest">;
 export type ChannelRecord = Pick<Channel, "id" | "name" | "lastSeq" | "lastActivityMs" | "lastEvicted" | "lastExpired">;
 
 /** The messages of one tenant, bounded in bytes overall and in number on each channel. It has no clock or timer. */
@@ -48,7 +55,7 @@ export class Ring {
       record.replaces = undefined;
       warnings.push(NOT_REPLACING);
     }
-    const entry = this.#link(record, now, channel);
+    const entry = this.#link(record, plainJsonOf(record), now, channel);
     if (message.pinnedUntil !== undefined) {
       if (this.#pins.hasRoom(channel, entry.cost)) this.#pin(entry, message.pinnedUntil);
       else warnings.push(NOT_PINNED);
@@ -90,14 +97,20 @@ export class Ring {
   }
 
   /** Messages must come oldest first. */
-  restoreMessage(record: MessageRecord): void {
-    const entry = this.#link(record, Date.parse(record.receivedAt), this.#channel(record.channelId));
+  restoreMessage(stored: Uint8Array): void {
+    const record: MessageRecord = decodeMessage(stored);
+    // Encoding every message again would double the time of a start.
+    const json = record.cutDigest === undefined && record.pinnedUntil === undefined ? stored : plainJsonOf(record);
+    const entry = this.#link(record, json, Date.parse(record.receivedAt), this.#channel(record.channelId));
     if (record.pinnedUntil !== undefined) this.#pin(entry, record.pinnedUntil);
   }
 
   #channel(id: string): Channel {
-    const channel = this.channels.get(id) ?? new Channel(id, this.currentSeq);
-    this.channels.set(id, channel);
+    let channel = this.channels.get(id);
+    if (!channel) {
+      channel = new Channel(id, this.currentSeq);
+      this.channels.set(id, channel);
+    }
     return channel;
   }
 
@@ -143,9 +156,8 @@ export class Ring {
     entry.size = entry.json.length;
   }
 
-  #link(record: MessageRecord, receivedAt: number, channel: Channel): Entry {
+  #link(record: MessageRecord, json: MessageJson, receivedAt: number, channel: Channel): Entry {
     const { windowSeq, messageId, target, senderId, cutDigest } = record;
-    const json = encodeMessage({ ...record, cutDigest: undefined, pinnedUntil: undefined } as WindowMessage);
     const entry: Entry = {
       seq: windowSeq,
       size: json.length,
@@ -197,6 +209,11 @@ export class Ring {
     this.channels.delete(channel.id);
     this.#journal.delete("channel", channel.id);
   }
+}
+
+/** As readers get the message while it is not pinned. */
+function plainJsonOf(record: MessageRecord): MessageJson {
+  return encodeMessage({ ...record, cutDigest: undefined, pinnedUntil: undefined } as WindowMessage);
 }
 
 function recordOf({ id, name, lastSeq, lastActivityMs, lastEvicted, lastExpired }: Channel): ChannelRecord {

@@ -28,6 +28,7 @@ const PAGE_BYTES = 4 * KiB;
 const RESERVE_BYTES = 256 * KiB;
 /** Rewriting a larger file would hold up turns, so that waits until the service stops. */
 const QUICK_REWRITE_BYTES = 8 * MiB;
+const utf8 = new TextDecoder();
 
 /** A record without JSON is deleted. */
 export type RecordChange = [kind: RecordKind, tenant: string, key: RecordKey, json: (() => string) | undefined];
@@ -79,16 +80,20 @@ export class DataFile {
     return rows.map(([tenant]) => decodeURIComponent(tenant));
   }
 
-  /** In the order of their keys. */
   *records<Record>(kind: RecordKind, tenant: string): Generator<Record> {
+    for (const json of this.jsonOf(kind, tenant)) yield JSON.parse(utf8.decode(json));
+  }
+
+  /** Each record's JSON, in the order of their keys. */
+  *jsonOf(kind: RecordKind, tenant: string): Generator<Uint8Array> {
     const select = this.#db.prepare(
       "SELECT CAST(json AS BLOB), crc FROM records WHERE kind = ? AND tenant = ? ORDER BY key",
     );
     for (const [blob, crc] of select.raw().iterate([kind, storedKey(tenant)]) as Iterable<[ArrayBuffer, number]>) {
-      const bytes = Buffer.from(blob);
+      const bytes = new Uint8Array(blob);
       // SQLite checks only its own structure, and one changed letter could take the target off a message.
       if (crc32(bytes) !== crc) throw new Error("a record does not match its checksum");
-      yield JSON.parse(bytes.toString());
+      yield bytes;
     }
   }
 

@@ -3,7 +3,7 @@ import type { HistoryRecord } from "../history.ts";
 import type { Journal, RecordKey, RecordKind } from "../journal.ts";
 import type { ParsedMessages } from "../parsed-messages.ts";
 import type { AgentRecord } from "../registry.ts";
-import type { ChannelRecord, MessageRecord } from "../ring.ts";
+import type { ChannelRecord } from "../ring.ts";
 import type { SessionRecord } from "../sessions.ts";
 import { newOrigin, type Origin } from "../tenant.ts";
 import { type CounterRecord, TenantState } from "../tenant-state.ts";
@@ -92,7 +92,7 @@ export class KeptTenant implements Journal {
     const state = this.#newState();
     const records = <Record>(kind: RecordKind) => this.#file.records<Record>(kind, this.#name);
     for (const record of records<ChannelRecord>("channel")) state.ring.restoreChannel(record);
-    for (const record of records<MessageRecord>("message")) state.ring.restoreMessage(record);
+    for (const json of this.#file.jsonOf("message", this.#name)) state.ring.restoreMessage(json);
     for (const record of records<AgentRecord>("agent")) state.registry.restore(record);
     for (const record of records<CounterRecord>("counter")) state.restoreCounter(record);
     for (const record of records<HistoryRecord>("turn")) state.history.restore(record);
