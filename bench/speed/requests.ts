@@ -57,7 +57,8 @@ export async function requests(): Promise<void> {
       work.name,
       spread(rates.memory.map((rate) => rate * (isPost(work) ? work.messages : 1))),
       ratio(rates.memory, rates.bare),
-      ratio(rates.folder, rates.memory),
+      // A read does not touch the folder, so any difference would be noise.
+      isPost(work) ? ratio(rates.folder, rates.memory) : "",
       ratio(rates.valkey, rates.memory),
     ]);
   }
