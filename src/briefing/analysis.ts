@@ -1,6 +1,7 @@
 import type { WindowMessage } from "../protocol/types.ts";
 import { hashOf, type Term, termsOf } from "./matching/terms.ts";
 import { clean, sliceWhole } from "./text/clean.ts";
+import { quote } from "./text/quote.ts";
 
 const KEY_CHARS = 2000;
 const PASSAGE_CHARS = 240;
@@ -19,6 +20,7 @@ export function specificsOf(text: string): string[] {
  */
 export class AnalysedMessage implements WindowMessage {
   readonly #chars: number;
+  readonly #isFromHuman: boolean;
   #contentKey: number | undefined;
   #terms: Term[] | undefined;
   #termChars = 0;
@@ -40,13 +42,20 @@ export class AnalysedMessage implements WindowMessage {
   readonly truncated?: boolean;
   #receivedMs: number | undefined;
   #text: string | undefined;
+  #quoted: string | undefined;
   #passages: string[] | undefined;
+  #passageKeys: readonly string[] | undefined;
   #passageTerms: Term[][] | undefined;
   #specifics: string[][] | undefined;
 
   constructor(message: WindowMessage) {
     Object.assign(this, message);
     this.#chars = message.content.length;
+    this.#isFromHuman = message.actorType?.toUpperCase() === "HUMAN";
+  }
+
+  get isFromHuman(): boolean {
+    return this.#isFromHuman;
   }
 
   /** The length of its content. */
@@ -71,10 +80,21 @@ export class AnalysedMessage implements WindowMessage {
     return this.#text;
   }
 
+  get quoted(): string {
+    this.#quoted ??= quote(this.text, this.truncated);
+    return this.#quoted;
+  }
+
   /** They add up to `text`. */
   get passages(): readonly string[] {
     this.#passages ??= this.text.length <= PASSAGE_CHARS ? [this.text] : (this.text.match(PASSAGE) ?? []);
     return this.#passages;
+  }
+
+  /** The passages without the space around them, by which a repeated one is known. */
+  get passageKeys(): readonly string[] {
+    this.#passageKeys ??= Array.from(this.passages, (passage) => passage.trim());
+    return this.#passageKeys;
   }
 
   get passageTerms(): readonly Term[][] {

@@ -2,9 +2,10 @@ import { LIMITS } from "../protocol/limits.ts";
 import type { WindowMessage } from "../protocol/types.ts";
 import type { View } from "../protocol/view.ts";
 import { Query } from "./matching/query.ts";
-import { type Candidate, candidatesOf, isPinned, isUnread, type Standing } from "./selection/candidate.ts";
+import { namedSenders } from "./matching/senders.ts";
+import { type Candidate, candidatesOf, isPinned, isUnread, type Sender, type Standing } from "./selection/candidate.ts";
 import { markObligations } from "./selection/obligations.ts";
-import { markMatches, markNamed, rank } from "./selection/rank.ts";
+import { markMatches, rank } from "./selection/rank.ts";
 import { keep, type Recalled, recall } from "./selection/recall.ts";
 import { select } from "./selection/select.ts";
 import { markRepeats, markReplaced } from "./selection/successors.ts";
@@ -59,16 +60,16 @@ export function briefView(view: View, options: BriefingOptions): BriefingResult 
     return { text: "", shown: [], unquoted: [], shortened: [], omitted: [], recalled: [], channelIds: [] };
   }
 
-  const { all, channels } = candidatesOf(view, agentId, options.standingOf);
+  const { all, channels, senders } = candidatesOf(view, agentId, options.standingOf);
   markReplaced(all);
-  for (const { candidates } of channels) markRepeats(candidates);
+  markRepeats(all, channels);
   markObligations(all, view.channels);
   const query = new Query(options.prompt ?? "", all);
   markMatches(all, query);
 
   const isOffered = (each: Candidate) => !each.successor && (recap || isUnread(each));
-  markNamed(channels, query);
-  const ranked = rank(channels, isOffered);
+  for (const id of namedSenders(query.words, senders.keys())) (senders.get(id) as Sender).isNamed = true;
+  const ranked = rank(all, channels, isOffered);
   const recalled = recall(ranked, all, options.recalled ?? [], query);
   const wanted = wantedWith(recalled, all, query).filter(isOffered);
 
@@ -80,9 +81,13 @@ export function briefView(view: View, options: BriefingOptions): BriefingResult 
   const due = all.filter((each) => isUnread(each) || (isPinned(each) && isOffered(each)));
   const omittedChars = omittedNotice(due, reader, names, chars).length + 1 + OMITTED_SLACK;
 
-  const page = new Page((each, isShortened, hasMore) => {
-    return headerOf(each, { isNumbered: isShortened, offersRest: isShortened && tools, hasMore }, names, now);
-  }, recap);
+  const page = new Page(
+    all.length,
+    (each, isShortened, hasMore) => {
+      return headerOf(each, { isNumbered: isShortened, offersRest: isShortened && tools, hasMore }, names, now);
+    },
+    recap,
+  );
   select(new Writer(page, query, names), ranked, wanted, { chars, omittedChars });
 
   const isCovered = ({ successor }: Candidate) => successor !== null && (page.has(successor) || !isUnread(successor));

@@ -121,7 +121,7 @@ function readOne(candidate: Candidate, offset: number, room: Room): Found {
 
 /** Best first. What replaces a match is one too, and goes before it. */
 function matchesIn(scope: Candidate[], query: Query): Candidate[] {
-  const named = namedSenders(query.text, new Set(scope.map(({ message }) => message.senderId)));
+  const named = namedSenders(query.words, new Set(scope.map(({ message }) => message.senderId)));
   const scores = new Map<Candidate, number>();
   for (const each of scope) {
     const score = (query.scores[each.index] ?? 0) + (named.has(each.message.senderId) ? NAMED_SCORE : 0);

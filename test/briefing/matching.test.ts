@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { namedSenders } from "../../src/briefing/matching/senders.ts";
+import { wordsOf } from "../../src/briefing/matching/terms.ts";
 import { briefOf, chatter } from "./view.ts";
 
 const shownFor = (prompt, messages) => briefOf([...messages, ...chatter(200)], { prompt, maxChars: 1000 }).shown;
@@ -62,7 +63,7 @@ test.each([
   ["You are an agent who will review things", []],
 ])("finds the senders that %j names", (prompt, named) => {
   const senders = ["finance-agent", "travel-agent", "reviewer", "will"];
-  expect([...namedSenders(prompt, new Set(senders))]).toEqual(named);
+  expect([...namedSenders(wordsOf(prompt), new Set(senders))]).toEqual(named);
 });
 
 test("prefers what a named sender wrote", () => {

@@ -1,10 +1,9 @@
+import { Sieve } from "./sieve.ts";
 import { pairOf, type Term } from "./terms.ts";
 
 const BM25 = { k1: 1.2, b: 0.75, maxLength: 4 };
 const WEIGHTS = { exact: 1, loose: 0.3, pair: 0.5 };
-const SIEVE = 4095;
-/** Rules out most terms faster than a map can. */
-const sieve = new Uint8Array(SIEVE + 1);
+const sieve = new Sieve();
 
 interface Sought {
   /** For its kind and, once the texts are read, for its rarity. */
@@ -34,7 +33,7 @@ export class Matches {
 
   constructor(wanted: readonly Term[], texts: readonly Term[][]) {
     this.#texts = texts;
-    sieve.fill(0);
+    sieve.clear();
     let previous = 0;
     for (const term of wanted) {
       this.#seek(term, term < 0 ? WEIGHTS.loose : WEIGHTS.exact);
@@ -77,13 +76,13 @@ export class Matches {
   }
 
   #seek(term: Term, weight: number): void {
-    sieve[term & SIEVE] = 1;
+    sieve.add(term);
     this.#sought.set(term, { weight, holders: 0, lastHit: undefined });
   }
 
   #scan(terms: readonly Term[], text: number): void {
     this.#termCount += terms.length;
-    for (let index = 0; index < terms.length; index++) {
+    for (let index = sieve.nextIn(terms, 0); index < terms.length; index = sieve.nextIn(terms, index + 1)) {
       const term = terms[index] as Term;
       if (!this.#record(term, text) || term < 0) continue;
       let before = index - 1;
@@ -93,7 +92,7 @@ export class Matches {
   }
 
   #record(term: Term, text: number): boolean {
-    const sought = sieve[term & SIEVE] === 1 ? this.#sought.get(term) : undefined;
+    const sought = sieve.atMost(term) > 0 ? this.#sought.get(term) : undefined;
     if (!sought) return false;
     if (sought.lastHit?.text !== text) {
       sought.lastHit = { sought, text, count: 0 };

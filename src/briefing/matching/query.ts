@@ -2,7 +2,7 @@ import type { AnalysedMessage } from "../analysis.ts";
 import { clean } from "../text/clean.ts";
 import { Matches } from "./bm25.ts";
 import { ASSENT } from "./english.ts";
-import { partsOf, type Term, termsOf, wordsOf } from "./terms.ts";
+import { partsOf, type Term, termsOf, termsOfWords, wordsOf } from "./terms.ts";
 
 /** Of a longer prompt only the two ends are read: the request stands before or after what was pasted. */
 const PROMPT_END_CHARS = 8000;
@@ -19,6 +19,7 @@ interface Source {
 /** A prompt or a search, matched against a list of messages. */
 export class Query {
   readonly text: string;
+  readonly words: readonly string[];
   /** It has no word to look for. */
   readonly isEmpty: boolean;
   /** How many different words it has that may name a subject. */
@@ -33,7 +34,8 @@ export class Query {
   constructor(prompt: string, sources: readonly Source[]) {
     const end = PROMPT_END_CHARS;
     this.text = clean(prompt.length > 2 * end ? `${prompt.slice(0, end)}\n${prompt.slice(-end)}` : prompt);
-    const wanted = termsOf(this.text, false);
+    this.words = wordsOf(this.text);
+    const wanted = termsOfWords(this.words, false);
     this.isEmpty = wanted.length === 0;
     this.isAssent = ASSENT_TERMS.has(wanted[0] ?? 0);
     this.subjectWords = new Set(wanted.filter((term) => term >= 0 && !ASSENT_TERMS.has(term))).size;
@@ -71,9 +73,9 @@ export class Query {
 
   /** A common word would use up a message's few hits before a rare one is reached. */
   #rareWords(): RegExp | null {
-    const words = [...new Set(wordsOf(this.text).flatMap(partsOf))]
+    const words = [...new Set(this.words.flatMap(partsOf))]
       .flatMap((word) => {
-        const [term] = termsOf(word, false);
+        const [term] = termsOfWords(wordsOf(word), false);
         return term !== undefined && word.length > 1 ? { word, holders: this.#matches.holdersOf(term) } : [];
       })
       .sort((a, b) => a.holders - b.holders || b.word.length - a.word.length)

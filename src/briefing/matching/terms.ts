@@ -35,10 +35,14 @@ export function partsOf(word: string): string[] {
   return PLAIN.test(word) ? [word] : word.split(JOINT);
 }
 
+export function termsOf(text: string): Term[] {
+  return termsOfWords(wordsOf(text), true);
+}
+
 /** In order. A prompt's words must not be kept, so `remember` is off for those. */
-export function termsOf(text: string, remember = true): Term[] {
+export function termsOfWords(words: readonly string[], remember: boolean): Term[] {
   const terms: Term[] = [];
-  for (const word of wordsOf(text)) {
+  for (const word of words) {
     let ofWord = known.get(word);
     if (!ofWord) {
       ofWord = ASCII.test(word) ? termsOfCompound(word) : termsOfForeign(word);

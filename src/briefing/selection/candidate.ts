@@ -9,13 +9,19 @@ const SHORT_CHARS = 500;
 /** A message is "waiting" if it is unread, but an earlier turn left it out. */
 export type Standing = "new" | "waiting" | "seen";
 
+export interface Sender {
+  /** On all channels, oldest first. */
+  readonly sent: Candidate[];
+  /** The prompt names it. */
+  isNamed: boolean;
+}
+
 /** One sender on one channel. */
 export interface Voice {
+  readonly sender: Sender;
   readonly isOwn: boolean;
   /** Its place among the channel's voices. */
   readonly place: number;
-  /** The prompt names it. */
-  isNamed: boolean;
 }
 
 export interface ChannelCandidates {
@@ -61,8 +67,9 @@ export function candidatesOf(
   view: View,
   agentId: string,
   standingOf: (message: WindowMessage) => Standing,
-): { all: Candidate[]; channels: ChannelCandidates[] } {
+): { all: Candidate[]; channels: ChannelCandidates[]; senders: Map<string, Sender> } {
   const all: Candidate[] = [];
+  const senders = new Map<string, Sender>();
   const channels = new Map<string, ChannelCandidates & { tags: readonly string[] }>();
   for (const { channelId, tags } of view.channels) channels.set(channelId, { tags, candidates: [], voices: new Map() });
 
@@ -74,7 +81,9 @@ export function candidatesOf(
     let voice = channel.voices.get(senderId);
     if (!voice) {
       const isOwn = senderId === agentId || isAlias(senderId, channel.tags);
-      voice = { isOwn, place: channel.voices.size, isNamed: false };
+      const sender = senders.get(senderId) ?? { sent: [], isNamed: false };
+      senders.set(senderId, sender);
+      voice = { sender, isOwn, place: channel.voices.size };
       channel.voices.set(senderId, voice);
     }
     const candidate: Candidate = {
@@ -97,8 +106,9 @@ export function candidatesOf(
     };
     all.push(candidate);
     channel.candidates.push(candidate);
+    voice.sender.sent.push(candidate);
   }
-  return { all, channels: [...channels.values()] };
+  return { all, channels: [...channels.values()], senders };
 }
 
 /** On a channel, a tag such as instance:claude:grocery@v1 is another name of the reader. */
@@ -109,7 +119,7 @@ function isAlias(name: string, tags: readonly string[]): boolean {
 export const isShort = ({ message }: Candidate) => message.chars <= SHORT_CHARS;
 export const isUnread = ({ standing }: Candidate) => standing !== "seen";
 export const isPinned = ({ message }: Candidate) => message.pinnedUntil !== undefined;
-export const isFromHuman = ({ message }: Candidate) => message.actorType?.toUpperCase() === "HUMAN";
+export const isFromHuman = ({ message }: Candidate) => message.isFromHuman;
 
 /** The candidates that share each key, in their order. Those without a key are left out. */
 export function groupBy(candidates: Candidate[], keyOf: (each: Candidate) => string | null): Map<string, Candidate[]> {

@@ -16,17 +16,13 @@ interface LaterWords {
 }
 
 /** What a statement's sender has written on the same matter since. */
-export function laterWordsOn(statement: Candidate, all: Candidate[], query: Query): LaterWords {
+export function laterWordsOn(statement: Candidate, query: Query): LaterWords {
   const { index, focus, message } = statement;
-  const sent: Candidate[] = [];
-  const texts: Term[][] = [];
-  for (const each of all) {
-    if (each.message.senderId !== message.senderId) continue;
-    sent.push(each);
-    texts.push(query.terms[each.index] as Term[]);
-  }
+  const { sent } = statement.voice.sender;
   if (sent.at(-1) === statement) return { certain: [], likely: [] };
 
+  const texts: Term[][] = [];
+  for (const each of sent) texts.push(query.terms[each.index] as Term[]);
   const matches = new Matches((focus === null ? query.terms[index] : message.passageTerms[focus]) ?? [], texts);
   const maxHolders = Math.max(UNCOMMON.holders, Math.floor(sent.length * UNCOMMON.share));
   const scores = matches.scores(maxHolders);

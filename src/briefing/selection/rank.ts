@@ -1,6 +1,5 @@
 import { rarity } from "../matching/bm25.ts";
 import type { Query } from "../matching/query.ts";
-import { namedSenders } from "../matching/senders.ts";
 import { spread } from "../matching/spread.ts";
 import { type Candidate, type ChannelCandidates, groupBy, isFromHuman, type Voice } from "./candidate.ts";
 import { latestOf } from "./order.ts";
@@ -13,6 +12,8 @@ const RECENCY = { halfDepth: 4, senderShare: 0.7 };
 const SPREAD = { forward: 0.7, back: 0.4 };
 /** Matches with this share of the best are its rivals, and more than a few of them lessen all relevance. */
 const RIVALS = { share: 0.75, few: 8 };
+/** Scores that differ by less than one step are equal. A key stays exact for a million messages. */
+const SCORE_STEPS = 2 ** 28;
 
 type IsOffered = (each: Candidate) => boolean;
 
@@ -32,21 +33,29 @@ export function markMatches(candidates: Candidate[], { scores }: Query): void {
   }
 }
 
-export function markNamed(channels: ChannelCandidates[], { text }: Query): void {
-  const named = namedSenders(text, new Set(channels.flatMap(({ voices }) => [...voices.keys()])));
-  for (const { voices } of channels) for (const [senderId, voice] of voices) voice.isNamed = named.has(senderId);
-}
-
-/** Sets `score` and `next` of those that are offered, and gives them best first. */
-export function rank(channels: ChannelCandidates[], isOffered: IsOffered): Candidate[] {
+/** Sets `score` and `next` of those that are offered, and gives them best first. Of equals, the newer comes first. */
+export function rank(all: Candidate[], channels: ChannelCandidates[], isOffered: IsOffered): Candidate[] {
+  const scored: Candidate[] = [];
+  for (const channel of channels) scoreChannel(channel, isOffered, scored);
+  // With score and index in one number, the sort needs no comparator, which would take four times as long.
+  const keys = new Float64Array(scored.length);
+  for (let place = 0; place < keys.length; place++) {
+    const { score, index } = scored[place] as Candidate;
+    keys[place] = Math.round(score * SCORE_STEPS) * all.length + index;
+  }
+  keys.sort();
   const ranked: Candidate[] = [];
-  for (const channel of channels) scoreChannel(channel, isOffered, ranked);
-  return ranked.sort((a, b) => (a.score === b.score ? b.index - a.index : a.score < b.score ? 1 : -1));
+  for (let place = keys.length - 1; place >= 0; place--) {
+    const key = keys[place] as number;
+    ranked.push(all[key - Math.floor(key / all.length) * all.length] as Candidate);
+  }
+  return ranked;
 }
 
 function scoreChannel({ candidates, voices }: ChannelCandidates, isOffered: IsOffered, scored: Candidate[]): void {
   const channel = candidates.filter(isOffered);
-  const matches = channel.map(({ match }) => match);
+  const matches = new Float64Array(channel.length);
+  for (let place = 0; place < channel.length; place++) matches[place] = (channel[place] as Candidate).match;
   const { fromBefore, fromAfter } = spread(matches, SPREAD);
   const superseded = supersededIn(channel);
   // Each kind queues by itself, so that chatter does not bury a failure, nor failures a warning.
@@ -71,7 +80,7 @@ function scoreChannel({ candidates, voices }: ChannelCandidates, isOffered: IsOf
     // A message gains from its best neighbour, the less the more it has of its own.
     const relevance = match + Math.max(fromBefore[place] ?? 0, fromAfter[place] ?? 0) * (1 - match);
     const worth = kind * queues[lane].join(voice) + WEIGHTS.relevance * relevance;
-    candidate.score = voice.isNamed ? worth * WEIGHTS.named : worth;
+    candidate.score = voice.sender.isNamed ? worth * WEIGHTS.named : worth;
     if (candidate.standing === "new" && !candidate.isOwn) {
       candidate.score += newestBonus;
       newestBonus = 0;

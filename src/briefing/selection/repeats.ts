@@ -4,6 +4,7 @@ import type { Candidate } from "./candidate.ts";
 
 /** A shorter repeat is cheaper to quote than to explain. */
 const REPEAT_CHARS = 100;
+const NONE: ReadonlyMap<number, string> = new Map();
 
 /** The text that the reader already has, from the prompt or from the page, so that none is paid for twice. */
 export class Repeats {
@@ -19,13 +20,15 @@ export class Repeats {
     this.#names = names;
   }
 
-  /** Notes that these passages of a message are shown. They must stay, as others may then refer to them. */
-  note(candidate: Candidate, isShown: (place: number) => boolean): void {
-    candidate.message.passages.forEach((passage, place) => {
-      if (!isShown(place) || this.#holders.has(passage.trim())) return;
-      this.#holders.set(passage.trim(), candidate);
+  /** Notes that these passages of a message, or all, are shown. They must stay, as others may then refer to them. */
+  note(candidate: Candidate, places?: ReadonlySet<number>): void {
+    const { passageKeys } = candidate.message;
+    for (let place = 0; place < passageKeys.length; place++) {
+      const key = passageKeys[place] as string;
+      if (places?.has(place) === false || this.#holders.has(key)) continue;
+      this.#holders.set(key, candidate);
       this.#pending.push([candidate, place]);
-    });
+    }
   }
 
   /** The names, identifiers and numbers that the reader has. */
@@ -44,24 +47,30 @@ export class Repeats {
 
   /** The passages in runs that the reader has from elsewhere, each with the mark to write for its run. */
   findIn(candidate: Candidate): ReadonlyMap<number, string> {
-    const { text, passages } = candidate.message;
-    const repeated = new Map<number, string>();
-    if (text.length < REPEAT_CHARS) return repeated;
-    const marks = passages.map((passage) => {
-      const holder = this.#holders.get(passage.trim());
-      return holder === candidate ? null : this.#markFor(passage.trim(), holder);
-    });
-    for (let start = 0, end = 0; start < passages.length; start = ++end) {
-      while (marks[end]) end++;
-      if (end === start || passages.slice(start, end).join("").length < REPEAT_CHARS) continue;
-      const [mark, another] = new Set(marks.slice(start, end));
-      for (; start < end; start++) repeated.set(start, mark && !another ? mark : "[… as in other text here]");
+    const { text, passageKeys } = candidate.message;
+    if (text.length < REPEAT_CHARS) return NONE;
+    const marks: (string | null)[] = [];
+    for (const key of passageKeys) {
+      const holder = this.#holders.get(key);
+      marks.push(holder === candidate ? null : this.#markFor(key, holder));
     }
-    return repeated;
+    return marks.some((mark) => mark !== null) ? runsIn(candidate.message.passages, marks) : NONE;
   }
 
   #markFor(text: string, holder: Candidate | undefined): string | null {
     if (holder) return `[… as in another message by ${this.#names.of(holder.message.senderId)}]`;
     return this.#prompt.includes(text) ? "[… as in the prompt]" : null;
   }
+}
+
+/** Only a run of some length is worth a mark. */
+function runsIn(passages: readonly string[], marks: (string | null)[]): Map<number, string> {
+  const repeated = new Map<number, string>();
+  for (let start = 0, end = 0; start < passages.length; start = ++end) {
+    while (marks[end]) end++;
+    if (end === start || passages.slice(start, end).join("").length < REPEAT_CHARS) continue;
+    const [mark, another] = new Set(marks.slice(start, end));
+    for (; start < end; start++) repeated.set(start, mark && !another ? mark : "[… as in other text here]");
+  }
+  return repeated;
 }

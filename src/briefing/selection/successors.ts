@@ -1,8 +1,10 @@
 import type { WindowMessage } from "../../protocol/types.ts";
-import { type Candidate, isPinned } from "./candidate.ts";
+import { Sieve } from "../matching/sieve.ts";
+import { type Candidate, type ChannelCandidates, isPinned } from "./candidate.ts";
 
 /** A shorter text, such as "Approved.", takes its meaning from the message before it. */
 const SELF_CONTAINED_CHARS = 40;
+const contentKeys = new Sieve();
 
 function repeats(a: WindowMessage, b: WindowMessage): boolean {
   return (
@@ -28,11 +30,18 @@ export function markReplaced(candidates: Candidate[]): void {
 }
 
 /** Sets `successor` and `times` where a sender repeats itself on one channel. */
-export function markRepeats(channel: Candidate[]): void {
+export function markRepeats(all: Candidate[], channels: ChannelCandidates[]): void {
+  contentKeys.clear();
+  for (const { message } of all) contentKeys.add(message.contentKey);
+  for (const { candidates } of channels) markRepeatsIn(candidates);
+}
+
+function markRepeatsIn(channel: Candidate[]): void {
   const lastByContent = new Map<number, Candidate>();
   for (let place = channel.length - 1; place >= 0; place--) {
     const candidate = channel[place] as Candidate;
     const { message } = candidate;
+    if (contentKeys.atMost(message.contentKey) === 1) continue;
     const isSelfContained = message.chars >= SELF_CONTAINED_CHARS;
     const later = isSelfContained ? lastByContent.get(message.contentKey) : channel.at(place + 1);
     if (later && isFoldable(candidate) && repeats(message, later.message)) {

@@ -11,13 +11,13 @@ export function wantedWith(recalled: Candidate[], all: Candidate[], query: Query
   const wanted: Candidate[] = [];
   const likely: Candidate[] = [];
   for (const statement of recalled) {
-    const later = laterWordsOn(statement, all, query);
+    const later = laterWordsOn(statement, query);
     wanted.push(statement, ...later.certain);
     if (statement.companion) wanted.push(statement.companion);
     likely.push(...later.likely);
   }
   for (const statement of standing.reverse()) {
-    const later = laterWordsOn(statement, all, query);
+    const later = laterWordsOn(statement, query);
     wanted.push(...later.certain);
     if (later.certain.length > 0) likely.push(...later.likely);
   }

@@ -47,16 +47,16 @@ export class Writer {
       undo();
       return false;
     }
-    for (const candidate of holders.values()) this.#repeats.note(candidate, () => true);
+    for (const candidate of holders.values()) this.#repeats.note(candidate);
     return true;
   }
 
   /** Shows all of a message that the reader does not have from elsewhere, if that fits. */
   write(candidate: Candidate, limit: number): boolean {
-    const { passages } = candidate.message;
     const repeated = this.#repeats.findIn(candidate);
     if (repeated.size === 0) return this.#put(candidate, wholeBody(candidate), limit);
 
+    const { passages } = candidate.message;
     const places = new Set([...passages.keys()].filter((place) => !repeated.has(place)));
     const needsHeader = isUnread(candidate) || isPinned(candidate) || candidate.owed;
     if (places.size === 0 && !needsHeader) return true;
@@ -84,11 +84,11 @@ export class Writer {
 
   #put(candidate: Candidate, body: Body, limit: number): boolean {
     const fits = this.page.put(candidate, body, limit);
-    if (fits) this.#repeats.note(candidate, (place) => body.places?.has(place) ?? true);
+    if (fits) this.#repeats.note(candidate, body.places);
     return fits;
   }
 }
 
 function wholeBody({ message }: Candidate): Body {
-  return { text: quote(message.text, message.truncated) };
+  return { text: message.quoted, places: undefined };
 }

@@ -6,13 +6,17 @@ const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 const OWED = { open: ", still open", unsure: ", no answer seen" };
 
-/** The parts of a header line, each with its leading separator. */
+const [PLACE_LEAD, AGE_LEAD] = [" in ", ", "];
+
+/** The parts of a header line. `act` and `marks` have their leading separators. */
 export interface Header {
   sender: string;
   act: string;
   place: string;
   age: string;
   marks: string;
+  /** It is of a STATUS without a target. */
+  isPlain: boolean;
 }
 
 /** What a header says that depends on the rest of the text. */
@@ -45,17 +49,43 @@ export function headerOf(candidate: Candidate, setting: Setting, names: Names, n
   if (times > 1) marks += `, sent ${times} times`;
   if (setting.hasMore) marks += ", has written more since";
   if (setting.offersRest) marks += `, whole text: channel_read {number: ${windowSeq}}`;
+  const type = names.of(messageType);
   return {
     sender: names.of(senderId) + role,
-    act: ` ${names.of(messageType)}${to}`,
-    place: ` in ${names.ofChannel(message)}${about}`,
-    age: `, ${ago(now - candidate.message.receivedMs)}`,
+    act: ` ${type}${to}`,
+    place: names.ofChannel(message) + about,
+    age: ago(now - message.receivedMs),
     marks,
+    isPlain: type === "STATUS" && to === "",
   };
 }
 
-/** A run of plain STATUS messages leaves out what is unchanged from the header above. Any other header is whole. */
-export function headerLine({ sender, act, place, age, marks }: Header, above?: Header): string {
-  if (act !== " STATUS" || above?.act !== act) return sender + act + place + age + marks;
-  return sender + (place === above.place ? "" : place) + (age === above.age ? "" : age) + marks;
+export function headerLine(header: Header, above?: Header): string {
+  const { sender, act, place, age, marks } = header;
+  const given = givenBy(above, header);
+  return (
+    sender +
+    (given ? "" : act) +
+    (place === given?.place ? "" : PLACE_LEAD + place) +
+    (age === given?.age ? "" : AGE_LEAD + age) +
+    marks
+  );
+}
+
+/** That of `headerLine`, for the many lines that are only tried. */
+export function headerLength(header: Header, above?: Header): number {
+  const { sender, act, place, age, marks } = header;
+  const given = givenBy(above, header);
+  return (
+    sender.length +
+    (given ? 0 : act.length) +
+    (place === given?.place ? 0 : PLACE_LEAD.length + place.length) +
+    (age === given?.age ? 0 : AGE_LEAD.length + age.length) +
+    marks.length
+  );
+}
+
+/** A run of plain messages leaves out what is unchanged from the header above. Any other header is whole. */
+function givenBy(above: Header | undefined, header: Header): Header | undefined {
+  return header.isPlain && above?.isPlain ? above : undefined;
 }

@@ -1,5 +1,5 @@
 import { type Candidate, isPinned, isUnread } from "../selection/candidate.ts";
-import { type Header, headerLine } from "./header.ts";
+import { type Header, headerLength, headerLine } from "./header.ts";
 
 /** An old message that matches this well may be acted on, although it was not among the few that are recalled. */
 const NOTABLE_MATCH = 0.1;
@@ -22,7 +22,7 @@ interface Entry {
 
 interface Section {
   readonly title: string;
-  entries: Entry[];
+  readonly entries: Entry[];
 }
 
 type HeaderOf = (candidate: Candidate, isShortened: boolean, hasMore: boolean) => Header;
@@ -35,26 +35,28 @@ export class Page {
   readonly #earlier: Section = { title: "Earlier:\n", entries: [] };
   readonly #new: Section = { title: "New:\n", entries: [] };
   readonly #sections = [this.#pins, this.#earlier, this.#new];
-  #entries = new Map<Candidate, Entry>();
+  /** By the index of their candidates. */
+  readonly #entries: (Entry | undefined)[];
   readonly #headerOf: HeaderOf;
   readonly #pinsLead: boolean;
 
-  constructor(headerOf: HeaderOf, pinsLead: boolean) {
+  constructor(candidateCount: number, headerOf: HeaderOf, pinsLead: boolean) {
+    this.#entries = new Array(candidateCount).fill(undefined);
     this.#headerOf = headerOf;
     this.#pinsLead = pinsLead;
   }
 
   has(candidate: Candidate): boolean {
-    return this.#entries.has(candidate);
+    return this.#entries[candidate.index] !== undefined;
   }
 
   bodyOf(candidate: Candidate): Body | undefined {
-    return this.#entries.get(candidate)?.body;
+    return this.#entries[candidate.index]?.body;
   }
 
   /** Adds the candidate, or gives it another body, unless the page would then be longer than `limit`. */
   put(candidate: Candidate, body: Body, limit = Number.POSITIVE_INFINITY): boolean {
-    const before = this.#entries.get(candidate);
+    const before = this.#entries[candidate.index];
     if (before) this.#remove(before);
     const hasMore = this.#hasMore(candidate);
     const header = this.#headerOf(candidate, body.places !== undefined, hasMore);
@@ -66,25 +68,22 @@ export class Page {
   }
 
   remove(candidate: Candidate): void {
-    const entry = this.#entries.get(candidate);
+    const entry = this.#entries[candidate.index];
     if (entry) this.#remove(entry);
   }
 
   /** Gives a function that brings the page back to what it is now. */
   checkpoint(): () => void {
-    const { length } = this;
-    const entries = new Map(this.#entries);
-    const sections = this.#sections.map((section) => ({ section, entries: [...section.entries] }));
+    const entries = this.#shown();
     return () => {
-      this.length = length;
-      this.#entries = entries;
-      for (const { section, entries } of sections) section.entries = entries;
+      for (const entry of this.#shown()) this.#remove(entry);
+      for (const entry of entries) this.#insert(entry, Number.POSITIVE_INFINITY);
     };
   }
 
   /** Takes "has written more since" from the headers of which it is no longer true. */
   refresh(): void {
-    for (const { candidate, body, hasMore } of [...this.#entries.values()]) {
+    for (const { candidate, body, hasMore } of this.#shown()) {
       if (hasMore && !this.#hasMore(candidate)) this.put(candidate, body, this.length);
     }
   }
@@ -92,16 +91,22 @@ export class Page {
   toString(): string {
     let text = "";
     for (const { title, entries } of this.#sections) {
-      entries.forEach(({ header, body }, place) => {
-        text += `${place === 0 ? title : ""}${headerLine(header, entries[place - 1]?.header)}\n${body.text}\n`;
-      });
+      let above: Header | undefined;
+      for (const { header, body } of entries) {
+        text += `${above ? "" : title}${headerLine(header, above)}\n${body.text}\n`;
+        above = header;
+      }
     }
     return text;
   }
 
+  #shown(): Entry[] {
+    return this.#pins.entries.concat(this.#earlier.entries, this.#new.entries);
+  }
+
   #hasMore({ isRecalled, next, match, standing }: Candidate): boolean {
     let later = isRecalled || (standing === "seen" && match >= NOTABLE_MATCH) ? next : null;
-    while (later && this.#entries.has(later)) later = later.next;
+    while (later && this.has(later)) later = later.next;
     return later !== null;
   }
 
@@ -116,7 +121,7 @@ export class Page {
     const length = this.length + costOf(entry, section, place);
     if (length > limit) return false;
     section.entries.splice(place, 0, entry);
-    this.#entries.set(entry.candidate, entry);
+    this.#entries[entry.candidate.index] = entry;
     this.length = length;
     return true;
   }
@@ -125,7 +130,7 @@ export class Page {
     const section = this.#sectionOf(entry.candidate);
     const place = section.entries.indexOf(entry);
     section.entries.splice(place, 1);
-    this.#entries.delete(entry.candidate);
+    this.#entries[entry.candidate.index] = undefined;
     this.length -= costOf(entry, section, place);
   }
 }
@@ -133,7 +138,7 @@ export class Page {
 /** By how much a section would grow with this entry at `place`. */
 function costOf({ header, body }: Entry, { title, entries }: Section, place: number): number {
   const above = place > 0 ? entries[place - 1]?.header : undefined;
-  const below = entries[place]?.header;
-  const shift = below ? headerLine(below, header).length - headerLine(below, above).length : 0;
-  return (entries.length === 0 ? title.length : 0) + headerLine(header, above).length + shift + body.text.length + 2;
+  const below = entries.at(place)?.header;
+  const shift = below ? headerLength(below, header) - headerLength(below, above) : 0;
+  return (entries.length === 0 ? title.length : 0) + headerLength(header, above) + shift + body.text.length + 2;
 }
