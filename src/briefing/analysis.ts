@@ -21,6 +21,7 @@ export function specificsOf(text: string): string[] {
 export class AnalysedMessage implements WindowMessage {
   readonly #chars: number;
   readonly #isFromHuman: boolean;
+  readonly #isRemark: boolean;
   #contentKey: number | undefined;
   #terms: Term[] | undefined;
   #termChars = 0;
@@ -52,6 +53,13 @@ export class AnalysedMessage implements WindowMessage {
     Object.assign(this, message);
     this.#chars = message.content.length;
     this.#isFromHuman = message.actorType?.toUpperCase() === "HUMAN";
+    const { messageType, correlationId, pinnedUntil, replaces } = message;
+    this.#isRemark = messageType === "STATUS" && correlationId === null && (pinnedUntil ?? replaces) === undefined;
+  }
+
+  /** A STATUS that is not pinned and has no tie to another message. */
+  get isRemark(): boolean {
+    return this.#isRemark;
   }
 
   get isFromHuman(): boolean {
@@ -111,7 +119,7 @@ export class AnalysedMessage implements WindowMessage {
   /** The terms of the first `maxChars` characters. */
   terms(maxChars: number): Term[] {
     const chars = Math.min(maxChars, this.#chars);
-    if (!this.#terms || chars !== this.#termChars) {
+    if (this.#terms === undefined || chars !== this.#termChars) {
       this.#terms = termsOf(chars === this.#chars ? this.text : clean(sliceWhole(this.content, 0, chars)));
       this.#termChars = chars;
     }

@@ -2,10 +2,9 @@ import { LIMITS } from "../protocol/limits.ts";
 import type { WindowMessage } from "../protocol/types.ts";
 import type { View } from "../protocol/view.ts";
 import { Query } from "./matching/query.ts";
-import { namedSenders } from "./matching/senders.ts";
-import { type Candidate, candidatesOf, isPinned, isUnread, type Sender, type Standing } from "./selection/candidate.ts";
+import { byIndex, type Candidate, candidatesOf, isPinned, isUnread, type Standing } from "./selection/candidate.ts";
 import { markObligations } from "./selection/obligations.ts";
-import { markMatches, rank } from "./selection/rank.ts";
+import { markMatches, markNamed, rank } from "./selection/rank.ts";
 import { keep, type Recalled, recall } from "./selection/recall.ts";
 import { select } from "./selection/select.ts";
 import { markRepeats, markReplaced } from "./selection/successors.ts";
@@ -60,25 +59,26 @@ export function briefView(view: View, options: BriefingOptions): BriefingResult 
     return { text: "", shown: [], unquoted: [], shortened: [], omitted: [], recalled: [], channelIds: [] };
   }
 
-  const { all, channels, senders } = candidatesOf(view, agentId, options.standingOf);
-  markReplaced(all);
-  markRepeats(all, channels);
-  markObligations(all, view.channels);
+  const candidates = candidatesOf(view, agentId, options.standingOf);
+  const { all, unread, acts } = candidates;
+  markReplaced(candidates);
+  markRepeats(candidates);
+  markObligations(candidates, view.channels);
   const query = new Query(options.prompt ?? "", all);
-  markMatches(all, query);
+  const matched = markMatches(all, query);
+  markNamed(candidates, query);
 
   const isOffered = (each: Candidate) => !each.successor && (recap || isUnread(each));
-  for (const id of namedSenders(query.words, senders.keys())) (senders.get(id) as Sender).isNamed = true;
-  const ranked = rank(all, channels, isOffered);
-  const recalled = recall(ranked, all, options.recalled ?? [], query);
-  const wanted = wantedWith(recalled, all, query).filter(isOffered);
+  const ranked = rank(candidates, isOffered);
+  const recalled = recall(matched.filter(isOffered), all, options.recalled ?? [], query);
+  const wanted = wantedWith(recalled, acts, query).filter(isOffered);
 
   const head = [OPENING, LEGEND, ...lossNotices(notices, now)];
-  if (!all.some(isUnread) && !notices.overflow) head.push(idleNotice(view.messages.at(-1), now));
+  if (unread.length === 0 && !notices.overflow) head.push(idleNotice(view.messages.at(-1), now));
   const chars = maxChars - [...head, CLOSING].join("\n").length;
   const names = new Names(maxChars);
   const reader = { agentId, maxChars, tools, held: all.length };
-  const due = all.filter((each) => isUnread(each) || (isPinned(each) && isOffered(each)));
+  const due = unread.concat(acts.filter((each) => isPinned(each) && !isUnread(each) && isOffered(each))).sort(byIndex);
   const omittedChars = omittedNotice(due, reader, names, chars).length + 1 + OMITTED_SLACK;
 
   const page = new Page(
@@ -93,15 +93,28 @@ export function briefView(view: View, options: BriefingOptions): BriefingResult 
   const isCovered = ({ successor }: Candidate) => successor !== null && (page.has(successor) || !isUnread(successor));
   const left = due.filter((each) => !page.has(each) && !isCovered(each));
   if (left.length > 0) head.push(omittedNotice(left, reader, names, chars - page.length));
-  const shown = all.filter((each) => page.has(each) || (isUnread(each) && isCovered(each)));
-  const numbersOf = (some: Candidate[]) => some.map(({ message }) => message.windowSeq);
+  const quoted = page.candidates();
+  const unquoted = unread.filter((each) => !page.has(each) && isCovered(each));
+  const shown = quoted.concat(unquoted).sort(byIndex);
   return {
     text: `${head.join("\n")}\n${page}${CLOSING}`,
     shown: numbersOf(shown),
-    unquoted: numbersOf(shown.filter((each) => !page.has(each))),
+    unquoted: numbersOf(unquoted),
     shortened: numbersOf(shown.filter((each) => page.bodyOf(each)?.places)),
     omitted: numbersOf(left.filter(isUnread)),
     recalled: keep(recalled),
-    channelIds: [...new Set([...shown, ...left].map(({ message }) => message.channelId))],
+    channelIds: channelIdsOf(shown.concat(left)),
   };
+}
+
+function numbersOf(candidates: Candidate[]): number[] {
+  const numbers: number[] = [];
+  for (const { message } of candidates) numbers.push(message.windowSeq);
+  return numbers;
+}
+
+function channelIdsOf(candidates: Candidate[]): string[] {
+  const ids = new Set<string>();
+  for (const { message } of candidates) ids.add(message.channelId);
+  return [...ids];
 }

@@ -47,9 +47,10 @@ export function search(view: View, options: SearchOptions): Found {
   const { agentId, now, windowSeq, before, senderId, maxChars = LIMITS.briefingChars.default } = options;
   if (view.channels.length === 0) return found("[none] You have no channels to read here.");
 
-  const { all } = candidatesOf(view, agentId, () => "seen");
-  markReplaced(all);
-  markObligations(all, view.channels);
+  const candidates = candidatesOf(view, agentId, () => "seen");
+  const { all } = candidates;
+  markReplaced(candidates);
+  markObligations(candidates, view.channels);
   const names = new Names(maxChars);
   const room: Room = {
     chars: maxChars - [OPENING, LEGEND, CLOSING].join("\n").length - NOTICE_CHARS,
@@ -123,8 +124,9 @@ function readOne(candidate: Candidate, offset: number, room: Room): Found {
 function matchesIn(scope: Candidate[], query: Query): Candidate[] {
   const named = namedSenders(query.words, new Set(scope.map(({ message }) => message.senderId)));
   const scores = new Map<Candidate, number>();
+  const byWords = new Map(query.scored.map(({ index, score }) => [index, score]));
   for (const each of scope) {
-    const score = (query.scores[each.index] ?? 0) + (named.has(each.message.senderId) ? NAMED_SCORE : 0);
+    const score = (byWords.get(each.index) ?? 0) + (named.has(each.message.senderId) ? NAMED_SCORE : 0);
     if (score === 0) continue;
     for (const holder of [each, each.successor ?? each]) scores.set(holder, Math.max(scores.get(holder) ?? 0, score));
   }

@@ -20,6 +20,12 @@ interface Hit {
   count: number;
 }
 
+export interface Scored {
+  /** The text's place in the list. */
+  readonly index: number;
+  score: number;
+}
+
 export function rarity(holders: number, total: number): number {
   return Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
 }
@@ -55,19 +61,24 @@ export class Matches {
     return sought && sought.holders <= maxHolders ? sought.weight : 0;
   }
 
-  /** Each text's BM25 score. */
-  scores(maxHolders = this.#texts.length): number[] {
+  /** The texts that score by BM25, in their order. */
+  scored(maxHolders = this.#texts.length): Scored[] {
     const { k1, b, maxLength } = BM25;
     const texts = this.#texts;
     const meanLength = this.#termCount / texts.length;
-    const scores = new Array<number>(texts.length).fill(0);
+    const scored: Scored[] = [];
+    let last: Scored | undefined;
     for (const { sought, text, count } of this.#hits) {
       if (sought.holders > maxHolders) continue;
       const length = Math.min((texts[text] as Term[]).length / meanLength, maxLength);
-      const saturated = (count * (k1 + 1)) / (count + k1 * (1 - b + b * length));
-      scores[text] = (scores[text] as number) + sought.weight * saturated;
+      const score = sought.weight * ((count * (k1 + 1)) / (count + k1 * (1 - b + b * length)));
+      if (last?.index === text) last.score += score;
+      else {
+        last = { index: text, score };
+        scored.push(last);
+      }
     }
-    return scores;
+    return scored;
   }
 
   /** The last text that holds any of the terms, else -1. */

@@ -1,6 +1,6 @@
 import type { AnalysedMessage } from "../analysis.ts";
 import { clean } from "../text/clean.ts";
-import { Matches } from "./bm25.ts";
+import { Matches, type Scored } from "./bm25.ts";
 import { ASSENT } from "./english.ts";
 import { partsOf, type Term, termsOf, termsOfWords, wordsOf } from "./terms.ts";
 
@@ -26,9 +26,10 @@ export class Query {
   readonly subjectWords: number;
   /** It begins like "Yes, ..." or "Sounds good". */
   readonly isAssent: boolean;
-  /** For each message, its terms and its BM25 score. */
+  /** For each message. */
   readonly terms: Term[][] = [];
-  readonly scores: number[];
+  /** The messages that match, oldest first. */
+  readonly scored: Scored[];
   #matches: Matches;
 
   constructor(prompt: string, sources: readonly Source[]) {
@@ -44,7 +45,7 @@ export class Query {
     for (const { message } of sources) this.terms.push(message.terms(headChars));
     this.#matches = new Matches(wanted, this.terms);
     if (this.#skimTails(sources, headChars)) this.#matches = new Matches(wanted, this.terms);
-    this.scores = this.#matches.scores();
+    this.scored = this.#matches.scored();
   }
 
   /** What it is worth to a passage to hold this term. */

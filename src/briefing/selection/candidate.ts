@@ -25,6 +25,8 @@ export interface Voice {
 }
 
 export interface ChannelCandidates {
+  /** The reader's, on this channel. */
+  readonly tags: readonly string[];
   /** Oldest first. */
   readonly candidates: Candidate[];
   readonly voices: Map<string, Voice>;
@@ -63,14 +65,26 @@ export interface Candidate {
   focus: number | null;
 }
 
+/** A view, sorted out. Each list is oldest first. The short ones spare most steps a pass through the whole window. */
+export interface Candidates {
+  readonly all: Candidate[];
+  readonly unread: Candidate[];
+  /** Those that are more than a remark. */
+  readonly acts: Candidate[];
+  readonly channels: ChannelCandidates[];
+  readonly senders: Map<string, Sender>;
+}
+
 export function candidatesOf(
   view: View,
   agentId: string,
   standingOf: (message: WindowMessage) => Standing,
-): { all: Candidate[]; channels: ChannelCandidates[]; senders: Map<string, Sender> } {
+): Candidates {
   const all: Candidate[] = [];
+  const unread: Candidate[] = [];
+  const acts: Candidate[] = [];
   const senders = new Map<string, Sender>();
-  const channels = new Map<string, ChannelCandidates & { tags: readonly string[] }>();
+  const channels = new Map<string, ChannelCandidates>();
   for (const { channelId, tags } of view.channels) channels.set(channelId, { tags, candidates: [], voices: new Map() });
 
   for (const held of view.messages) {
@@ -78,14 +92,7 @@ export function candidatesOf(
     const { senderId, target } = message;
     const channel = channels.get(message.channelId);
     if (!channel) continue;
-    let voice = channel.voices.get(senderId);
-    if (!voice) {
-      const isOwn = senderId === agentId || isAlias(senderId, channel.tags);
-      const sender = senders.get(senderId) ?? { sent: [], isNamed: false };
-      senders.set(senderId, sender);
-      voice = { sender, isOwn, place: channel.voices.size };
-      channel.voices.set(senderId, voice);
-    }
+    const voice = channel.voices.get(senderId) ?? addVoice(channel, senderId, agentId, senders);
     const candidate: Candidate = {
       message,
       index: all.length,
@@ -107,8 +114,18 @@ export function candidatesOf(
     all.push(candidate);
     channel.candidates.push(candidate);
     voice.sender.sent.push(candidate);
+    if (isUnread(candidate)) unread.push(candidate);
+    if (!message.isRemark) acts.push(candidate);
   }
-  return { all, channels: [...channels.values()], senders };
+  return { all, unread, acts, channels: Array.from(channels.values()), senders };
+}
+
+function addVoice(channel: ChannelCandidates, senderId: string, agentId: string, senders: Map<string, Sender>): Voice {
+  const sender = senders.get(senderId) ?? { sent: [], isNamed: false };
+  senders.set(senderId, sender);
+  const voice = { sender, isOwn: senderId === agentId || isAlias(senderId, channel.tags), place: channel.voices.size };
+  channel.voices.set(senderId, voice);
+  return voice;
 }
 
 /** On a channel, a tag such as instance:claude:grocery@v1 is another name of the reader. */
@@ -116,6 +133,7 @@ function isAlias(name: string, tags: readonly string[]): boolean {
   return tags.length > 0 && tags.includes(name.startsWith("instance:") ? name : `instance:${name}`);
 }
 
+export const byIndex = (a: Candidate, b: Candidate) => a.index - b.index;
 export const isShort = ({ message }: Candidate) => message.chars <= SHORT_CHARS;
 export const isUnread = ({ standing }: Candidate) => standing !== "seen";
 export const isPinned = ({ message }: Candidate) => message.pinnedUntil !== undefined;

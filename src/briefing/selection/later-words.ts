@@ -25,13 +25,13 @@ export function laterWordsOn(statement: Candidate, query: Query): LaterWords {
   for (const each of sent) texts.push(query.terms[each.index] as Term[]);
   const matches = new Matches((focus === null ? query.terms[index] : message.passageTerms[focus]) ?? [], texts);
   const maxHolders = Math.max(UNCOMMON.holders, Math.floor(sent.length * UNCOMMON.share));
-  const scores = matches.scores(maxHolders);
-  const places: number[] = [];
-  for (let place = sent.indexOf(statement) + 1; place < sent.length; place++) if (scores[place]) places.push(place);
-  const sharing = places
-    .sort((a, b) => (scores[b] as number) - (scores[a] as number) || b - a)
-    .slice(0, LATER_WORDS)
-    .map((place) => sent[place] as Candidate);
+  const own = sent.indexOf(statement);
+  const best = matches
+    .scored(maxHolders)
+    .filter((each) => each.index > own)
+    .sort((a, b) => b.score - a.score || b.index - a.index);
+  const sharing: Candidate[] = [];
+  for (const each of best.slice(0, LATER_WORDS)) sharing.push(sent[each.index] as Candidate);
   const certain = sharing.splice(0, 1);
   const lastOfThread =
     message.correlationId && sent.findLast((each) => each.message.correlationId === message.correlationId);

@@ -1,5 +1,5 @@
 import type { ChannelView } from "../../protocol/view.ts";
-import { type Candidate, groupBy } from "./candidate.ts";
+import { type Candidate, type Candidates, groupBy } from "./candidate.ts";
 import { arrivedTogether, isSentAfter, latestOf, OVERTAKING_MS, stampedLead } from "./order.ts";
 
 const CLOSING_TYPES = new Set(["RESPONSE", "DONE", "DECLINE", "FAILURE"]);
@@ -15,15 +15,16 @@ const isToGroup = ({ message, isOwn }: Candidate) => !isOwn && GROUP_TARGET.test
 const isForAnyone = (each: Candidate) => !each.isOwn && !each.message.target && isRequest(each);
 
 /** Sets `owed`, `answersReader` and `companion`. */
-export function markObligations(candidates: Candidate[], channels: readonly ChannelView[]): void {
+export function markObligations({ all, acts }: Candidates, channels: readonly ChannelView[]): void {
+  const steps = acts.filter(({ message }) => message.messageType !== "STATUS");
+  if (steps.length === 0) return;
   // A request can be closed on any channel, so a loss on any leaves doubt.
   const lossMark = Math.max(...channels.map((each) => Math.max(each.lastEvicted, each.lastExpired)));
   // Whatever is gone was received no later than this survivor.
-  const lostBy = candidates.find(({ message }) => message.windowSeq > lossMark)?.message.receivedMs;
+  const lostBy = all.find(({ message }) => message.windowSeq > lossMark)?.message.receivedMs;
   const isClearOfLoss = ({ message }: Candidate) =>
     lossMark < 1 || (lostBy !== undefined && message.receivedMs - lostBy > OVERTAKING_MS);
 
-  const steps = candidates.filter(({ message }) => message.messageType !== "STATUS");
   for (const step of steps) {
     if (isClosing(step)) step.answersReader = step.isToReader;
     else if (step.message.correlationId === null && (isRequest(step) || isHandoff(step))) {

@@ -1,7 +1,16 @@
 import { rarity } from "../matching/bm25.ts";
 import type { Query } from "../matching/query.ts";
+import { namedSenders } from "../matching/senders.ts";
 import { spread } from "../matching/spread.ts";
-import { type Candidate, type ChannelCandidates, groupBy, isFromHuman, type Voice } from "./candidate.ts";
+import {
+  type Candidate,
+  type Candidates,
+  type ChannelCandidates,
+  groupBy,
+  isFromHuman,
+  type Sender,
+  type Voice,
+} from "./candidate.ts";
 import { latestOf } from "./order.ts";
 
 /** score = (kind × recency + relevance) × named + newest. docs/briefing.md explains each part. */
@@ -17,26 +26,33 @@ const SCORE_STEPS = 2 ** 28;
 
 type IsOffered = (each: Candidate) => boolean;
 
-/** Sets `match`. A message takes that of any which it replaces, since "Cancelled." names no subject. */
-export function markMatches(candidates: Candidate[], { scores }: Query): void {
+/** Sets `match`, and gives those that have one. A message takes that of any which it replaces, since "Cancelled." names no subject. */
+export function markMatches(all: Candidate[], { scored }: Query): Candidate[] {
   let best = 0;
-  for (const score of scores) best = Math.max(best, score);
-  if (best === 0) return;
+  for (const { score } of scored) best = Math.max(best, score);
   // Even the best match is a weak one where only common words match, or where a flood matches as well.
   let rivals = 0;
-  for (const { index, successor } of candidates)
-    if (!successor && (scores[index] ?? 0) >= best * RIVALS.share) rivals++;
-  const full = Math.max(best, rarity(1, scores.length)) * Math.sqrt(Math.max(1, rivals / RIVALS.few));
-  for (const candidate of candidates) {
+  for (const { index, score } of scored) if (score >= best * RIVALS.share && !all[index]?.successor) rivals++;
+  const full = Math.max(best, rarity(1, all.length)) * Math.sqrt(Math.max(1, rivals / RIVALS.few));
+  const matched: Candidate[] = [];
+  for (const { index, score } of scored) {
+    const candidate = all[index] as Candidate;
     const shown = candidate.successor ?? candidate;
-    shown.match = Math.max(shown.match, (scores[candidate.index] ?? 0) / full);
+    if (shown.match === 0) matched.push(shown);
+    shown.match = Math.max(shown.match, score / full);
   }
+  return matched;
+}
+
+export function markNamed({ senders }: Candidates, { words }: Query): void {
+  for (const id of namedSenders(words, senders.keys())) (senders.get(id) as Sender).isNamed = true;
 }
 
 /** Sets `score` and `next` of those that are offered, and gives them best first. Of equals, the newer comes first. */
-export function rank(all: Candidate[], channels: ChannelCandidates[], isOffered: IsOffered): Candidate[] {
+export function rank({ all, acts, channels }: Candidates, isOffered: IsOffered): Candidate[] {
+  const superseded = supersededAmong(acts.filter(isOffered));
   const scored: Candidate[] = [];
-  for (const channel of channels) scoreChannel(channel, isOffered, scored);
+  for (const channel of channels) scoreChannel(channel, isOffered, superseded, scored);
   // With score and index in one number, the sort needs no comparator, which would take four times as long.
   const keys = new Float64Array(scored.length);
   for (let place = 0; place < keys.length; place++) {
@@ -52,12 +68,16 @@ export function rank(all: Candidate[], channels: ChannelCandidates[], isOffered:
   return ranked;
 }
 
-function scoreChannel({ candidates, voices }: ChannelCandidates, isOffered: IsOffered, scored: Candidate[]): void {
+function scoreChannel(
+  { candidates, voices }: ChannelCandidates,
+  isOffered: IsOffered,
+  superseded: Set<Candidate>,
+  scored: Candidate[],
+): void {
   const channel = candidates.filter(isOffered);
   const matches = new Float64Array(channel.length);
   for (let place = 0; place < channel.length; place++) matches[place] = (channel[place] as Candidate).match;
   const { fromBefore, fromAfter } = spread(matches, SPREAD);
-  const superseded = supersededIn(channel);
   // Each kind queues by itself, so that chatter does not bury a failure, nor failures a warning.
   const queues: Queue[] = [];
   const nextByVoice = new Array<Candidate | null>(voices.size).fill(null);
@@ -110,12 +130,12 @@ class Queue {
   }
 }
 
-/** Progress reports that their sender has followed with another. What a person wrote is seldom one. */
-function supersededIn(channel: Candidate[]): Set<Candidate> {
-  const runs = groupBy(channel, (each) => {
-    const { correlationId, messageType, senderId } = each.message;
+/** Progress reports that their sender has followed with another on the channel. What a person wrote is seldom one. */
+function supersededAmong(acts: Candidate[]): Set<Candidate> {
+  const runs = groupBy(acts, (each) => {
+    const { channelId, correlationId, messageType, senderId } = each.message;
     const isReport = correlationId !== null && messageType === "STATUS" && !isFromHuman(each);
-    return isReport ? `${senderId}\n${correlationId}` : null;
+    return isReport ? `${channelId}\n${senderId}\n${correlationId}` : null;
   });
   return new Set(
     [...runs.values()].flatMap((reports) => {

@@ -16,8 +16,8 @@ export function keep(recalled: Candidate[]): number[] {
 }
 
 /** The strong matches, best first. A prompt that agrees, says little or finds nothing, keeps those of the last turn. */
-export function recall(ranked: Candidate[], all: Candidate[], kept: Recalled, query: Query): Candidate[] {
-  const strong = query.subjectWords === 0 ? [] : strongMatches(ranked, query);
+export function recall(matched: Candidate[], all: Candidate[], kept: Recalled, query: Query): Candidate[] {
+  const strong = query.subjectWords === 0 ? [] : strongMatches(matched, query);
   const keeps = query.isAssent || query.subjectWords <= FEW_WORDS || strong.length === 0;
   const earlier = keeps ? restore(kept, all) : [];
   const own = Math.max(STRONG.recalled / 2, STRONG.recalled - earlier.length);
@@ -27,10 +27,10 @@ export function recall(ranked: Candidate[], all: Candidate[], kept: Recalled, qu
 }
 
 /** BM25 also rewards words that lie pages apart, so the order comes from each message's best passage. */
-function strongMatches(ranked: Candidate[], query: Query): Candidate[] {
-  return ranked
+function strongMatches(matched: Candidate[], query: Query): Candidate[] {
+  return matched
     .filter(({ match }) => match >= STRONG.match)
-    .sort((a, b) => b.match - a.match)
+    .sort((a, b) => b.match - a.match || b.score - a.score || b.index - a.index)
     .slice(0, STRONG.examined)
     .map((candidate) => ({ candidate, weight: focusOn(candidate, query, query.weightOf) }))
     .sort((a, b) => b.weight - a.weight)

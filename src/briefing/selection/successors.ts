@@ -1,6 +1,6 @@
 import type { WindowMessage } from "../../protocol/types.ts";
 import { Sieve } from "../matching/sieve.ts";
-import { type Candidate, type ChannelCandidates, isPinned } from "./candidate.ts";
+import { type Candidate, type Candidates, isPinned } from "./candidate.ts";
 
 /** A shorter text, such as "Approved.", takes its meaning from the message before it. */
 const SELF_CONTAINED_CHARS = 40;
@@ -18,19 +18,19 @@ function repeats(a: WindowMessage, b: WindowMessage): boolean {
 }
 
 /** Sets `successor` where a later message replaces one. */
-export function markReplaced(candidates: Candidate[]): void {
-  const replacing = candidates.filter(({ message }) => message.replaces !== undefined);
+export function markReplaced({ all, acts }: Candidates): void {
+  const replacing = acts.filter(({ message }) => message.replaces !== undefined);
   if (replacing.length === 0) return;
   const byReplaced = new Map(replacing.map((each) => [each.message.replaces, each]));
   // From the newest back, so that a chain leads to its last message.
-  for (const candidate of candidates.toReversed()) {
+  for (const candidate of all.toReversed()) {
     const successor = byReplaced.get(candidate.message.windowSeq);
     if (successor && successor.index > candidate.index) candidate.successor = successor.successor ?? successor;
   }
 }
 
 /** Sets `successor` and `times` where a sender repeats itself on one channel. */
-export function markRepeats(all: Candidate[], channels: ChannelCandidates[]): void {
+export function markRepeats({ all, channels }: Candidates): void {
   contentKeys.clear();
   for (const { message } of all) contentKeys.add(message.contentKey);
   for (const { candidates } of channels) markRepeatsIn(candidates);

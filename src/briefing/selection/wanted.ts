@@ -6,8 +6,8 @@ import { laterWordsOn } from "./later-words.ts";
 const STANDING_STATEMENTS = 4;
 
 /** What was recalled, with all that must not be missing beside it or beside a pin or an open request. Best first. */
-export function wantedWith(recalled: Candidate[], all: Candidate[], query: Query): Candidate[] {
-  const standing = all.filter((each) => (each.owed || isPinned(each)) && !each.successor).slice(-STANDING_STATEMENTS);
+export function wantedWith(recalled: Candidate[], acts: Candidate[], query: Query): Candidate[] {
+  const standing = acts.filter((each) => (each.owed || isPinned(each)) && !each.successor).slice(-STANDING_STATEMENTS);
   const wanted: Candidate[] = [];
   const likely: Candidate[] = [];
   for (const statement of recalled) {

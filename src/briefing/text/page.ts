@@ -50,6 +50,13 @@ export class Page {
     return this.#entries[candidate.index] !== undefined;
   }
 
+  /** In the order shown. */
+  candidates(): Candidate[] {
+    const candidates: Candidate[] = [];
+    for (const { candidate } of this.#shown()) candidates.push(candidate);
+    return candidates;
+  }
+
   bodyOf(candidate: Candidate): Body | undefined {
     return this.#entries[candidate.index]?.body;
   }
