@@ -101,7 +101,7 @@ export class AnalysedMessage implements WindowMessage {
 
   /** The passages without the space around them, by which a repeated one is known. */
   get passageKeys(): readonly string[] {
-    this.#passageKeys ??= Array.from(this.passages, (passage) => passage.trim());
+    this.#passageKeys ??= this.passages.map((passage) => passage.trim());
     return this.#passageKeys;
   }
 

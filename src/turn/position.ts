@@ -19,7 +19,7 @@ interface ChannelPosition {
   readonly key: string;
   /** The session has been shown, or told of, all that it could see up to this number, apart from `waiting`. */
   readonly through: number;
-  /** Those that did not fit. */
+  /** Those that did not fit, ascending. */
   readonly waiting?: readonly number[];
   /** Those with a target that it could see. Any other was hidden then, and is new once a tag opens it. */
   readonly targeted?: readonly number[];
@@ -52,6 +52,8 @@ export class Reading {
   readonly #position: Position;
   readonly #unread = new Map<number, Standing>();
   readonly #channels = new Map<string, ChannelReading>();
+  /** Up to this number, only a message with a target can be unread. */
+  readonly #settled: number = Number.POSITIVE_INFINITY;
 
   constructor(view: View, position: Position) {
     this.#view = view;
@@ -61,10 +63,12 @@ export class Reading {
     for (const channel of view.channels) {
       const key = digest(channel.channelId);
       const reading = readingOf(channel, key, known.get(key));
+      this.#settled = Math.min(this.#settled, settledOf(reading.known));
       byId.set(channel.channelId, reading);
       this.#channels.set(key, reading);
     }
     for (const message of view.messages) {
+      if (message.windowSeq <= this.#settled && message.target === undefined) continue;
       const reading = byId.get(message.channelId);
       if (reading) this.#read(message, reading);
     }
@@ -74,7 +78,8 @@ export class Reading {
     return this.#unread.size > 0;
   }
 
-  readonly standingOf = (message: WindowMessage): Standing => this.#unread.get(message.windowSeq) ?? "seen";
+  readonly standingOf = ({ windowSeq, target }: WindowMessage): Standing =>
+    windowSeq <= this.#settled && target === undefined ? "seen" : (this.#unread.get(windowSeq) ?? "seen");
 
   /** Whether messages went that the session may not have seen. */
   losses(): Losses {
@@ -124,6 +129,10 @@ export class Reading {
     this.#unread.set(windowSeq, isNew ? "new" : "waiting");
     reading.unread.push(message);
   }
+}
+
+function settledOf({ through, waiting }: ChannelPosition): number {
+  return waiting?.[0] === undefined ? through : waiting[0] - 1;
 }
 
 function readingOf(channel: ChannelView, key: string, known: ChannelPosition = { key, through: 0 }): ChannelReading {

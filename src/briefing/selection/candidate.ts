@@ -37,6 +37,8 @@ export interface Candidate {
   readonly message: AnalysedMessage;
   /** Its place in the view. */
   readonly index: number;
+  readonly chars: number;
+  readonly isPinned: boolean;
   readonly isOwn: boolean;
   readonly isToReader: boolean;
   readonly standing: Standing;
@@ -96,6 +98,8 @@ export function candidatesOf(
     const candidate: Candidate = {
       message,
       index: all.length,
+      chars: message.chars,
+      isPinned: message.pinnedUntil !== undefined,
       isOwn: voice.isOwn,
       isToReader: !!target && (namesAgent(target, agentId) || isAlias(target, channel.tags)),
       standing: standingOf(message),
@@ -134,9 +138,9 @@ function isAlias(name: string, tags: readonly string[]): boolean {
 }
 
 export const byIndex = (a: Candidate, b: Candidate) => a.index - b.index;
-export const isShort = ({ message }: Candidate) => message.chars <= SHORT_CHARS;
+export const isShort = ({ chars }: Candidate) => chars <= SHORT_CHARS;
 export const isUnread = ({ standing }: Candidate) => standing !== "seen";
-export const isPinned = ({ message }: Candidate) => message.pinnedUntil !== undefined;
+export const isPinned = (each: Candidate) => each.isPinned;
 export const isFromHuman = ({ message }: Candidate) => message.isFromHuman;
 
 /** The candidates that share each key, in their order. Those without a key are left out. */

@@ -30,7 +30,7 @@ export function fill(writer: Writer, group: Candidate[], limit: number, appetite
   const shortLimit = page.length + (limit - page.length) * SHORT_SHARE;
   if (group.some(isLong)) {
     for (const each of group) {
-      if (!isLong(each) && each.message.chars < shortLimit - page.length) write(each, shortLimit);
+      if (!isLong(each) && each.chars < shortLimit - page.length) write(each, shortLimit);
     }
   }
 
@@ -39,13 +39,13 @@ export function fill(writer: Writer, group: Candidate[], limit: number, appetite
   for (const candidate of group) {
     const left = limit - page.length;
     if (misses > MISSES) break;
-    if (isLong(candidate) || (candidate === group[0] && candidate.message.chars > left)) {
+    if (isLong(candidate) || (candidate === group[0] && candidate.chars > left)) {
       if (writer.isWhole(candidate) || (left < EXCERPT_CHARS.least && page.length > 0)) continue;
       const upTo = page.length + Math.min(left, Math.max(EXCERPT_CHARS.usual, left * share));
       const isShown = write(candidate, upTo) || writer.writeExcerpt(candidate, upTo);
       if (isShown) share = appetite.further;
       misses = isShown ? 0 : misses + 1;
-    } else if (candidate.message.chars < left) {
+    } else if (candidate.chars < left) {
       misses = write(candidate, limit) ? 0 : misses + 1;
     }
   }

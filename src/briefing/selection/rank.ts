@@ -1,7 +1,6 @@
 import { rarity } from "../matching/bm25.ts";
 import type { Query } from "../matching/query.ts";
 import { namedSenders } from "../matching/senders.ts";
-import { spread } from "../matching/spread.ts";
 import {
   type Candidate,
   type Candidates,
@@ -74,10 +73,15 @@ function scoreChannel(
   superseded: Set<Candidate>,
   scored: Candidate[],
 ): void {
-  const channel = candidates.filter(isOffered);
-  const matches = new Float64Array(channel.length);
-  for (let place = 0; place < channel.length; place++) matches[place] = (channel[place] as Candidate).match;
-  const { fromBefore, fromAfter } = spread(matches, SPREAD);
+  const channel: Candidate[] = [];
+  let fromBefore = 0;
+  for (const candidate of candidates) {
+    if (!isOffered(candidate)) continue;
+    channel.push(candidate);
+    candidate.score = fromBefore;
+    fromBefore = Math.max(fromBefore, candidate.match) * SPREAD.forward;
+  }
+  let fromAfter = 0;
   // Each kind queues by itself, so that chatter does not bury a failure, nor failures a warning.
   const queues: Queue[] = [];
   const nextByVoice = new Array<Candidate | null>(voices.size).fill(null);
@@ -87,6 +91,8 @@ function scoreChannel(
     const candidate = channel[place] as Candidate;
     const { match, voice } = candidate;
     scored.push(candidate);
+    const lent = Math.max(candidate.score, fromAfter);
+    fromAfter = Math.max(fromAfter, match) * SPREAD.back;
     if (candidate.companion && !isOffered(candidate.companion)) candidate.companion = null;
     candidate.next = nextByVoice[voice.place] ?? null;
     nextByVoice[voice.place] = candidate;
@@ -98,7 +104,7 @@ function scoreChannel(
     const lane = candidate.owed ? 0 : kind;
     queues[lane] ??= new Queue(voices.size);
     // A message gains from its best neighbour, the less the more it has of its own.
-    const relevance = match + Math.max(fromBefore[place] ?? 0, fromAfter[place] ?? 0) * (1 - match);
+    const relevance = match + lent * (1 - match);
     const worth = kind * queues[lane].join(voice) + WEIGHTS.relevance * relevance;
     candidate.score = voice.sender.isNamed ? worth * WEIGHTS.named : worth;
     if (candidate.standing === "new" && !candidate.isOwn) {

@@ -12,7 +12,9 @@ const FEW_WORDS = 3;
 export type Recalled = readonly number[];
 
 export function keep(recalled: Candidate[]): number[] {
-  return recalled.flatMap(({ message, focus }) => [message.windowSeq, focus ?? -1]);
+  const kept: number[] = [];
+  for (const { message, focus } of recalled) kept.push(message.windowSeq, focus ?? -1);
+  return kept;
 }
 
 /** The strong matches, best first. A prompt that agrees, says little or finds nothing, keeps those of the last turn. */

@@ -20,11 +20,13 @@ export class ParsedMessages {
     });
   }
 
-  of(entry: Entry): WindowMessage {
-    if (entry.parsed) return entry.parsed;
-    const message = messageForViews(entry.json);
-    this.#cache.set(entry, message);
-    return message;
+  of(entries: readonly Entry[]): WindowMessage[] {
+    const messages = new Array<WindowMessage>(entries.length);
+    for (let place = 0; place < entries.length; place++) {
+      const entry = entries[place] as Entry;
+      messages[place] = entry.parsed ?? this.#parse(entry);
+    }
+    return messages;
   }
 
   clear(): void {
@@ -33,5 +35,11 @@ export class ParsedMessages {
 
   drop(entry: Entry): void {
     if (entry.parsed) this.#cache.delete(entry);
+  }
+
+  #parse(entry: Entry): WindowMessage {
+    const message = messageForViews(entry.json);
+    this.#cache.set(entry, message);
+    return message;
   }
 }

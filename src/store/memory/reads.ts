@@ -1,10 +1,9 @@
 import { isStale, type Lineage } from "../../protocol/cursor.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import type { WindowMessage } from "../../protocol/types.ts";
 import type { View } from "../../protocol/view.ts";
 import type { Grant } from "../../window/grants.ts";
 import { activityTime, type ReadQuery, unassociatedRead, type ViewQuery, type WindowRead } from "../../window/store.ts";
-import type { Channel } from "./channel.ts";
+import type { Channel, Entry } from "./channel.ts";
 import { type Head, maySee, mergeNewest } from "./merge.ts";
 import type { ParsedMessages } from "./parsed-messages.ts";
 import type { TenantState } from "./tenant-state.ts";
@@ -51,13 +50,7 @@ export function readView(
   const grants = state.registry.agents.get(agentId)?.grants.filter(({ channelId }) => only?.has(channelId) ?? true);
   const sources = sourcesOf(state, grants ?? []);
   const { entries, lastCut } = mergeNewest(headsOf(sources, 0), agentId, 0, LIMITS.replyMessages.max, isLight);
-  const cutPins = sources
-    .flatMap(
-      ({ channel, tags }) => channel.pins?.filter((pin) => pin.seq <= lastCut && maySee(pin, agentId, tags)) ?? [],
-    )
-    .sort((a, b) => a.seq - b.seq);
-  const messages: WindowMessage[] = [];
-  for (const entry of cutPins.concat(entries)) messages.push(parsed.of(entry));
+  const held = lastCut < 0 ? entries : pinsUpTo(lastCut, sources, agentId).concat(entries);
   return {
     channels: sources.map(({ channel, tags }) => ({
       channelId: channel.id,
@@ -66,10 +59,16 @@ export function readView(
       lastEvicted: Math.max(channel.lastEvicted, lastCut),
       lastExpired: channel.lastExpired,
     })),
-    messages,
+    messages: parsed.of(held),
     currentWindowSeq: state.ring.currentSeq,
     lastWindowSeq: highest(sources, "lastSeq", 0),
   };
+}
+
+function pinsUpTo(seq: number, sources: Source[], agentId: string): Entry[] {
+  return sources
+    .flatMap(({ channel, tags }) => channel.pins?.filter((pin) => pin.seq <= seq && maySee(pin, agentId, tags)) ?? [])
+    .sort((a, b) => a.seq - b.seq);
 }
 
 function sourcesOf({ ring }: TenantState, grants: readonly Grant[]): Source[] {
