@@ -57,7 +57,8 @@ function withJavaDefaults(body: unknown): unknown {
 
 function withDefaults(value: unknown, defaults: Record<string, unknown>): unknown {
   if (!isObject(value)) return value;
-  for (const key in { ...defaults, ...value }) value[key] ??= defaults[key];
+  for (const key in value) value[key] ??= defaults[key];
+  for (const key in defaults) value[key] ??= defaults[key];
   return value;
 }
 

@@ -5,6 +5,7 @@ import { LIMITS } from "../../../protocol/limits.ts";
 import type { ContextWindow, Cursor, Turn, TurnRequest } from "../../../protocol/types.ts";
 import { viewOfWindow } from "../../../protocol/view.ts";
 import { takeTurn } from "../../../turn/turn.ts";
+import { withAnalysis } from "./known-messages.ts";
 import type { SessionState } from "./memory.ts";
 
 /** The service's own turn, taken in the gateway on the window route. Gives undefined where `delta` sits a turn out. */
@@ -20,7 +21,8 @@ export async function localTurn(
   const stored = state.local;
   const cursor = stored?.position.cursor;
   const lineage: Lineage = { epoch: window.epoch, earlierEpochs: await earlierEpochs() };
-  const view = { ...viewOfWindow(window), currentWindowSeq: readThrough(window, cursor) };
+  const { channels, messages } = viewOfWindow(window);
+  const view = { channels, messages: messages.map(withAnalysis), currentWindowSeq: readThrough(window, cursor) };
 
   const nonce = randomBytes(4).toString("hex");
   const { turn, session } = takeTurn({ agentId, request, view, lineage, stored, now: Date.now(), nonce });
