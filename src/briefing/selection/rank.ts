@@ -78,6 +78,7 @@ function scoreChannel(
   for (const candidate of candidates) {
     if (!isOffered(candidate)) continue;
     channel.push(candidate);
+    // Held here until the way back gives the score.
     candidate.score = fromBefore;
     fromBefore = Math.max(fromBefore, candidate.match) * SPREAD.forward;
   }

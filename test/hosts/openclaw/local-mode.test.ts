@@ -124,6 +124,19 @@ describe("local mode", () => {
     expect(await parts()).toMatchObject(expected);
     expect(queries.at(-1)).toContain("since=1&epoch=first");
   });
+
+  it("quotes each window as it is now, whatever an earlier one had under the same numbers", async () => {
+    const first = javaWindow(["one", "two"]);
+    const [one, two] = first.messages;
+    const changes = [[one, { ...two, content: "other" }], [one, { ...two, target: AGENT }], [one, two], [one]];
+    const { turn } = await replaying([first, ...changes.map((messages) => ({ ...first, messages }))]);
+    const texts: string[] = [];
+    for (let n = 0; n <= changes.length; n++) texts.push(JSON.stringify(await turn({ sessionKey: `cron:${n}` })));
+    const holding = (words: string) => texts.map((text) => text.includes(words));
+    expect(holding("> two")).toEqual([true, false, true, true, false]);
+    expect(holding("> other")).toEqual([false, true, false, false, false]);
+    expect(holding("STATUS to you")).toEqual([false, false, true, false, false]);
+  });
 });
 
 describe("against the Java original", () => {
