@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { request } from "node:http";
 import { percentile, printTable } from "../table.ts";
 import { metricOf, startOurs } from "./machine.ts";
 import { promptText } from "./text.ts";
@@ -24,13 +26,20 @@ async function register(pluginConfig: object) {
     Promise.all(hooks.filter(([hookName]) => hookName === name).map(([, hook]) => hook(event, run)));
 }
 
+/** Not with fetch: a gateway does not post the bus's messages, and fetch's garbage would be collected in the plugin's time. */
+async function post(url: string, event: object): Promise<void> {
+  const sent = request(`${url}/messages`, { method: "POST", headers: { "content-type": "application/json" } });
+  const [reply] = await once(sent.end(JSON.stringify(event)), "response");
+  await once(reply.resume(), "end");
+}
+
 async function turnTimes(local: boolean): Promise<number[]> {
   const service = await startOurs();
   await populate(service, { ...USUAL, agents: [0], sessions: 0 });
   const fire = await register({ baseUrl: service.url, local });
   const times: number[] = [];
   for (const turn of range(FIRST_TURNS + LATER_TURNS)) {
-    await service.client.send({ ...qhorusEvent(turn % 3), content: `Turn ${turn} is due. ${promptText()}` });
+    await post(service.url, { ...qhorusEvent(turn % 3), content: `Turn ${turn} is due. ${promptText()}` });
     const run = { agentId: "agent-0", sessionKey: "agent:agent-0:main", runId: `run-${turn}` };
     const event = { prompt: promptText(), messages: [{ role: "assistant", timestamp: turn }] };
     const started = performance.now();
