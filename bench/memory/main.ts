@@ -9,7 +9,6 @@ import { printTable, whole } from "../table.ts";
 import { BOUND, SCENARIOS } from "./scenarios.ts";
 
 const MEMORY_CEILING = 2 * BOUND + 150 * MiB;
-const MEMORY_CEILING_WITH_FOLDER = MEMORY_CEILING + 25 * MiB;
 const FOLDER_CEILING = 3 * BOUND;
 
 function peakResident({ child }: RunningService): number {
@@ -39,11 +38,10 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys
   if (!scenario) throw new Error(`no scenario "${name}"; choose from ${Object.keys(SCENARIOS).join(", ")}`);
   const [without, kept] = await Promise.all([measure(scenario.run, false), measure(scenario.run, true)]);
   rows.push([scenario.traffic, whole(without.peak / MiB), whole(kept.peak / MiB), (kept.folder / BOUND).toFixed(1)]);
-  if (without.peak >= MEMORY_CEILING || kept.peak >= MEMORY_CEILING_WITH_FOLDER || kept.folder > FOLDER_CEILING)
-    process.exitCode = 1;
+  if (Math.max(without.peak, kept.peak) >= MEMORY_CEILING || kept.folder > FOLDER_CEILING) process.exitCode = 1;
 }
 printTable(
-  `Resident memory on Node ${process.version}, with a bound of ${BOUND / MiB} MiB and a ceiling of ${MEMORY_CEILING / MiB} MiB, or ${MEMORY_CEILING_WITH_FOLDER / MiB} with a data folder`,
+  `Resident memory on Node ${process.version}, with a bound of ${BOUND / MiB} MiB and a ceiling of ${MEMORY_CEILING / MiB} MiB`,
   ["Traffic", "Peak, MiB", "Peak with a data folder, MiB", "The folder, × bound"],
   rows,
 );
