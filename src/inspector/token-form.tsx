@@ -1,4 +1,4 @@
-import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Access, forgetToken } from "./access.tsx";
 import { type Explanation, UNKNOWN_TOKEN } from "./trouble.ts";
 
@@ -9,7 +9,8 @@ export function TokenForm({ denial }: { denial: Explanation }) {
   const field = useRef<HTMLInputElement>(null);
   const [isImpossible, setImpossible] = useState(false);
   const { title, advice } = isImpossible ? UNKNOWN_TOKEN : denial;
-  useEffect(() => {
+  // Before the paint: any later, the operator may already be typing in another field.
+  useLayoutEffect(() => {
     if (denial === UNKNOWN_TOKEN) forgetToken();
     field.current?.focus();
   }, [denial.title]);

@@ -2,7 +2,7 @@ import type { Page } from "playwright-core";
 import { expect, it } from "vitest";
 import { ChannelClient } from "../../src/client/index.ts";
 import { event } from "../support/service.ts";
-import { agentUrl, enterToken, open, returnToTab, seen, textsOf } from "./browser.ts";
+import { agentUrl, enterToken, eventually, open, returnToTab, seen, textsOf } from "./browser.ts";
 import { proxyTo } from "./proxy.ts";
 import { serve } from "./service.ts";
 
@@ -78,6 +78,23 @@ export function accessSuite() {
     await page.getByLabel("Find a message").fill("bonus");
     await seen(page, "#timeline-rows").toContain("only an admin token can find it");
     expect(await page.innerText("main")).not.toMatch(/baker|Real turns/);
+  });
+
+  it("does not take the focus back from an operator who has moved on to the agent's id", async () => {
+    const { url } = await serveWithTokens();
+    // As on a busy machine, where the next frame comes after the operator's next move.
+    const moveOnAtOnce = `new MutationObserver(() => {
+      if (document.querySelector("#token-advice")?.textContent.includes("by its id") && !name) {
+        document.querySelector("input:not(#token)").focus();
+        requestAnimationFrame(() => setTimeout(() => requestAnimationFrame(() => (name = "painted"))));
+        name = "moved";
+      }
+    }).observe(document, { childList: true, subtree: true })`;
+    const page = await open(url, { ...REFUSALS, prepare: (page) => page.addInitScript(moveOnAtOnce) });
+    await enterToken(page, READER);
+    await eventually(() => page.evaluate("name")).toBe("painted");
+    await page.keyboard.type("grocer");
+    expect(await page.getByLabel("Agent id").inputValue()).toBe("grocer");
   });
 
   it("loads under a rate limit that refuses every second request", async () => {

@@ -4,6 +4,8 @@ import { findProgram } from "../support/processes.ts";
 import { describeNeeding } from "../support/programs.ts";
 
 const PATIENCE_MS = 30_000;
+/** A probe that waited as long as its poll would use up the test's time, and the failure would name no element. */
+const PROBE_MS = 5000;
 const OFFLINE_FLAGS = [
   "--disable-gpu",
   "--disable-quic",
@@ -74,7 +76,7 @@ export function eventually<T>(probe: () => Promise<T>) {
 
 /** The text that the operator sees in this element, once it settles. */
 export function seen(page: Page, selector = "body") {
-  return eventually(() => page.locator(selector).innerText());
+  return eventually(() => page.locator(selector).innerText({ timeout: PROBE_MS }));
 }
 
 export function textsOf(page: Page, selector: string) {
