@@ -47,6 +47,8 @@ export class Matches {
       if (previous !== 0) this.#seek(pairOf(previous, term), WEIGHTS.pair);
       previous = term;
     }
+    // Apart from the scan, so that the waits for memory overlap.
+    for (const terms of texts) this.#termCount += terms.length;
     for (let text = 0; text < texts.length; text++) this.#scan(texts[text] as Term[], text);
     for (const sought of this.#sought.values()) sought.weight *= rarity(sought.holders, texts.length);
   }
@@ -92,7 +94,6 @@ export class Matches {
   }
 
   #scan(terms: readonly Term[], text: number): void {
-    this.#termCount += terms.length;
     for (let index = sieve.nextIn(terms, 0); index < terms.length; index = sieve.nextIn(terms, index + 1)) {
       const term = terms[index] as Term;
       if (!this.#record(term, text) || term < 0) continue;

@@ -2,8 +2,9 @@ export const CUT = "[…]";
 
 /** Clean text as quoted lines. `goesOn` marks a cut at its end. */
 export function quote(text: string, goesOn = false): string {
-  const lines = (goesOn ? `${text} ${CUT}` : text).trimEnd().replaceAll("\n", "\n> ");
-  return `> ${lines || "(no text)"}`;
+  const lines = (goesOn ? `${text} ${CUT}` : text).trimEnd() || "(no text)";
+  // Joining gives one flat string, where `replaceAll` gives pieces that every turn would have to gather.
+  return `> ${lines}`.split("\n").join("\n> ");
 }
 
 /** What a text adds to a quotation. */
