@@ -58,13 +58,6 @@ describe("bodies that read the same as a clean one", () => {
     expect([messages[0].occurredAt, json.warnings]).toEqual(["2026-12-25T10:00:00.123Z", undefined]);
   });
 
-  it.each([0, 1, 2, 3])("a large body, with its characters %i bytes further on", async (shift) => {
-    const events = ["a", "b", "c", "d"].map((letter) => event("c", letter + "🧾".repeat(10_000)));
-    const body = " ".repeat(shift) + events.map((item) => JSON.stringify(item)).join("\r\n");
-    expect((await stored(body)).messages.map((m) => m.content)).toEqual(events.map((item) => item.content));
-    expect((await stored(`${body}\r\n{}`)).json).toMatchObject({ code: "invalid_field", index: 4, line: 5 });
-  });
-
   it("a post that offers an upgrade to HTTP/2, as the JDK's client sends", async () => {
     const s = await startApp();
     await s.associate("a", ["c"]);

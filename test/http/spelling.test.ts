@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { readBatch } from "../../src/http/body/events.ts";
 import { event } from "../support/service.ts";
 
-const warningsFor = (fields: object) => readBatch(Buffer.from(JSON.stringify(event("c", "x", fields)))).warnings;
+const warningsFor = (fields: object) => readBatch([Buffer.from(JSON.stringify(event("c", "x", fields)))]).warnings;
 
 it.each([
   ["pinnedUtil", "pinnedUntil"],

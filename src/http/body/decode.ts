@@ -2,6 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { Refusal } from "../../protocol/problem.ts";
 
+const LONGEST_MARK = 3;
+
 /** Gives a function that decodes a text part by part, until `isLast`. A byte-order mark in `start` outranks `charset`. */
 export function strictDecoder(start: Uint8Array, charset = "utf-8"): (bytes: Uint8Array, isLast: boolean) => string {
   const encoding = getBOMEncoding(start) ?? charset;
@@ -18,13 +20,13 @@ export function strictDecoder(start: Uint8Array, charset = "utf-8"): (bytes: Uin
   };
 }
 
-export function bodyDecoder(bytes: Buffer, contentType = "") {
+export function bodyDecoder(chunks: readonly Buffer[], contentType = "") {
   const charset = /;\s*charset\s*=\s*"?([^\s";]+)/i.exec(contentType)?.[1];
-  return strictDecoder(bytes, charset && meantBy(charset, bytes));
+  return strictDecoder(Buffer.concat(chunks, LONGEST_MARK), charset && meantBy(charset, Buffer.concat(chunks)));
 }
 
 export function decodeBody(bytes: Buffer, contentType?: string): string {
-  return bodyDecoder(bytes, contentType)(bytes, true);
+  return bodyDecoder([bytes], contentType)(bytes, true);
 }
 
 /** HTTP libraries label UTF-8 with their default charset, and Java's "UTF-16" is big-endian. Senders rely on both. */

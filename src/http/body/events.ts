@@ -1,5 +1,5 @@
 import { TypeCompiler } from "@sinclair/typebox/compiler";
-import { KiB, LIMITS } from "../../protocol/limits.ts";
+import { LIMITS } from "../../protocol/limits.ts";
 import { invalidField, printableKey, Refusal } from "../../protocol/problem.ts";
 import { QhorusEvent } from "../../protocol/schemas.ts";
 import type { NewMessage } from "../../window/message.ts";
@@ -8,8 +8,6 @@ import { refusalOf } from "../validation.ts";
 import { bodyDecoder } from "./decode.ts";
 import { ObjectReader, type PlacedObject } from "./object-reader.ts";
 
-/** As one string, a large body would take twice its size again, until the next full collection. */
-const PART_BYTES = 48 * KiB;
 const schema = TypeCompiler.Compile(QhorusEvent);
 const KEY_BY_FOLDED = new Map(Object.keys(QhorusEvent.properties).map((key) => [key.toLowerCase(), key]));
 /** Qhorus would not send a refused post again, so a fault in one of these costs only the field. */
@@ -32,7 +30,7 @@ export interface Batch {
 }
 
 /** Reads the body of a post to the ingest route: all of it, or a `Refusal`. */
-export function readBatch(body: Buffer, contentType?: string): Batch {
+export function readBatch(chunks: readonly Buffer[], contentType?: string): Batch {
   const batch: Batch = { messages: [], places: [], ignored: 0, warnings: [] };
   const take = ({ value, index, line }: PlacedObject) => {
     if (index === LIMITS.batchMessages) {
@@ -47,10 +45,15 @@ export function readBatch(body: Buffer, contentType?: string): Batch {
     batch.messages.push(message);
     batch.places.push(place);
   };
-  const [reader, decode] = [new ObjectReader(), bodyDecoder(body, contentType)];
-  for (let start = 0, end = 0; start < body.length; start = end) {
-    end += Math.max(PART_BYTES, reader.heldChars);
-    reader.push(decode(body.subarray(start, end), end >= body.length), take);
+  const [reader, decode] = [new ObjectReader(), bodyDecoder(chunks, contentType)];
+  // As one string, a large body would take twice its size again, until the next full collection.
+  let part = "";
+  for (const [index, chunk] of chunks.entries()) {
+    const isLast = index === chunks.length - 1;
+    part += decode(chunk, isLast);
+    if (part.length < reader.heldChars && !isLast) continue;
+    reader.push(part, take);
+    part = "";
   }
   reader.end();
   return batch;

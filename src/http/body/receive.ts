@@ -10,7 +10,6 @@ import { readObject } from "./object-reader.ts";
 const ALWAYS_TAKEN_BYTES = 256 * KiB;
 /** What holding one more part costs beyond its bytes, which matters when a body drips in byte by byte. */
 const CHUNK_OVERHEAD = 256;
-const NO_BODY = Buffer.alloc(0);
 
 /** Makes every body arrive as raw bytes, whatever its content type: signatures need them, and curl sends odd types. */
 export function receiveRawBodies(app: FastifyInstance, transferBytes: number): void {
@@ -31,12 +30,13 @@ export function receiveRawBodies(app: FastifyInstance, transferBytes: number): v
   app.addContentTypeParser("*", parser);
 }
 
-export function rawBodyOf(request: FastifyRequest): Buffer {
-  return Buffer.isBuffer(request.body) ? request.body : NO_BODY;
+/** In the chunks in which it arrived: joining them would hold a large body twice. */
+export function rawBodyOf(request: FastifyRequest): readonly Buffer[] {
+  return Array.isArray(request.body) ? request.body : [];
 }
 
 function textOf(request: FastifyRequest): string {
-  return decodeBody(rawBodyOf(request), request.headers["content-type"]);
+  return decodeBody(Buffer.concat(rawBodyOf(request)), request.headers["content-type"]);
 }
 
 /** For routes whose body is one JSON object. */
@@ -51,7 +51,7 @@ export const refuseBody: preValidationHookHandler = (request, _reply, done) => {
   done(new Refusal("invalid_request", "this route takes no body; name what to remove in its path and query"));
 };
 
-type Done = (error: Error | null, body?: Buffer) => void;
+type Done = (error: Error | null, body?: Buffer[]) => void;
 
 function refusalByHeaders({ headers }: FastifyRequest): Refusal | undefined {
   if (Number(headers["content-length"]) > LIMITS.bodyBytes) return tooLarge();
@@ -71,7 +71,7 @@ function receive(request: FastifyRequest, stream: Readable, budget: TransferBudg
     chunks = undefined;
     transfer?.end();
     if (refusal) done(refusal);
-    else done(null, received.length === 1 ? received[0] : Buffer.concat(received));
+    else done(null, received);
   };
   stream.on("data", (chunk: Buffer) => {
     if (!chunks) return;

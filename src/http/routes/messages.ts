@@ -21,10 +21,10 @@ export function messageRoutes(app: App, metrics: Metrics): void {
       // Each event meets the schema as it is read, so that a refusal can name its line.
       validatorCompiler:
         () =>
-        ({ bytes, type }) => ({ value: readBatch(bytes, type) }),
+        ({ chunks, type }) => ({ value: readBatch(chunks, type) }),
       preValidation(request, _reply, done) {
         app.gate.verifyBody(request, rawBodyOf(request));
-        (request as FastifyRequest).body = { bytes: rawBodyOf(request), type: request.headers["content-type"] };
+        (request as FastifyRequest).body = { chunks: rawBodyOf(request), type: request.headers["content-type"] };
         done();
       },
     },
