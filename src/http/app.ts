@@ -17,7 +17,8 @@ import { limitRate } from "./access/rate-limit.ts";
 import { receiveRawBodies } from "./body/receive.ts";
 import type { Metrics } from "./metrics.ts";
 import { createClientErrorHandler, createErrorHandler } from "./problems.ts";
-import { ReadQueue } from "./read-queue.ts";
+import { connectionsTaken } from "./queue/new-connections.ts";
+import { ReadQueue } from "./queue/read-queue.ts";
 import { associationRoutes } from "./routes/associations.ts";
 import { channelRoutes } from "./routes/channels.ts";
 import { inspectionRoutes } from "./routes/inspection.ts";
@@ -53,7 +54,7 @@ export async function buildApp({
   const app = createFastify(logger, metrics).withTypeProvider<TypeBoxTypeProvider>();
   const gate = new Gate(access, store);
   const waitingRoom = new WaitingRoom(waitingReaders);
-  const queue = new ReadQueue(queueMs);
+  const queue = new ReadQueue(queueMs, connectionsTaken(app.server));
   const boundReply = boundUnsentReplies(transferBytes);
 
   app.setValidatorCompiler(compileValidator);

@@ -96,14 +96,17 @@ export interface Outcome {
 
 /** How much a read may cost. */
 export interface Effort {
-  /** Reject with `TooHeavy` rather than go through more than `LIGHT_READ`. */
-  isLight?: boolean;
+  /** Reject with `TooHeavy` rather than go through more than this. */
+  most?: ReadSize;
   /** Throws once the caller has hung up. A store that queues reads calls it before it starts one. */
   assertWanted?: () => void;
 }
 
-/** A step is a channel, or a message that is looked at. */
-export const LIGHT_READ = { steps: 1500, bytes: 1024 * 1024 };
+export interface ReadSize {
+  /** A step is a channel, or a message that is looked at. */
+  steps: number;
+  bytes: number;
+}
 
 export class TooHeavy extends Error {}
 

@@ -1,62 +1,126 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { expect, it } from "vitest";
-import { Abandoned, ReadQueue } from "../../src/http/read-queue.ts";
+import { EventEmitter } from "node:events";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { connectionsTaken } from "../../src/http/queue/new-connections.ts";
+import { Abandoned, ReadQueue } from "../../src/http/queue/read-queue.ts";
 import { TooHeavy } from "../../src/window/store.ts";
 import { times } from "../store/handle.ts";
 
 const [TENANT, OTHER_TENANT] = [{}, {}];
+const [SMALL, MEDIUM, LARGE] = [300, 1400, 10_000];
 const requestOf = (agentId: string, window = TENANT) => ({
   params: { agentId },
   caller: { window },
   raw: { socket: { destroyed: false } },
 });
+const queueOf = (patienceMs = 60_000, server = new EventEmitter()) =>
+  new ReadQueue(patienceMs, connectionsTaken(server));
 
-/** Heavy work that lasts until `open` is called. */
+/** Work that reads so many messages. */
+const reading =
+  (steps: number, then = async () => {}) =>
+  async ({ most }) => {
+    if (steps > most?.steps) throw new TooHeavy();
+    await then();
+    return "answered";
+  };
+
+/** Work that lasts until `open` is called. */
 function gate() {
   const started: string[] = [];
   let open = () => {};
   const opened = new Promise<void>((resolve) => (open = resolve));
-  const heavy =
-    (name: string) =>
-    async ({ isLight }) => {
-      if (isLight) throw new TooHeavy();
+  const held = (name: string, steps = LARGE) =>
+    reading(steps, () => {
       started.push(name);
-      await opened;
-    };
-  return { started, open, heavy };
+      return opened;
+    });
+  return { started, open, held };
 }
 
-it("answers light work while heavy work queues, and lets tenants take turns at that", async () => {
-  const [queue, { started, open, heavy }] = [new ReadQueue(60_000), gate()];
-  const jobs = [
-    ...times(5, (i) => queue.brief(requestOf(`big${i}`), heavy("ours"))),
-    queue.brief(requestOf("big", OTHER_TENANT), heavy("theirs")),
-  ];
-  expect(await queue.brief(requestOf("small"), async () => "answered")).toBe("answered");
-  await expect.poll(() => started).toEqual(["ours"]);
+it("answers smaller work while larger work queues", async () => {
+  const [queue, { open, held }] = [queueOf(), gate()];
+  const large = times(30, (i) => queue.brief(requestOf(`large${i}`), held("large")));
+  expect(await queue.brief(requestOf("a"), reading(MEDIUM))).toBe("answered");
+  const medium = times(30, (i) => queue.brief(requestOf(`medium${i}`), held("medium", MEDIUM)));
+  expect(await queue.brief(requestOf("a"), reading(SMALL))).toBe("answered");
   open();
-  await Promise.all(jobs);
-  expect(started.indexOf("theirs")).toBe(1);
+  await Promise.all([...large, ...medium]);
 });
 
-it("refuses only what waited too long behind its own agent, and never a read that asked to wait", async () => {
-  const [queue, { open, heavy }] = [new ReadQueue(1), gate()];
-  const jobs = [
-    ...["a", "a", "b"].map((agentId) => queue.brief(requestOf(agentId), heavy(agentId))),
-    ...times(6, () => queue.read(requestOf("a"), true, heavy("waiting"))),
-  ];
+it.each([SMALL, MEDIUM, LARGE])("lets tenants take turns at briefings of %i messages", async (steps) => {
+  const [queue, { started, open, held }] = [queueOf(), gate()];
+  const jobs = times(40, (i) => queue.brief(requestOf(`a${i}`), held("ours", steps)));
+  await expect.poll(() => started).not.toEqual([]);
+  jobs.push(queue.brief(requestOf("a", OTHER_TENANT), held("theirs", steps)));
   await sleep(5);
   open();
-  const codes = (await Promise.allSettled(jobs)).map(({ reason }) => reason?.code);
-  expect(codes).toEqual([undefined, "too_busy", ...times(7, () => undefined)]);
+  await Promise.all(jobs);
+  expect(started.indexOf("theirs")).toBeLessThanOrEqual(8);
+});
+
+it("lets no read hold up a post, even of the same agent", async () => {
+  const [queue, { started, open, held }] = [queueOf(), gate()];
+  const reads = times(10, () => queue.read(requestOf("a"), false, held("read")));
+  await expect.poll(() => started).toHaveLength(1);
+  expect(await queue.readForPost(requestOf("a"), reading(LARGE))).toBe("answered");
+  open();
+  await Promise.all(reads);
+});
+
+it.each([
+  ["one agent", () => "a"],
+  ["a tenant's many agents", (i: number) => `a${i}`],
+])("refuses a flood by %s while the work before it still runs, and nobody else", async (_, agentOf) => {
+  const [queue, { started, open, held }] = [queueOf(50), gate()];
+  const flood = times(8, (i) => queue.brief(requestOf(agentOf(i)), held("flood")));
+  const others = times(2, () => queue.brief(requestOf("bystander", OTHER_TENANT), held("bystander")));
+  const refusals = await Promise.allSettled(flood.slice(5));
+  expect(refusals.map(({ reason }) => reason.code)).toEqual(times(3, () => "too_busy"));
+  open();
+  await Promise.all([...flood.slice(0, 5), ...others]);
+  await queue.brief(requestOf(agentOf(0)), reading(LARGE));
+  expect(started.filter((name) => name === "flood")).toHaveLength(5);
+});
+
+it("never refuses a post, or a read that asked to wait", async () => {
+  const [queue, { open, held }] = [queueOf(1), gate()];
+  const jobs = times(20, (i) => [
+    queue.read(requestOf(`a${i % 2}`), true, held("waiting")),
+    queue.readForPost(requestOf(`a${i % 2}`), held("post")),
+  ]);
+  await sleep(5);
+  open();
+  expect(new Set(await Promise.all(jobs.flat()))).toEqual(new Set(["answered"]));
 });
 
 it("drops the reads of callers that hung up", async () => {
-  const [queue, { started, open, heavy }] = [new ReadQueue(60_000), gate()];
+  const [queue, { started, open, held }] = [queueOf(), gate()];
   const requests = times(20, (i) => requestOf(`a${i % 2}`));
-  const jobs = Promise.allSettled(requests.map((request) => queue.read(request, false, heavy("read"))));
+  const jobs = Promise.allSettled(requests.map((request) => queue.read(request, false, held("read"))));
   await expect.poll(() => started).toHaveLength(1);
   for (const { raw } of requests) raw.socket.destroyed = true;
   open();
   expect([(await jobs).filter(({ reason }) => reason instanceof Abandoned).length, started.length]).toEqual([19, 1]);
+});
+
+it.each([
+  ["takes a burst of connections before most of their turns", 0, (done: number) => done <= 12],
+  ["goes on with turns while connections never stop coming", 20, (done: number) => done > 50],
+])("%s", async (_, msEach, isRight) => {
+  vi.useFakeTimers({ toFake: ["performance"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const server = new EventEmitter();
+  const queue = queueOf(60_000, server);
+  let done = 0;
+  const turn = reading(SMALL, async () => void done++);
+  const jobs: Promise<unknown>[] = [];
+  for (let i = 0; i < 100; i++) {
+    server.emit("connection");
+    jobs.push(queue.brief(requestOf(`a${i}`), turn));
+    vi.advanceTimersByTime(msEach);
+    await setImmediate();
+  }
+  expect(done).toSatisfy(isRight);
+  await Promise.all(jobs);
 });

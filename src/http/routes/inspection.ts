@@ -16,7 +16,7 @@ import { parseJsonBody } from "../body/receive.ts";
 import { findProblems } from "../inspection/channel-problems.ts";
 import { inspect } from "../inspection/inspect.ts";
 import { peekAt, surveyChannels } from "../inspection/survey.ts";
-import type { ReadQueue } from "../read-queue.ts";
+import type { ReadQueue } from "../queue/read-queue.ts";
 import { type App, json, REFUSALS } from "./describe.ts";
 
 /** What the inspector and `ccw doctor` ask in order to tell why an agent did not know something. All of it only reads. */

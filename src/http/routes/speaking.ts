@@ -4,7 +4,7 @@ import { Refusal } from "../../protocol/problem.ts";
 import { AgentPath, PostRequest, PostResult, SearchRequest, SearchResult } from "../../protocol/schemas.ts";
 import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
-import { Abandoned, type ReadQueue } from "../read-queue.ts";
+import { Abandoned, type ReadQueue } from "../queue/read-queue.ts";
 import { speakingAgent } from "../speaking/agent.ts";
 import { type App, answer, json, noContent, REFUSALS } from "./describe.ts";
 

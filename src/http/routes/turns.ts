@@ -9,7 +9,7 @@ import { confirm, giveTurn } from "../../window/turns.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
-import type { ReadQueue } from "../read-queue.ts";
+import type { ReadQueue } from "../queue/read-queue.ts";
 import { type App, json, noContent, problem, REFUSALS } from "./describe.ts";
 
 const NEXT_PAGE = /^page-(\d{1,15})$/;

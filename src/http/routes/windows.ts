@@ -6,7 +6,7 @@ import type { WaitingRoom } from "../../window/waiting-room.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
-import type { ReadQueue } from "../read-queue.ts";
+import type { ReadQueue } from "../queue/read-queue.ts";
 import { windowBody } from "../window-body.ts";
 import { type App, answer, json, REFUSALS } from "./describe.ts";
 

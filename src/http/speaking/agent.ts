@@ -9,7 +9,7 @@ import type { Effort, Outcome } from "../../window/store.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { hasRole } from "../access/policy.ts";
 import type { Metrics } from "../metrics.ts";
-import type { ReadQueue } from "../read-queue.ts";
+import type { ReadQueue } from "../queue/read-queue.ts";
 import { channelToPostTo, findSender, oneChannel } from "./names.ts";
 
 /** Searches and posts as the agent in a request's path, for the routes and for MCP alike. */
@@ -33,8 +33,7 @@ export function speakingAgent(request: FastifyRequest, queue: ReadQueue, metrics
 
     async post(post: PostRequest): Promise<PostResult> {
       if (!hasRole(request.caller, "agent")) throw new Refusal("wrong_role", "posting needs a token of the role agent");
-      // A patient read may wait for its turn, but is never refused because of other reads.
-      const view = await queue.read(request, true, (effort) => viewOf(post.channelIds, effort));
+      const view = await queue.readForPost(request, (effort) => viewOf(post.channelIds, effort));
       const channelId = typeof post.channelId === "string" ? channelToPostTo(view, post.channelId) : undefined;
       const warnings: string[] = [];
       const warn = (warning: string) => void warnings.push(warning);

@@ -1,4 +1,4 @@
-import { LIGHT_READ, REPLY_MESSAGE_BYTES, TooHeavy } from "../../window/store.ts";
+import { REPLY_MESSAGE_BYTES, type ReadSize, TooHeavy } from "../../window/store.ts";
 import { isVisible } from "../../window/visibility.ts";
 import type { Entry } from "./channel.ts";
 
@@ -15,13 +15,13 @@ interface Merged {
 }
 
 /** Merges channels from the newest message back, so the work stops at the cursor or when the reply is full. */
-export function mergeNewest(heads: Head[], agentId: string, since: number, limit: number, isLight = false): Merged {
+export function mergeNewest(heads: Head[], agentId: string, since: number, limit: number, most?: ReadSize): Merged {
   const entries: Entry[] = [];
   let room = REPLY_MESSAGE_BYTES;
   let steps = heads.length;
   for (let at = (heads.length >> 1) - 1; at >= 0; at--) siftDown(heads, at);
   for (let head = heads[0]; head; head = heads[0]) {
-    if (isLight && (++steps > LIGHT_READ.steps || REPLY_MESSAGE_BYTES - room > LIGHT_READ.bytes)) throw new TooHeavy();
+    if (most && (++steps > most.steps || REPLY_MESSAGE_BYTES - room > most.bytes)) throw new TooHeavy();
     const { seq, size, olderInChannel } = head.entry;
     if (maySee(head.entry, agentId, head.tags)) {
       room -= size + 1;

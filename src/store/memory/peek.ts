@@ -1,7 +1,7 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import type { WindowMessage } from "../../protocol/types.ts";
 import { decodeMessage } from "../../window/message.ts";
-import { LIGHT_READ, type PeekQuery, REPLY_MESSAGE_BYTES, TooHeavy } from "../../window/store.ts";
+import { type PeekQuery, REPLY_MESSAGE_BYTES, TooHeavy } from "../../window/store.ts";
 import type { Entry } from "./channel.ts";
 import type { TenantState } from "./tenant-state.ts";
 
@@ -9,13 +9,13 @@ import type { TenantState } from "./tenant-state.ts";
 export function peekAtChannels(
   { ring }: TenantState,
   channelIds: readonly string[],
-  { onlyTargeted, isLight }: PeekQuery,
+  { onlyTargeted, most }: PeekQuery,
 ): WindowMessage[] {
   const entries: Entry[] = [];
   let steps = channelIds.length;
   for (const channelId of channelIds) {
     for (let entry = ring.channels.get(channelId)?.newest; entry; entry = entry.olderInChannel) {
-      if (isLight && ++steps > LIGHT_READ.steps) throw new TooHeavy();
+      if (most && ++steps > most.steps) throw new TooHeavy();
       if (!onlyTargeted || entry.audience) entries.push(entry);
     }
   }
@@ -23,7 +23,7 @@ export function peekAtChannels(
   let bytes = 0;
   for (const { json } of entries.sort((a, b) => b.seq - a.seq).slice(0, LIMITS.replyMessages.max)) {
     bytes += json.length + 1;
-    if (isLight && bytes > LIGHT_READ.bytes) throw new TooHeavy();
+    if (most && bytes > most.bytes) throw new TooHeavy();
     if (bytes > REPLY_MESSAGE_BYTES) break;
     messages.push(decodeMessage(json));
   }

@@ -25,7 +25,7 @@ export function readWindow(
   const cursorReset = isStale(query, lineage, currentWindowSeq);
   const since = cursorReset ? 0 : query.since;
   const sources = sourcesOf(state, snapshot.grants);
-  const { entries, lastCut } = mergeNewest(headsOf(sources, since), agentId, since, query.limit, query.isLight);
+  const { entries, lastCut } = mergeNewest(headsOf(sources, since), agentId, since, query.limit, query.most);
   return {
     messages: entries.map(({ json }) => json),
     channelIds: snapshot.channelIds,
@@ -44,12 +44,12 @@ export function readView(
   state: TenantState,
   parsed: ParsedMessages,
   agentId: string,
-  { channelIds, isLight }: ViewQuery,
+  { channelIds, most }: ViewQuery,
 ): View & { lastWindowSeq: number } {
   const only = channelIds && new Set(channelIds);
   const grants = state.registry.agents.get(agentId)?.grants.filter(({ channelId }) => only?.has(channelId) ?? true);
   const sources = sourcesOf(state, grants ?? []);
-  const { entries, lastCut } = mergeNewest(headsOf(sources, 0), agentId, 0, LIMITS.replyMessages.max, isLight);
+  const { entries, lastCut } = mergeNewest(headsOf(sources, 0), agentId, 0, LIMITS.replyMessages.max, most);
   const held = lastCut < 0 ? entries : pinsUpTo(lastCut, sources, agentId).concat(entries);
   return {
     channels: sources.map(({ channel, tags }) => ({

@@ -3,12 +3,13 @@ import { Refusal } from "../../protocol/problem.ts";
 
 /**
  * How many scripts may be on their way at once. A command's timeout includes its wait behind others, so without a bound a
- * burst of reads would make a healthy store look hung. Separate lanes keep reads from delaying a post, and the narrower
+ * burst of reads would make a healthy store look hung. Separate lanes keep reads from delaying a post or a turn, and the narrower
  * bound for each tenant lets the tenants take turns.
  */
 const WIDTHS = {
   write: { tenant: 6, replica: 8 },
   read: { tenant: 8, replica: 12 },
+  view: { tenant: 8, replica: 12 },
   waitingRead: { tenant: 2, replica: 4 },
   other: { tenant: 8, replica: 16 },
 };

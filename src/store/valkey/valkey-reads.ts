@@ -4,10 +4,10 @@ import type { WindowMessage } from "../../protocol/types.ts";
 import { decodeMessage, messageForViews, parsedBytes } from "../../window/message.ts";
 import {
   activityTime,
-  LIGHT_READ,
   type PeekQuery,
   REPLY_MESSAGE_BYTES,
   type ReadQuery,
+  type ReadSize,
   type StoreView,
   TooHeavy,
   unassociatedRead,
@@ -34,6 +34,7 @@ interface KnownView {
   stamp: string;
   seq: number;
   held: Sized[];
+  bytes: number;
 }
 
 export type ViewCache = LRUCache<string, KnownView>;
@@ -58,8 +59,8 @@ export class ValkeyReads {
   }
 
   async window(agentId: string, query: ReadQuery): Promise<WindowRead> {
-    const { since, limit, withChannels, isLight, assertWanted } = query;
-    const args = [agentId, since, query.epoch ?? "", withChannels ? 1 : 0, ...boundsOf(limit, isLight)];
+    const { since, limit, withChannels, most, assertWanted } = query;
+    const args = [agentId, since, query.epoch ?? "", withChannels ? 1 : 0, ...boundsOf(limit, most)];
     const lane = withChannels ? "waitingRead" : "read";
     const { epoch, result } = await this.#scripts.run<ReadRow | 0>("read", args, lane, assertWanted);
     if (result === 0) return unassociatedRead(epoch);
@@ -80,19 +81,21 @@ export class ValkeyReads {
   }
 
   async peek(channelIds: readonly string[], query: PeekQuery): Promise<WindowMessage[]> {
-    const args = [query.onlyTargeted ? 1 : 0, ...boundsOf(LIMITS.replyMessages.max, query.isLight), ...channelIds];
+    const args = [query.onlyTargeted ? 1 : 0, ...boundsOf(LIMITS.replyMessages.max, query.most), ...channelIds];
     const { result } = await this.#scripts.run<Buffer[][]>("peek", args, "read", query.assertWanted);
     return result.flat().map((stored) => decodeMessage(jsonOf(stored)));
   }
 
   async view(agentId: string, query: ViewQuery): Promise<StoreView> {
-    const { channelIds, sessionKey = "", isLight, assertWanted } = query;
+    const { channelIds, sessionKey = "", most, assertWanted } = query;
     const key = JSON.stringify([this.#tenant, agentId, channelIds]);
     const known = this.#views.get(key);
+    // A view seldom shrinks much between two reads, so this spares the store a try in vain.
+    if (known && exceeds(known, most)) throw new TooHeavy();
     const limit = LIMITS.replyMessages.max;
-    const args = [agentId, sessionKey, known?.stamp ?? "", known?.seq ?? 0, ...boundsOf(limit, isLight)];
+    const args = [agentId, sessionKey, known?.stamp ?? "", known?.seq ?? 0, ...boundsOf(limit, most)];
     args.push(...(channelIds ? ["listed", ...channelIds] : ["all"]));
-    const { epoch, start, result } = await this.#scripts.run<ViewRow>("view", args, "read", assertWanted);
+    const { epoch, start, result } = await this.#scripts.run<ViewRow>("view", args, "view", assertWanted);
     const [stampBytes, pages, lastCut, seq, now, tagBytes, rows, session] = result;
 
     const stamp = stampBytes.toString();
@@ -106,10 +109,11 @@ export class ValkeyReads {
 
     // Only the store can say where a view that is too large must be cut.
     const isWhole = lastCut < 0 && held.length <= limit && bytes <= REPLY_MESSAGE_BYTES;
-    if (isWhole) this.#views.set(key, { stamp, seq, held });
+    const current = { stamp, seq, held, bytes };
+    if (isWhole) this.#views.set(key, current);
     else this.#views.delete(key);
     if (!isWhole && known?.stamp === stamp) return this.view(agentId, query);
-    if (isLight && (held.length > LIGHT_READ.steps || bytes > LIGHT_READ.bytes)) throw new TooHeavy();
+    if (exceeds(current, most)) throw new TooHeavy();
 
     const tags = tagBytes.map(String);
     return {
@@ -135,7 +139,11 @@ export function tagsAt(places: Iterable<number>, tags: string[]): string[] {
   return Array.from(places, (place) => tags[place - 1] ?? "");
 }
 
-function boundsOf(limit: number, isLight = false): Argument[] {
+function boundsOf(limit: number, most?: ReadSize): Argument[] {
   const unbounded = Number.MAX_SAFE_INTEGER;
-  return [limit, REPLY_MESSAGE_BYTES, isLight ? LIGHT_READ.steps : unbounded, isLight ? LIGHT_READ.bytes : unbounded];
+  return [limit, REPLY_MESSAGE_BYTES, most?.steps ?? unbounded, most?.bytes ?? unbounded];
+}
+
+function exceeds({ held, bytes }: KnownView, most?: ReadSize): boolean {
+  return most !== undefined && (held.length > most.steps || bytes > most.bytes);
 }

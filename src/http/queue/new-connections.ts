@@ -1,0 +1,20 @@
+import type { EventEmitter } from "node:events";
+import { setImmediate } from "node:timers/promises";
+
+/** So that a flood of connections does not stop all queued work. */
+const LONGEST_WAIT_MS = 100;
+
+/**
+ * Gives a function that waits until `server` has taken the connections that are pending. Node takes one in each round
+ * of its event loop, so with a briefing in each round, a post would wait for the briefings of all who connected before it.
+ */
+export function connectionsTaken(server: EventEmitter): () => Promise<void> {
+  let taken = 0;
+  server.on("connection", () => taken++);
+  return async () => {
+    const until = performance.now() + LONGEST_WAIT_MS;
+    // Only a whole round shows that none is pending.
+    await setImmediate();
+    for (let before = -1; taken > before && performance.now() < until; await setImmediate()) before = taken;
+  };
+}
