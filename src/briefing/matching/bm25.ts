@@ -3,6 +3,7 @@ import { pairOf, type Term } from "./terms.ts";
 
 const BM25 = { k1: 1.2, b: 0.75, maxLength: 4 };
 const WEIGHTS = { exact: 1, loose: 0.3, pair: 0.5 };
+/** Only the constructor of `Matches` uses it, so one serves all. */
 const sieve = new Sieve();
 
 interface Sought {

@@ -20,7 +20,7 @@ const RECENCY = { halfDepth: 4, senderShare: 0.7 };
 const SPREAD = { forward: 0.7, back: 0.4 };
 /** Matches with this share of the best are its rivals, and more than a few of them lessen all relevance. */
 const RIVALS = { share: 0.75, few: 8 };
-/** Scores that differ by less than one step are equal. A key stays exact for a million messages. */
+/** Scores are rounded to so many steps. A key stays exact for a million messages. */
 const SCORE_STEPS = 2 ** 28;
 
 type IsOffered = (each: Candidate) => boolean;
@@ -60,10 +60,7 @@ export function rank({ all, acts, channels }: Candidates, isOffered: IsOffered):
   }
   keys.sort();
   const ranked: Candidate[] = [];
-  for (let place = keys.length - 1; place >= 0; place--) {
-    const key = keys[place] as number;
-    ranked.push(all[key - Math.floor(key / all.length) * all.length] as Candidate);
-  }
+  for (const key of keys.reverse()) ranked.push(all[key % all.length] as Candidate);
   return ranked;
 }
 

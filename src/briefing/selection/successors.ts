@@ -4,6 +4,7 @@ import { type Candidate, type Candidates, isPinned } from "./candidate.ts";
 
 /** A shorter text, such as "Approved.", takes its meaning from the message before it. */
 const SELF_CONTAINED_CHARS = 40;
+/** Each call of `markRepeats` fills it anew. */
 const contentKeys = new Sieve();
 
 function repeats(a: WindowMessage, b: WindowMessage): boolean {
