@@ -22,7 +22,7 @@ export function strictDecoder(start: Uint8Array, charset = "utf-8"): (bytes: Uin
 
 export function bodyDecoder(chunks: readonly Buffer[], contentType = "") {
   const charset = /;\s*charset\s*=\s*"?([^\s";]+)/i.exec(contentType)?.[1];
-  return strictDecoder(Buffer.concat(chunks, LONGEST_MARK), charset && meantBy(charset, Buffer.concat(chunks)));
+  return strictDecoder(Buffer.concat(chunks, LONGEST_MARK), charset && meantBy(charset, chunks));
 }
 
 export function decodeBody(bytes: Buffer, contentType?: string): string {
@@ -30,7 +30,9 @@ export function decodeBody(bytes: Buffer, contentType?: string): string {
 }
 
 /** HTTP libraries label UTF-8 with their default charset, and Java's "UTF-16" is big-endian. Senders rely on both. */
-function meantBy(charset: string, bytes: Buffer): string {
+function meantBy(charset: string, chunks: readonly Buffer[]): string {
+  if (/^utf-8$|ascii/i.test(charset)) return "utf-8";
+  const bytes = Buffer.concat(chunks);
   if (/^utf-?16/i.test(charset) && bytes.includes(0)) return bytes[0] === 0 ? "utf-16be" : charset;
-  return isUtf8(bytes) || /ascii/i.test(charset) ? "utf-8" : charset;
+  return isUtf8(bytes) ? "utf-8" : charset;
 }
