@@ -127,6 +127,11 @@ export class AnalysedMessage implements WindowMessage {
   }
 }
 
+/** The memory that an `AnalysedMessage` takes beyond the message's JSON, once all its parts are worked out. */
+export function analysisBytes({ content }: WindowMessage): number {
+  return 400 + 10 * content.length;
+}
+
 export function analysed(message: WindowMessage): AnalysedMessage {
   return message instanceof AnalysedMessage ? message : new AnalysedMessage(message);
 }

@@ -1,4 +1,4 @@
-import { AnalysedMessage } from "../briefing/analysis.ts";
+import { AnalysedMessage, analysisBytes } from "../briefing/analysis.ts";
 import type { WindowMessage } from "../protocol/types.ts";
 
 /** What the bookkeeping around a message, and around a channel that holds any, takes in memory. */
@@ -29,8 +29,8 @@ export function overheadOf({ channelId, channelName, messageId, target, senderId
 }
 
 /** What a parsed message takes in memory, with what the briefing keeps about it. */
-export function parsedBytes(jsonBytes: number): number {
-  return 600 + 4 * jsonBytes;
+export function parsedBytes(message: WindowMessage, jsonBytes: number): number {
+  return jsonBytes + analysisBytes(message);
 }
 
 /** The room of a process for parsed messages, which spare each turn from reading its whole window again. */

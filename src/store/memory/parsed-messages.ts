@@ -10,7 +10,7 @@ export class ParsedMessages {
   constructor(maxSize: number) {
     this.#cache = new LRUCache({
       maxSize,
-      sizeCalculation: (_message, { size }) => parsedBytes(size),
+      sizeCalculation: (message, { size }) => parsedBytes(message, size),
       onInsert: (message, entry) => {
         entry.parsed = message;
       },

@@ -37,11 +37,14 @@ interface KnownView {
   bytes: number;
 }
 
+/** What a known view takes in memory without its key and messages. */
+const VIEW_BYTES = 600;
+
 export type ViewCache = LRUCache<string, KnownView>;
 
 export function createViewCache(maxSize: number): ViewCache {
   const sizeCalculation = ({ held }: KnownView, key: string) =>
-    held.reduce((sum, { bytes }) => sum + parsedBytes(bytes), parsedBytes(key.length));
+    held.reduce((sum, { message, bytes }) => sum + parsedBytes(message, bytes), VIEW_BYTES + 2 * key.length);
   return new LRUCache({ maxSize, sizeCalculation });
 }
 

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { AnalysedMessage } from "../../../briefing/analysis.ts";
+import { AnalysedMessage, analysisBytes } from "../../../briefing/analysis.ts";
 import { MiB } from "../../../protocol/limits.ts";
 import type { WindowMessage } from "../../../protocol/types.ts";
 
@@ -8,9 +8,12 @@ interface Known {
   readonly analysed: AnalysedMessage;
 }
 
+/** About what a message's other fields take. */
+const FIELDS_BYTES = 600;
+
 const known = new LRUCache<number, Known>({
   maxSize: 16 * MiB,
-  sizeCalculation: ({ sent }) => 1500 + 5 * sent.content.length,
+  sizeCalculation: ({ sent }) => FIELDS_BYTES + sent.content.length + analysisBytes(sent),
 });
 
 /** The message, with what earlier turns found out about it. A number can be given out again, so every field must agree. */
