@@ -18,13 +18,13 @@ const SCRIPTS = {
   "list-agents": { after: ALL },
   "list-channels": { after: ALL },
   "list-history": { after: ALL },
-  peek: { after: [...RING, "merge"] },
-  read: { after: [...RING, "agent", "merge"] },
+  peek: { after: [...RING, "rest", "merge"] },
+  read: { after: [...RING, "agent", "rest", "merge"] },
   "save-session": { addsData: true, after: [...PLAIN, "history", "sessions", "saving"] },
   "save-turn": { addsData: true, after: [...RING, "history", "sessions", "saving"] },
   sweep: { after: ALL },
   usage: { after: RING },
-  view: { after: [...RING, "agent", "merge", "sessions"] },
+  view: { after: [...RING, "agent", "rest", "merge", "sessions"] },
 };
 
 export type ScriptName = keyof typeof SCRIPTS;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../../protocol/problem.ts";
 import { PIN_SHARE } from "../../window/admission.ts";
 import { type GrantLimit, limitExceeded } from "../../window/grants.ts";
@@ -8,6 +9,9 @@ import { type Lane, Lanes } from "./lanes.ts";
 import type { Argument, Link } from "./link.ts";
 import type { Version } from "./news.ts";
 import type { ScriptName } from "./scripts.ts";
+
+/** A replica asks again at a random time within this, so that each has its chance when the store has rested. */
+const RETRY_MS = 40;
 
 type Envelope = [
   status: Buffer,
@@ -80,6 +84,7 @@ export class TenantScripts {
       if (expiry > 0) this.#options.onLoss?.("expiry", expiry);
       if (status === "limit") throw limitExceeded(String(result) as GrantLimit);
       if (status === "sweep") await this.run("sweep");
+      if (status === "rest") await sleep(Math.random() * RETRY_MS);
       if (status === "heavy") throw new TooHeavy();
       if (status === "ok") return { epoch, change, start, result: result as Result };
     }

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { keysOf } from "../../../src/store/valkey/keys.ts";
 import { event } from "../../support/service.ts";
+import { times } from "../handle.ts";
 import { describeWithValkey, dump, load, openReplica, startValkey } from "./harness.ts";
 
 describeWithValkey("turns on two replicas", (program) => {
@@ -51,6 +52,25 @@ describeWithValkey("turns on two replicas", (program) => {
     await load(server, snapshot);
     await one.send(event("d", "Pear."));
     expect((await seen()).map((contents) => contents.at(-1))).toEqual(["Pear.", "Pear."]);
+  });
+
+  it("lets the store rest between two replicas' long reads, though not for small ones", async () => {
+    const server = await startValkey(program);
+    const [one, two] = await Promise.all(times(2, () => openReplica(server, { channelCapacity: 10_000 })));
+    await one.associate("a", ["c"]);
+    for (let batch = 0; batch < 6; batch++) await one.send(...times(1000, () => event("c", "x", { target: "b" })));
+    await one.send(event("c", "Plum."));
+    const restEnd = async () => Number((await server.call("HGET", keysOf("t")[0], "rest")) ?? Number.NaN);
+    const { currentWindowSeq } = await one.read("a");
+    const since = currentWindowSeq - 1;
+    await two.read("a", { since, most: { steps: 100, bytes: 10_000 } });
+    expect(await restEnd()).toBe(0);
+    expect((await two.read("a", { since })).messages).toMatchObject([{ content: "Plum." }]);
+    expect(await restEnd()).toBeGreaterThan(0);
+    expect(await restEnd()).toBeLessThanOrEqual(Date.now());
+
+    await server.call("HSET", keysOf("t")[0], "rest", Date.now() + 3_600_000);
+    expect((await two.read("a")).messages).toHaveLength(1);
   });
 
   it.each([[5], [6]])("starts sessions again when one of their two keys is lost (%i)", async (key) => {

@@ -6,7 +6,7 @@ local onlyTargeted = ARGV[FIRST_ARG] == '1'
 
 return run(function()
   local sources = sourcesOf({ channelIds = { unpack(ARGV, FIRST_ARG + 5) }, held = {} })
-  local fields = mergeNewest(sources, 0, function(target) return not onlyTargeted or target ~= '' end, FIRST_ARG + 1)
-  if not fields then return 'heavy' end
+  local status, fields = mergeNewest(sources, 0, function(target) return not onlyTargeted or target ~= '' end, FIRST_ARG + 1)
+  if status ~= 'ok' then return status end
   return 'ok', fetchMessages(fields)
 end)

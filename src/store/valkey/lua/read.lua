@@ -12,8 +12,8 @@ return run(function()
   if #sources == 0 then return 'ok' end
   local isReset = (epoch ~= '' and epoch ~= state.epoch) or tonumber(since) > state.seq
   since = isReset and 0 or tonumber(since)
-  local fields, lastEvicted = mergeNewest(sources, since, visibilityFor(agent), FIRST_ARG + 4)
-  if not fields then return 'heavy' end
+  local status, fields, lastEvicted = mergeNewest(sources, since, visibilityFor(agent), FIRST_ARG + 4)
+  if status ~= 'ok' then return status end
 
   local channelIds, lastExpired, lastSeq, lastActivity = {}, -1, since, 0
   for i, source in ipairs(sources) do

@@ -20,8 +20,9 @@ return run(function()
   local isVisible = visibilityFor(agent)
   -- While this stays the same, messages only leave from the old end of a channel, and none changes or becomes hidden.
   local stamp = redis.sha1hex(state.epoch .. state.unpins .. agent.record)
-  local fields, lastCut = mergeNewest(sources, stamp == knownStamp and tonumber(knownSeq) or 0, isVisible, FIRST_ARG + 4)
-  if not fields then return 'heavy' end
+  local since = stamp == knownStamp and tonumber(knownSeq) or 0
+  local status, fields, lastCut = mergeNewest(sources, since, isVisible, FIRST_ARG + 4)
+  if status ~= 'ok' then return status end
 
   local rows = {}
   for i, source in ipairs(sources) do

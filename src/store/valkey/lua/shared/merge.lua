@@ -38,10 +38,12 @@ local function siftDown(heap, at)
 end
 
 -- `bounds` is where these start in ARGV: limit, room in bytes, and the most steps and bytes that the read may take.
--- Gives the fields of the messages that fit, newest first, and the highest seq that did not; or nil if it takes more.
+-- Gives a status for run.lua, the fields of the messages that fit, newest first, and the highest seq that did not.
 local function mergeNewest(sources, since, isVisible, bounds)
   local limit, room = tonumber(ARGV[bounds]), tonumber(ARGV[bounds + 1])
-  local steps, bytes = tonumber(ARGV[bounds + 2]) - #sources, tonumber(ARGV[bounds + 3])
+  local mostSteps, bytes = tonumber(ARGV[bounds + 2]), tonumber(ARGV[bounds + 3])
+  if mostSteps > LONG_READ_STEPS and isResting() then return 'rest' end
+  local steps = mostSteps - #sources
 
   -- Moves a source to its next older message that is visible. Pages start small, since most channels give few, and double.
   local function advance(source)
@@ -83,7 +85,9 @@ local function mergeNewest(sources, since, isVisible, bounds)
     end
     siftDown(heap, 1)
   end
-  if steps >= 0 and bytes >= 0 then return fields, lastCut end
+  if mostSteps - steps > LONG_READ_STEPS then noteLongRead() end
+  if steps < 0 or bytes < 0 then return 'heavy' end
+  return 'ok', fields, lastCut
 end
 
 -- Not joined here: Lua hashes every string that it makes, and the replicas have more time than the shard.

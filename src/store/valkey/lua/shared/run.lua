@@ -6,6 +6,7 @@
 --   again   the operation has not begun, because chores came first; call it again
 --   sweep   the same, but call sweep.lua first
 --   heavy   the read would take more than it may
+--   rest    the read could be long, and another has just been; call it again in a moment
 --   limit   the result names the limit that it would pass; nothing changed
 --   format  the result is the stored format, which this code cannot read; nothing changed
 

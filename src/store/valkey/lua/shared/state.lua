@@ -87,4 +87,5 @@ local function openState()
   state.mend, state.pinBytes, state.unpins = mend, tonumber(pinBytes) or 0, tonumber(unpins) or 0
   -- A clock that is set back, or a new primary's, must not put a message before an older one.
   state.now = math.max(CLOCK or storeNow, state.clock)
+  state.storeNow = storeNow
 end
