@@ -27,7 +27,7 @@ export const LIMITS = {
   /** How many of a tenant's channels are checked for problems, or searched by an admin. */
   surveyedChannels: 10_000,
   waitingReaders: 10_000,
-  /** How long a read may queue behind others of the same agent. */
+  /** How long a read may queue in a flood of its own agent's or tenant's. */
   queueMs: 4000,
   waitMs: 60_000,
   connections: 20_000,

@@ -42,8 +42,7 @@ export function inspectionRoutes(app: App, queue: ReadQueue): void {
       const session = body.session === undefined ? undefined : parseId(body.session, "session");
       if (session && !isAdmin) throw new Refusal("wrong_role", "session needs the role admin", { field: "session" });
       const question = { ...body, session, agentId: agentIdOf(request), isAdmin };
-      // It queues with the agent's reads, so that its turns never wait for an operator.
-      return queue.read(request, false, (effort) => inspect(caller.window, question, effort));
+      return queue.run("inspection", request, (effort) => inspect(caller.window, question, effort));
     },
   );
 

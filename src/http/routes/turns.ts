@@ -33,7 +33,9 @@ export function turnRoutes(app: App, queue: ReadQueue, metrics: Metrics): void {
       const { body, caller } = request;
       body.session = parseId(body.session, "session");
       if (body.channelIds) body.channelIds = parseIds(body.channelIds, "channelIds");
-      const turn = await queue.brief(request, (effort) => giveTurn(caller.window, agentIdOf(request), body, effort));
+      const turn = await queue.run("briefing", request, (effort) =>
+        giveTurn(caller.window, agentIdOf(request), body, effort),
+      );
       metrics.countTurn(turn.turnId ? "given" : turn.text ? "unrecorded" : "empty");
       return turn;
     },

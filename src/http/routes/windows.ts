@@ -30,7 +30,7 @@ export function windowRoutes(app: App, queue: ReadQueue, waitingRoom: WaitingRoo
       const { since = 0, epoch, limit = LIMITS.replyMessages.default, waitMs } = request.query;
       const isWaiting = Boolean(waitMs);
       const readOnce = () =>
-        queue.read(request, isWaiting, (effort) =>
+        queue.run(isWaiting ? "waitingRead" : "read", request, (effort) =>
           window.read(agentId, { since, epoch: epoch || null, limit, withChannels: isWaiting, ...effort }),
         );
       const read = await (waitMs
@@ -68,7 +68,7 @@ export function windowRoutes(app: App, queue: ReadQueue, waitingRoom: WaitingRoo
     },
     async (request, reply) => {
       const agentId = agentIdOf(request);
-      const { text, next, shown, omitted } = await queue.brief(request, async (effort) => {
+      const { text, next, shown, omitted } = await queue.run("briefing", request, async (effort) => {
         const view = await request.caller.window.view(agentId, effort);
         const briefing = briefFromCursor(agentId, request.body, view, Date.now());
         const messages = (view.messages.at(-1)?.windowSeq ?? 0) > (request.body.since ?? 0);

@@ -23,7 +23,7 @@ export function speakingAgent(request: FastifyRequest, queue: ReadQueue, metrics
     async search({ channelId, channelIds, senderId, ...wanted }: SearchRequest): Promise<SearchResult> {
       if (wanted.offset && !wanted.windowSeq)
         throw invalidField("offset", "is only for reading one message by its number");
-      return queue.brief(request, async (effort) => {
+      return queue.run("briefing", request, async (effort) => {
         const view = await viewOf(channelIds, effort);
         const searched = typeof channelId === "string" ? oneChannel(view, channelId) : view;
         const sender = typeof senderId === "string" ? findSender(searched, senderId) : undefined;
@@ -33,7 +33,7 @@ export function speakingAgent(request: FastifyRequest, queue: ReadQueue, metrics
 
     async post(post: PostRequest): Promise<PostResult> {
       if (!hasRole(request.caller, "agent")) throw new Refusal("wrong_role", "posting needs a token of the role agent");
-      const view = await queue.readForPost(request, (effort) => viewOf(post.channelIds, effort));
+      const view = await queue.run("post", request, (effort) => viewOf(post.channelIds, effort));
       const channelId = typeof post.channelId === "string" ? channelToPostTo(view, post.channelId) : undefined;
       const warnings: string[] = [];
       const warn = (warning: string) => void warnings.push(warning);
