@@ -80,14 +80,13 @@ export class ReadQueue {
     const key = `${kind} ${agentIdOf(request)}`;
     const agentLine = agentLines.get(key) ?? pLimit(AGENT_WIDTHS[kind]);
     agentLines.set(key, agentLine);
-    shares[kind] ??= new Share();
+    shares[kind] ??= new Share(kind === "post" || kind === "waitingRead" ? Infinity : this.#patienceMs);
     const share = shares[kind];
-    const patienceMs = kind === "post" || kind === "waitingRead" ? Infinity : this.#patienceMs;
     const assertWanted = () => {
       if (request.raw.socket.destroyed) throw new Abandoned();
     };
 
-    return share.wait(agentLine, patienceMs, async () => {
+    return share.wait(agentLine, async () => {
       for (const { most, line } of this.#stages[kind]) {
         const attempt = () =>
           share.spend(() => {
@@ -95,7 +94,7 @@ export class ReadQueue {
             return work({ most, assertWanted });
           });
         try {
-          return await (line ? line.run({ share, patienceMs, assertWanted }, attempt) : attempt());
+          return await (line ? line.run(share, assertWanted, attempt) : attempt());
         } catch (error) {
           if (!(error instanceof TooHeavy)) throw error;
         }

@@ -6,9 +6,14 @@ const SHORT_LINE = 4;
 
 /** One tenant's requests of one kind. They answer for their own load, and for nobody else's. */
 export class Share {
+  readonly #patienceMs: number;
   #running = 0;
   #busySince = 0;
   #busyMs = 0;
+
+  constructor(patienceMs: number) {
+    this.#patienceMs = patienceMs;
+  }
 
   /** Runs `work`, and counts its time against the share. */
   async spend<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -21,7 +26,8 @@ export class Share {
   }
 
   /** Runs `work` in its turn. In a long line it is refused after `patienceMs`, once the share has itself spent half as much. */
-  wait<Result>(line: LimitFunction, patienceMs: number, work: () => Promise<Result>): Promise<Result> {
+  wait<Result>(line: LimitFunction, work: () => Promise<Result>): Promise<Result> {
+    const patienceMs = this.#patienceMs;
     if (line.pendingCount < SHORT_LINE || patienceMs === Infinity) return line(work);
     return new Promise((resolve, reject) => {
       const mostSpentMs = this.#spentMs + patienceMs / 2;

@@ -12,13 +12,6 @@ export interface LineRules {
   rests?: boolean;
 }
 
-export interface Waiter {
-  share: Share;
-  patienceMs: number;
-  /** Throws once the caller has hung up. */
-  assertWanted(): void;
-}
-
 /** A line in which shares take turns: each has a line of its own, and only the front of that joins the common one. */
 export class SharedLine {
   readonly #byShare = new WeakMap<Share, LimitFunction>();
@@ -36,12 +29,13 @@ export class SharedLine {
     this.#connectionsTaken = connectionsTaken;
   }
 
-  async run<Result>({ share, patienceMs, assertWanted }: Waiter, work: () => Promise<Result>): Promise<Result> {
+  /** `assertWanted` throws once the caller has hung up. */
+  async run<Result>(share: Share, assertWanted: () => void, work: () => Promise<Result>): Promise<Result> {
     const own = this.#byShare.get(share) ?? pLimit(this.#rules.widths.share);
     this.#byShare.set(share, own);
     this.#present++;
     try {
-      return await share.wait(own, patienceMs, async () => {
+      return await share.wait(own, async () => {
         // Else each abandoned request would wait out a turn of all other shares.
         assertWanted();
         return this.#runThenPause(work);
