@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { ChannelClient, type QhorusEvent } from "../../src/client/index.ts";
 import { end, freePort, until } from "./processes.ts";
@@ -15,10 +16,15 @@ export interface RunningService {
   stop(signal?: NodeJS.Signals): Promise<void>;
 }
 
-/** Starts the built `ccw serve` on a free loopback port, and waits until it is alive. The caller stops it. */
+const { scripts } = createRequire(import.meta.url)("../../package.json");
+export const HEAP_FLAGS: string[] = scripts.start.match(/--\S+-space-size=\d+/g);
+
+/** Starts the built `ccw serve` with the heap of `npm start`, on a free loopback port, and waits until it is alive. The caller stops it. */
 export async function launchService(env: Record<string, string> = {}, args: string[] = []): Promise<RunningService> {
   const port = Number(env.CCW_PORT ?? (await freePort()));
-  const child = spawn(process.execPath, [CCW, "serve", ...args], { env: { ...env, CCW_PORT: String(port) } });
+  const child = spawn(process.execPath, [...HEAP_FLAGS, CCW, "serve", ...args], {
+    env: { ...env, CCW_PORT: String(port) },
+  });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (output += chunk));
   const url = `http://127.0.0.1:${port}`;
