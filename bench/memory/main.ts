@@ -8,7 +8,8 @@ import { launchService, type RunningService } from "../../test/support/service.t
 import { printTable, whole } from "../table.ts";
 import { BOUND, SCENARIOS } from "./scenarios.ts";
 
-const MEMORY_CEILING = 2 * BOUND + 150 * MiB;
+/** Node 24 peaks higher than Node 20, most of all with large bodies. */
+const MEMORY_CEILING = 2 * BOUND + (process.version.startsWith("v20.") ? 150 : 200) * MiB;
 const FOLDER_CEILING = 3 * BOUND;
 
 function peakResident({ child }: RunningService): number {
@@ -38,7 +39,8 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys
   if (!scenario) throw new Error(`no scenario "${name}"; choose from ${Object.keys(SCENARIOS).join(", ")}`);
   const [without, kept] = await Promise.all([measure(scenario.run, false), measure(scenario.run, true)]);
   rows.push([scenario.traffic, whole(without.peak / MiB), whole(kept.peak / MiB), (kept.folder / BOUND).toFixed(1)]);
-  if (Math.max(without.peak, kept.peak) >= MEMORY_CEILING || kept.folder > FOLDER_CEILING) process.exitCode = 1;
+  const ceiling = MEMORY_CEILING + (scenario.extraBytes ?? 0);
+  if (Math.max(without.peak, kept.peak) >= ceiling || kept.folder > FOLDER_CEILING) process.exitCode = 1;
 }
 printTable(
   `Resident memory on Node ${process.version}, with a bound of ${BOUND / MiB} MiB and a ceiling of ${MEMORY_CEILING / MiB} MiB`,

@@ -61,8 +61,24 @@ async function stall({ port }: RunningService, ...parts: (string | Buffer)[]): P
   for (const socket of sockets) socket.destroy();
 }
 
+function stallSenders(service: RunningService): Promise<void> {
+  const head = `POST /messages HTTP/1.1\r\nHost: localhost\r\nContent-Length: ${8 * MiB}\r\n\r\n`;
+  return stall(service, head, Buffer.alloc(7 * MiB, " "));
+}
+
+async function stallReaders(service: RunningService, meanwhile?: Scenario["run"]): Promise<void> {
+  await service.client.associate("a", ["c"]);
+  await service.client.send(range(100).map((id) => JSON.parse(line("c", id, LONG))));
+  await Promise.all([
+    stall(service, "GET /channel-context/a HTTP/1.1\r\nHost: localhost\r\n\r\n"),
+    meanwhile?.(service),
+  ]);
+}
+
 interface Scenario {
   traffic: string;
+  /** What the manual allows for it beyond the ceiling. */
+  extraBytes?: number;
   run(service: RunningService): Promise<void>;
 }
 
@@ -91,21 +107,14 @@ export const SCENARIOS: Record<string, Scenario> = {
     traffic: "A full window, then 20,000 turns in ever-new sessions",
     run: (service) => floodWithTurns(service, 20_000, (n) => ({ session: `${n}`.padEnd(200, "-"), maxChars: 1500 })),
   },
-  senders: {
-    traffic: "200 senders that stall after 7 MiB",
-    run: (service) =>
-      stall(
-        service,
-        `POST /messages HTTP/1.1\r\nHost: localhost\r\nContent-Length: ${8 * MiB}\r\n\r\n`,
-        Buffer.alloc(7 * MiB, " "),
-      ),
-  },
-  readers: {
-    traffic: "200 readers that stall in a window of 6 MB",
+  senders: { traffic: "200 senders that stall after 7 MiB", run: stallSenders },
+  readers: { traffic: "200 readers that stall in a window of 6 MB", run: stallReaders },
+  together: {
+    traffic: "A full window and 2,000 turns, then those senders and readers at once",
+    extraBytes: 300 * MiB,
     async run(service) {
-      await service.client.associate("a", ["c"]);
-      await service.client.send(range(100).map((id) => JSON.parse(line("c", id, LONG))));
-      await stall(service, "GET /channel-context/a HTTP/1.1\r\nHost: localhost\r\n\r\n");
+      await floodWithTurns(service, 2000, () => ({ maxChars: 20_000 }));
+      await stallReaders(service, stallSenders);
     },
   },
 };
