@@ -75,7 +75,7 @@ async function stallReaders(service: RunningService, meanwhile?: Scenario["run"]
   ]);
 }
 
-interface Scenario {
+export interface Scenario {
   traffic: string;
   /** What the manual allows for it beyond the ceiling. */
   extraBytes?: number;
