@@ -3,18 +3,14 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { MiB } from "../../src/protocol/limits.ts";
-import { scratchFolder } from "../../test/support/processes.ts";
 import { launchService, type RunningService } from "../../test/support/service.ts";
-import { VALKEY_PROGRAMS, ValkeyServer } from "../../test/support/valkey.ts";
-import { requireProgram } from "../speed/machine.ts";
+import { newDataDir, startValkey, stopAll } from "../speed/machine.ts";
 import { printTable, whole } from "../table.ts";
 import { BOUND, SCENARIOS, type Scenario } from "./scenarios.ts";
 
 /** Node 24 peaks higher than Node 20, most of all with large bodies. */
 const MEMORY_CEILING = 2 * BOUND + (process.version.startsWith("v20.") ? 150 : 200) * MiB;
 const FOLDER_CEILING = 3 * BOUND;
-
-const valkeyProgram = requireProgram("install Valkey or Redis 7+", ...VALKEY_PROGRAMS);
 
 function peakResident({ child }: RunningService): number {
   return 1024 * Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]);
@@ -34,27 +30,17 @@ async function measure({ run }: Scenario, env: Record<string, string> = {}) {
   }
 }
 
-async function measureWithFolder(scenario: Scenario) {
-  const folder = scratchFolder();
-  return measure(scenario, { CCW_DATA_DIR: folder.path }).finally(folder.remove);
-}
-
 async function measureOnValkey(scenario: Scenario) {
-  const server = await ValkeyServer.create(valkeyProgram);
-  try {
-    await server.start();
-    return await measure(scenario, { CCW_STORE: server.url, CCW_HISTORY: "24h" });
-  } finally {
-    await server.dispose();
-  }
+  const [, settings] = await startValkey();
+  return measure(scenario, settings);
 }
 
 const rows: string[][] = [];
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SCENARIOS)) {
   const scenario = SCENARIOS[name];
   if (!scenario) throw new Error(`no scenario "${name}"; choose from ${Object.keys(SCENARIOS).join(", ")}`);
-  const [without, kept] = await Promise.all([measure(scenario), measureWithFolder(scenario)]);
-  const replica = await measureOnValkey(scenario);
+  const [without, kept] = await Promise.all([measure(scenario), measure(scenario, { CCW_DATA_DIR: newDataDir() })]);
+  const replica = await measureOnValkey(scenario).finally(stopAll);
   const peaks = [without, kept, replica].map(({ peak }) => whole(peak / MiB));
   rows.push([scenario.traffic, ...peaks, (kept.folder / BOUND).toFixed(1)]);
   const ceiling = MEMORY_CEILING + (scenario.extraBytes ?? 0);

@@ -53,12 +53,18 @@ export async function startOurs(env: Record<string, string> = {}, cores = SERVER
 
 export const newDataDir = () => join(mkdtempSync(join(SCRATCH, "service-")), "data");
 
-export async function startOnValkey(env: Record<string, string> = {}): Promise<[RunningService, ValkeyServer]> {
+/** Gives a running Valkey, and the settings of a service on it. */
+export async function startValkey(): Promise<[ValkeyServer, Record<string, string>]> {
   const server = await ValkeyServer.create(requireProgram("install Valkey or Redis 7+", ...VALKEY_PROGRAMS));
   stopLater(() => server.dispose());
-  await onServerCore(() => server.start());
+  await server.start();
   // The other stores keep a history by default.
-  return [await startOurs({ CCW_STORE: server.url, CCW_HISTORY: "24h", ...env }), server];
+  return [server, { CCW_STORE: server.url, CCW_HISTORY: "24h" }];
+}
+
+export async function startOnValkey(env: Record<string, string> = {}): Promise<[RunningService, ValkeyServer]> {
+  const [server, settings] = await onServerCore(startValkey);
+  return [await startOurs({ ...settings, ...env }), server];
 }
 
 export async function startOnEachStore() {
