@@ -1,7 +1,7 @@
 import { median, whole } from "../table.ts";
 import type { Load } from "./load.ts";
 
-const ROUNDS = 6;
+export const ROUNDS = 6;
 
 /** Each side's figure in each round. */
 export type Rounds<Side extends string> = Record<Side, number[]>;

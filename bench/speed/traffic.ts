@@ -48,7 +48,7 @@ export interface Crowd {
 }
 
 export const USUAL = { channels: 3, perChannel: 100, sessions: 1 };
-const channelOf = (agent: number, place: number) => 100 * agent + place;
+export const channelOf = (agent: number, place: number) => 100 * agent + place;
 
 export async function populate({ client }: RunningService, { agents, channels, perChannel, sessions }: Crowd) {
   await pLimit(4).map(agents, async (agent) => {
