@@ -101,18 +101,18 @@ export class AnalysedMessage implements WindowMessage {
 
   /** The passages without the space around them, by which a repeated one is known. */
   get passageKeys(): readonly string[] {
-    this.#passageKeys ??= this.passages.map((passage) => passage.trim());
+    this.#passageKeys ??= Array.from(this.passages, (passage) => passage.trim());
     return this.#passageKeys;
   }
 
   get passageTerms(): readonly Term[][] {
-    this.#passageTerms ??= this.passages.map((passage) => termsOf(passage));
+    this.#passageTerms ??= Array.from(this.passages, termsOf);
     return this.#passageTerms;
   }
 
   /** For each passage, its names, identifiers and numbers. */
   get specifics(): readonly string[][] {
-    this.#specifics ??= this.passages.map(specificsOf);
+    this.#specifics ??= Array.from(this.passages, specificsOf);
     return this.#specifics;
   }
 

@@ -5,7 +5,7 @@ export function spread(values: readonly number[], shares: { forward: number; bac
 
 function lent(values: readonly number[], share: number): number[] {
   let carried = 0;
-  return values.map((value) => {
+  return Array.from(values, (value) => {
     const received = carried;
     carried = Math.max(carried, value) * share;
     return received;

@@ -66,7 +66,7 @@ function worthOf(message: AnalysedMessage, { query, focus, told }: Wishes): numb
   const bestMatch = matches.reduce((a, b) => Math.max(a, b), 1);
   const odd = oddOnesOut(message.passageTerms);
   const counted = new Set<string>();
-  const own = message.specifics.map((specifics, place) => {
+  const own = Array.from(message.specifics, (specifics, place) => {
     const before = counted.size;
     for (const specific of specifics) if (!told?.has(specific)) counted.add(specific);
     const density = ((counted.size - before) * CHARS_PER_SPECIFIC) / (passages[place]?.length ?? 1);
@@ -79,7 +79,7 @@ function worthOf(message: AnalysedMessage, { query, focus, told }: Wishes): numb
     );
   });
   const { fromBefore, fromAfter } = spread(own, SPREAD);
-  return own.map((worth, place) => worth + (fromBefore[place] ?? 0) + (fromAfter[place] ?? 0));
+  return Array.from(own, (worth, place) => worth + (fromBefore[place] ?? 0) + (fromAfter[place] ?? 0));
 }
 
 /** In a list of like lines, those in words of their own: the blocker among the nits, or the lead-in that says what the list is. */
@@ -96,7 +96,7 @@ function oddOnesOut(passageTerms: readonly Term[][]): Set<number> {
 
 /** For each passage, the weight of its terms. One that only restates what is looked for has little. */
 export function passageWeights(message: AnalysedMessage, weightOf: (term: Term) => number): number[] {
-  return message.passageTerms.map((terms) => {
+  return Array.from(message.passageTerms, (terms) => {
     let weight = 0;
     let others = 0;
     terms.forEach((term, place) => {

@@ -20,8 +20,8 @@ const RECENCY = { halfDepth: 4, senderShare: 0.7 };
 const SPREAD = { forward: 0.7, back: 0.4 };
 /** Matches with this share of the best are its rivals, and more than a few of them lessen all relevance. */
 const RIVALS = { share: 0.75, few: 8 };
-/** Scores are rounded to so many steps. A key stays exact for a million messages. */
-const SCORE_STEPS = 2 ** 28;
+/** A sort key holds a score, rounded to so many steps, above the index of one of a million messages. */
+const KEY = { scoreSteps: 2 ** 28, indexes: 2 ** 20 };
 
 type IsOffered = (each: Candidate) => boolean;
 
@@ -56,11 +56,12 @@ export function rank({ all, acts, channels }: Candidates, isOffered: IsOffered):
   const keys = new Float64Array(scored.length);
   for (let place = 0; place < keys.length; place++) {
     const { score, index } = scored[place] as Candidate;
-    keys[place] = Math.round(score * SCORE_STEPS) * all.length + index;
+    keys[place] = Math.round(score * KEY.scoreSteps) * KEY.indexes + index;
   }
   keys.sort();
   const ranked: Candidate[] = [];
-  for (const key of keys.reverse()) ranked.push(all[key % all.length] as Candidate);
+  for (let place = keys.length - 1; place >= 0; place--)
+    ranked.push(all[(keys[place] as number) & (KEY.indexes - 1)] as Candidate);
   return ranked;
 }
 

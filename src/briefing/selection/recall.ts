@@ -30,13 +30,13 @@ export function recall(matched: Candidate[], all: Candidate[], kept: Recalled, q
 
 /** BM25 also rewards words that lie pages apart, so the order comes from each message's best passage. */
 function strongMatches(matched: Candidate[], query: Query): Candidate[] {
-  return matched
+  const examined = matched
     .filter(({ match }) => match >= STRONG.match)
     .sort((a, b) => b.match - a.match || b.score - a.score || b.index - a.index)
-    .slice(0, STRONG.examined)
-    .map((candidate) => ({ candidate, weight: focusOn(candidate, query, query.weightOf) }))
-    .sort((a, b) => b.weight - a.weight)
-    .map(({ candidate }) => candidate);
+    .slice(0, STRONG.examined);
+  const weights = new Map<Candidate, number>();
+  for (const candidate of examined) weights.set(candidate, focusOn(candidate, query, query.weightOf));
+  return examined.sort((a, b) => (weights.get(b) ?? 0) - (weights.get(a) ?? 0));
 }
 
 function restore(kept: Recalled, all: Candidate[]): Candidate[] {

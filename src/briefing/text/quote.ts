@@ -29,7 +29,7 @@ export function joinPassages(
   chosen: ReadonlySet<number>,
   marks?: ReadonlyMap<number, string>,
 ): string {
-  const parts = passages.map((passage, place) => {
+  const parts = Array.from(passages, (passage, place) => {
     if (chosen.has(place)) return passage;
     const endsRun = chosen.has(place + 1) || place === passages.length - 1;
     return endsRun ? (marks?.get(place) ?? CUT) + (passage.endsWith("\n") ? "\n" : " ") : "";

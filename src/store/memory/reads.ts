@@ -52,7 +52,7 @@ export function readView(
   const { entries, lastCut } = mergeNewest(headsOf(sources, 0), agentId, 0, LIMITS.replyMessages.max, most);
   const held = lastCut < 0 ? entries : pinsUpTo(lastCut, sources, agentId).concat(entries);
   return {
-    channels: sources.map(({ channel, tags }) => ({
+    channels: Array.from(sources, ({ channel, tags }) => ({
       channelId: channel.id,
       channelName: channel.name,
       tags,
@@ -73,7 +73,7 @@ function pinsUpTo(seq: number, sources: Source[], agentId: string): Entry[] {
 
 function sourcesOf({ ring }: TenantState, grants: readonly Grant[]): Source[] {
   // The registry retains each channel that it grants.
-  return grants.map(({ channelId, tags }) => ({ channel: ring.channels.get(channelId) as Channel, tags }));
+  return Array.from(grants, ({ channelId, tags }) => ({ channel: ring.channels.get(channelId) as Channel, tags }));
 }
 
 function headsOf(sources: Source[], since: number): Head[] {
