@@ -7,7 +7,7 @@ import { type Service, startService } from "./service.ts";
 
 /** Runs the service as this process's one job, until SIGTERM or SIGINT. */
 export async function runService(settings: Settings): Promise<Service> {
-  tuneHeap();
+  tuneHeap(settings.maxBytes);
   tuneCompiler();
   const metrics = new Metrics().includeProcess();
   const log = await openLog(settings.logLevel, () => metrics.countDroppedLogLine());
