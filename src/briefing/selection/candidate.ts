@@ -5,6 +5,8 @@ import { type AnalysedMessage, analysed } from "../analysis.ts";
 
 /** Up to this length a message makes one statement. */
 const SHORT_CHARS = 500;
+/** V8 lays out a plain 0 as an integer, and may then rebuild every candidate when it gets a fraction. */
+const FRACTIONAL_ZERO = -0;
 
 /** A message is "waiting" if it is unread, but an earlier turn left it out. */
 export type Standing = "new" | "waiting" | "seen";
@@ -110,10 +112,10 @@ export function candidatesOf(
       owed: null,
       answersReader: false,
       companion: null,
-      match: 0,
+      match: FRACTIONAL_ZERO,
       isRecalled: false,
       focus: null,
-      score: 0,
+      score: FRACTIONAL_ZERO,
     };
     all.push(candidate);
     channel.candidates.push(candidate);
