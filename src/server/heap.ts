@@ -1,10 +1,10 @@
 import { PerformanceObserver } from "node:perf_hooks";
-import { getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
+import { getHeapSpaceStatistics, getHeapStatistics, setFlagsFromString } from "node:v8";
 import { MiB } from "../protocol/limits.ts";
 
-/** It grows by doubling, so it ends at 8 MiB. */
-const NURSERY_GROWS_BELOW = 6 * MiB;
-/** By how much the heap may outgrow what is live. One that can double within `maxBytes` is spared most full collections. */
+/** A larger nursery is collected less often, but only a large bound has room for it within the promised ceiling. */
+const NURSERY = { small: 8 * MiB, large: 16 * MiB, largeFromBound: 256 * MiB };
+/** By how much the heap may outgrow what is live. A process that can double within `maxBytes` is spared most full collections. */
 const GROWTH_PERCENT = { small: 100, large: 40 };
 
 /**
@@ -17,13 +17,17 @@ export function tuneHeap(maxBytes: number): void {
   new PerformanceObserver(() => limitGrowth(maxBytes)).observe({ type: "gc" });
   // With the nursery at its limit, V8 would take a briefing's objects for long-lived, and leave them to full collections.
   setFlagsFromString("--no-allocation-site-pretenuring");
+  // V8 would collect the nursery early, in the hope of an idle moment.
+  setFlagsFromString("--no-minor-gc-task");
 }
 
 function limitGrowth(maxBytes: number): void {
-  const spaces = getHeapSpaceStatistics();
-  const nursery = spaces.find(({ space_name }) => space_name === "new_space");
-  const mayGrow = nursery && nursery.space_used_size + nursery.space_available_size < NURSERY_GROWS_BELOW;
-  const isSmall = 2 * spaces.reduce((bytes, space) => bytes + space.space_used_size, 0) < maxBytes;
-  const percent = isSmall ? GROWTH_PERCENT.small : GROWTH_PERCENT.large;
+  const nursery = getHeapSpaceStatistics().find(({ space_name }) => space_name === "new_space");
+  const nurseryLimit = maxBytes < NURSERY.largeFromBound ? NURSERY.small : NURSERY.large;
+  // It grows by doubling.
+  const mayGrow = nursery && nursery.space_used_size + nursery.space_available_size < 0.75 * nurseryLimit;
+  // Messages and replies lie outside the heap, and spent ones also wait for a collection.
+  const { used_heap_size, external_memory } = getHeapStatistics();
+  const percent = 2 * (used_heap_size + external_memory) < maxBytes ? GROWTH_PERCENT.small : GROWTH_PERCENT.large;
   setFlagsFromString(`--semi-space-growth-factor=${mayGrow ? 2 : 1} --heap-growing-percent=${percent}`);
 }

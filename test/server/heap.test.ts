@@ -3,12 +3,13 @@ import { expect, it } from "vitest";
 import { MiB } from "../../src/protocol/limits.ts";
 
 /** The sizes, in MiB, of a tuned process that keeps replacing `liveMiB` of arrays. */
-function sizesWhileChurning({ maxBytes, liveMiB }) {
+function sizesWhileChurning({ maxBytes, liveMiB, outsideMiB = 0 }) {
   const program = `
     import { setImmediate } from "node:timers/promises";
     import { getHeapSpaceStatistics } from "node:v8";
     import { tuneHeap } from "${new URL("../../dist/server/heap.js", import.meta.url)}";
 
+    globalThis.outside = new Uint8Array(${outsideMiB * MiB});
     tuneHeap(${maxBytes});
     const sizes = [];
     const live = [];
@@ -29,16 +30,21 @@ function sizesWhileChurning({ maxBytes, liveMiB }) {
 
 const largest = (sizes, space) => Math.round(Math.max(...sizes.map((size) => size[space])));
 
-it("lets a nursery as small as an idle spell leaves it grow to 8 MiB, and no further", () => {
-  const sizes = sizesWhileChurning({ maxBytes: 256 * MiB, liveMiB: 16 });
+it.each([
+  { boundMiB: 64, nurseryMiB: 8 },
+  { boundMiB: 256, nurseryMiB: 16 },
+])("lets a shrunken nursery grow to $nurseryMiB MiB at a bound of $boundMiB, and no further", (sizing) => {
+  const sizes = sizesWhileChurning({ maxBytes: sizing.boundMiB * MiB, liveMiB: 16 });
   expect(sizes[0].nursery).toBeLessThan(4);
-  expect(largest(sizes, "nursery")).toBe(8);
+  expect(largest(sizes, "nursery")).toBe(sizing.nurseryMiB);
 });
 
-it("keeps a heap that is large for its bound closer to what is live than a small one", () => {
-  const meanSizeWithin = (maxBytes) => {
-    const sizes = sizesWhileChurning({ maxBytes, liveMiB: 64 });
+it("keeps the heap closer to what is live once it, or what lies outside it, is large for the bound", () => {
+  const meanSize = (load) => {
+    const sizes = sizesWhileChurning({ liveMiB: 64, ...load });
     return sizes.reduce((sum, { old }) => sum + old, 0) / sizes.length;
   };
-  expect(meanSizeWithin(64 * MiB) / meanSizeWithin(1024 * MiB)).toBeLessThan(0.95);
+  const roomy = meanSize({ maxBytes: 512 * MiB });
+  expect(meanSize({ maxBytes: 64 * MiB }) / roomy).toBeLessThan(0.95);
+  expect(meanSize({ maxBytes: 512 * MiB, outsideMiB: 256 }) / roomy).toBeLessThan(0.95);
 });
