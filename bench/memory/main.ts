@@ -1,12 +1,12 @@
 // Floods a service on each store, and fails if its memory or the data folder passes what is promised.
-// Usage: npm run bench:memory [-- SCENARIO...]. Needs Linux and valkey-server.
+// Usage: npm run bench:memory [-- --default-bound] [SCENARIO...]. Needs Linux and valkey-server.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { MiB } from "../../src/protocol/limits.ts";
 import { launchService, type RunningService } from "../../test/support/service.ts";
 import { newDataDir, startValkey, stopAll } from "../speed/machine.ts";
 import { printTable, whole } from "../table.ts";
-import { BOUND, SCENARIOS, type Scenario } from "./scenarios.ts";
+import { BOUND, IS_DEFAULT_BOUND, SCENARIOS, type Scenario } from "./scenarios.ts";
 
 /** Node 24 peaks higher than Node 20, most of all with large bodies. */
 const MEMORY_CEILING = 2 * BOUND + (process.version.startsWith("v20.") ? 150 : 200) * MiB;
@@ -36,12 +36,15 @@ async function measureOnValkey(scenario: Scenario) {
 }
 
 const rows: string[][] = [];
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SCENARIOS)) {
+const names = process.argv.slice(2).filter((name) => !name.startsWith("--"));
+for (const name of names.length > 0 ? names : Object.keys(SCENARIOS)) {
   const scenario = SCENARIOS[name];
   if (!scenario) throw new Error(`no scenario "${name}"; choose from ${Object.keys(SCENARIOS).join(", ")}`);
   const [without, kept] = await Promise.all([measure(scenario), measure(scenario, { CCW_DATA_DIR: newDataDir() })]);
-  const replica = await measureOnValkey(scenario).finally(stopAll);
-  const peaks = [without, kept, replica].map(({ peak }) => whole(peak / MiB));
+  // A replica has no ceiling to check, and would take most of a long run's time.
+  const replica = IS_DEFAULT_BOUND ? undefined : await measureOnValkey(scenario);
+  await stopAll();
+  const peaks = [without, kept, replica].map((side) => (side ? whole(side.peak / MiB) : ""));
   rows.push([scenario.traffic, ...peaks, (kept.folder / BOUND).toFixed(1)]);
   const ceiling = MEMORY_CEILING + (scenario.extraBytes ?? 0);
   if (Math.max(without.peak, kept.peak) >= ceiling || kept.folder > FOLDER_CEILING) process.exitCode = 1;

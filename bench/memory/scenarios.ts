@@ -7,7 +7,10 @@ import type { RunningService } from "../../test/support/service.ts";
 import { messageText, promptText } from "../speed/text.ts";
 import { range } from "../speed/traffic.ts";
 
-export const BOUND = 64 * MiB;
+export const IS_DEFAULT_BOUND = process.argv.includes("--default-bound");
+/** The bound in units of 64 MiB. Agents and turns grow with it, so that they fill the cache and the history as well. */
+const SCALE = IS_DEFAULT_BOUND ? 4 : 1;
+export const BOUND = SCALE * 64 * MiB;
 /** The least that a message counts against the bound beyond its JSON. */
 const MESSAGE_OVERHEAD = 512;
 const STALLED_PEERS = 200;
@@ -38,10 +41,10 @@ async function flood({ url }: RunningService, lineOf: (id: number) => string, { 
 /** Fills the window, and then has every message read by an agent, so that the caches are full too. */
 async function floodWithTurns(service: RunningService, count: number, turnOf: (n: number) => object): Promise<void> {
   const { client } = service;
-  const agents = 800;
+  const agents = SCALE * 800;
   await flood(service, (id) => line(`c${id % agents}`, id, usual(id)), { times: 1.2 });
   await pLimit(4).map(range(agents), (agent) => client.associate(`a${agent}`, [`c${agent}`]));
-  await pLimit(4).map(range(count), async (n) => {
+  await pLimit(4).map(range(SCALE * count), async (n) => {
     const agentId = `a${n % agents}`;
     const { turnId, shown } = await client.turn(agentId, { session: "main", prompt: promptText(), ...turnOf(n) });
     if (shown.length === 0) throw new Error("a turn showed nothing");
@@ -100,17 +103,17 @@ export const SCENARIOS: Record<string, Scenario> = {
     run: (service) => flood(service, (id) => line(id % 50 ? "busy" : `c${id}`, id, usual(id))),
   },
   turns: {
-    traffic: "A full window, then 8,000 turns of up to 20,000 characters",
+    traffic: "A full window, then turns of up to 20,000 characters",
     run: (service) => floodWithTurns(service, 8000, () => ({ maxChars: 20_000 })),
   },
   sessions: {
-    traffic: "A full window, then 20,000 turns in ever-new sessions",
+    traffic: "A full window, then turns in ever-new sessions",
     run: (service) => floodWithTurns(service, 20_000, (n) => ({ session: `${n}`.padEnd(200, "-"), maxChars: 1500 })),
   },
   senders: { traffic: "200 senders that stall after 7 MiB", run: stallSenders },
   readers: { traffic: "200 readers that stall in a window of 6 MB", run: stallReaders },
   together: {
-    traffic: "A full window and 2,000 turns, then those senders and readers at once",
+    traffic: "A full window and turns, then those senders and readers at once",
     extraBytes: 300 * MiB,
     async run(service) {
       await floodWithTurns(service, 2000, () => ({ maxChars: 20_000 }));
