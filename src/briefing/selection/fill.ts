@@ -36,10 +36,10 @@ export function fill(writer: Writer, group: Candidate[], limit: number, appetite
 
   let share = appetite.first;
   let misses = 0;
-  for (const candidate of group) {
+  for (let place = 0; place < group.length && misses <= MISSES; place++) {
+    const candidate = group[place] as Candidate;
     const left = limit - page.length;
-    if (misses > MISSES) break;
-    if (isLong(candidate) || (candidate === group[0] && candidate.chars > left)) {
+    if (isLong(candidate) || (place === 0 && candidate.chars > left)) {
       if (writer.isWhole(candidate) || (left < EXCERPT_CHARS.least && page.length > 0)) continue;
       const upTo = page.length + Math.min(left, Math.max(EXCERPT_CHARS.usual, left * share));
       const isShown = write(candidate, upTo) || writer.writeExcerpt(candidate, upTo);

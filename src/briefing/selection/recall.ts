@@ -58,7 +58,7 @@ export function focusOn(candidate: Candidate, query: Query, weightOf: (term: Ter
     return terms.reduce((sum, term, place) => sum + (terms.indexOf(term) === place ? weightOf(term) : 0), 0);
   }
   const weights = passageWeights(candidate.message, weightOf);
-  const best = weights.reduce((a, b) => Math.max(a, b), 0);
+  const best = Math.max(0, ...weights);
   if (best > 0) candidate.focus ??= weights.indexOf(best);
   return best;
 }

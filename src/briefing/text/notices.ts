@@ -44,7 +44,7 @@ export interface Reader {
 export function omittedNotice(leftOut: Candidate[], reader: Reader, names: Names, room: number): string {
   const unread = leftOut.filter(isUnread).length;
   const pins = leftOut.filter(isPinned).length;
-  const messages = leftOut.map(({ message }) => message);
+  const messages = Array.from(leftOut, ({ message }) => message);
   const ofPins = `${pins} ${pins === 1 ? "pin" : "pins"}`;
   const count = `[omitted] ${unread === 0 ? ofPins : `${unread} more`}`;
   const also = unread > 0 && pins > 0 ? ` (${ofPins} did not fit)` : "";
