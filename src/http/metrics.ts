@@ -2,6 +2,7 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom
 import { PROBLEM_STATUS, type ProblemCode } from "../protocol/problem.ts";
 import type { LossCause, Usage } from "../window/store.ts";
 
+const PROBLEM_CODES = Object.keys(PROBLEM_STATUS) as ProblemCode[];
 const TURN_OUTCOMES = ["given", "confirmed", "unrecorded", "empty"] as const;
 const READ_RESULTS = ["unassociated", "reset", "loss", "messages"] as const;
 
@@ -21,7 +22,7 @@ export class Metrics {
   readonly #turns = this.#counter("ccw_turns_total", "Turns. Those given should soon be confirmed", "outcome", [
     ...TURN_OUTCOMES,
   ]);
-  readonly #refusals = this.#counter("ccw_refusals_total", "Requests refused", "code", Object.keys(PROBLEM_STATUS));
+  readonly #refusals = this.#counter("ccw_refusals_total", "Requests refused", "code", PROBLEM_CODES);
   readonly #expiries = new Counter({
     name: "ccw_expiries_total",
     help: "Messages expired",
@@ -56,27 +57,27 @@ export class Metrics {
   }
 
   countMessages(accepted: number, duplicates: number, ignored: number): void {
-    this.#messages.inc({ outcome: "accepted" }, accepted);
-    if (duplicates > 0) this.#messages.inc({ outcome: "duplicate" }, duplicates);
-    if (ignored > 0) this.#messages.inc({ outcome: "ignored" }, ignored);
+    this.#messages.accepted += accepted;
+    this.#messages.duplicate += duplicates;
+    this.#messages.ignored += ignored;
   }
 
   countLoss(cause: LossCause, count: number): void {
     if (cause === "expiry") this.#expiries.inc(count);
-    else this.#evictions.inc({ cause }, count);
+    else this.#evictions[cause] += count;
   }
 
   /** Counts a read under the first result that applies. */
   countRead(applies: Record<(typeof READ_RESULTS)[number], boolean>): void {
-    this.#reads.inc({ result: READ_RESULTS.find((result) => applies[result]) ?? "idle" });
+    this.#reads[READ_RESULTS.find((result) => applies[result]) ?? "idle"]++;
   }
 
   countTurn(outcome: (typeof TURN_OUTCOMES)[number]): void {
-    this.#turns.inc({ outcome });
+    this.#turns[outcome]++;
   }
 
   countRefusal(code: ProblemCode): void {
-    this.#refusals.inc({ code });
+    this.#refusals[code]++;
   }
 
   countDroppedLogLine(): void {
@@ -104,10 +105,19 @@ export class Metrics {
     return new Gauge({ name, help, registers: [this.#registry] });
   }
 
-  /** Each value starts at 0, so that its first rise shows as one. */
-  #counter(name: string, help: string, label: string, values: string[]): Counter {
-    const counter = new Counter({ name, help, labelNames: [label], registers: [this.#registry] });
-    for (const value of values) counter.inc({ [label]: value }, 0);
-    return counter;
+  /** Gives counts that are read at each scrape. Each starts at 0, so that its first rise shows as one. */
+  #counter<Value extends string>(name: string, help: string, label: string, values: readonly Value[]) {
+    const counts = Object.fromEntries(values.map((value) => [value, 0])) as Record<Value, number>;
+    new Counter({
+      name,
+      help,
+      labelNames: [label],
+      registers: [this.#registry],
+      collect() {
+        this.reset();
+        for (const value of values) this.inc({ [label]: value }, counts[value]);
+      },
+    });
+    return counts;
   }
 }
