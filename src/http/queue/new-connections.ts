@@ -11,10 +11,14 @@ const LONGEST_WAIT_MS = 100;
 export function connectionsTaken(server: EventEmitter): () => Promise<void> {
   let taken = 0;
   server.on("connection", () => taken++);
-  return async () => {
-    const until = performance.now() + LONGEST_WAIT_MS;
+  /** Callers share a wait until its first whole round begins. */
+  let coming: Promise<void> | undefined;
+  const wait = async () => {
     // Only a whole round shows that none is pending.
     await setImmediate();
+    coming = undefined;
+    const until = performance.now() + LONGEST_WAIT_MS;
     for (let before = -1; taken > before && performance.now() < until; await setImmediate()) before = taken;
   };
+  return () => (coming ??= wait());
 }
