@@ -1,9 +1,13 @@
-import { LIMITS, type Limits } from "../../protocol/limits.ts";
+import { LRUCache } from "lru-cache";
+import { KiB, LIMITS, type Limits } from "../../protocol/limits.ts";
 import type { Session } from "../../turn/session.ts";
 import type { StoreOptions } from "../../window/store.ts";
 import { recordCost, type StoredSession, TURN_SHARE } from "../../window/turn-store.ts";
 import type { History } from "./history.ts";
 import type { Journal } from "./journal.ts";
+
+/** How much of the JSON that was saved last is also kept parsed: a confirmation soon follows its turn. */
+const PARSED_BYTES = 64 * KiB;
 
 export interface SessionRecord extends StoredSession {
   agentId: string;
@@ -23,6 +27,7 @@ interface Held {
 export class Sessions {
   readonly #all = new Set<Held>();
   readonly #byAgent = new Map<string, Map<string, Held>>();
+  readonly #parsed = new LRUCache<Held, Session>({ maxSize: PARSED_BYTES });
   readonly #history: History;
   readonly #journal: Journal;
   readonly #limits: Limits;
@@ -43,7 +48,7 @@ export class Sessions {
 
   get(agentId: string, sessionKey: string): StoredSession | undefined {
     const held = this.#byAgent.get(agentId)?.get(sessionKey);
-    return held && { session: JSON.parse(held.json), revision: held.revision };
+    return held && { session: this.#parsed.get(held) ?? JSON.parse(held.json), revision: held.revision };
   }
 
   list(agentId: string): Session[] {
@@ -57,6 +62,7 @@ export class Sessions {
     if (held.cost > this.#maxBytes) return false;
     this.forget(agentId, sessionKey);
     const ofAgent = this.#add(held);
+    this.#parsed.set(held, session, { size: held.json.length });
     this.#journal.put("session", sessionKey + agentId, () => JSON.stringify(record));
     const [stalest = ""] = ofAgent.keys();
     if (ofAgent.size > this.#limits.sessionsPerAgent) this.forget(agentId, stalest);
@@ -70,6 +76,7 @@ export class Sessions {
     ofAgent.delete(sessionKey);
     if (ofAgent.size === 0) this.#byAgent.delete(agentId);
     this.#all.delete(held);
+    this.#parsed.delete(held);
     this.#bytes -= held.cost;
     this.#journal.delete("session", sessionKey + agentId);
   }
