@@ -1,9 +1,9 @@
+import { crc32 } from "node:zlib";
 import type { WindowMessage } from "../protocol/types.ts";
-import { hashOf, type Term, termsOf } from "./matching/terms.ts";
+import { type Term, termsOf } from "./matching/terms.ts";
 import { clean, sliceWhole } from "./text/clean.ts";
 import { quote } from "./text/quote.ts";
 
-const KEY_CHARS = 2000;
 const PASSAGE_CHARS = 240;
 /** A sentence or a line. A short one, such as a heading, joins the next; a long one is split between words. */
 const PASSAGE = /.{1,40}$|.{40,240}?(?:(?<![:\n]\**)\n+|(?<!\n\s?\d)[.!?] +\n*|[。！？]|$)|.{40,240}\s|.{1,120}/gsu;
@@ -71,9 +71,9 @@ export class AnalysedMessage implements WindowMessage {
     return this.#chars;
   }
 
-  /** The same for equal contents, and seldom for others. */
+  /** The same for equal contents, and seldom for others. Thirty bits, like a term. */
   get contentKey(): number {
-    this.#contentKey ??= hashOf(`${this.#chars}${this.content.slice(0, KEY_CHARS)}`);
+    this.#contentKey ??= crc32(this.content) >>> 2;
     return this.#contentKey;
   }
 
@@ -101,7 +101,10 @@ export class AnalysedMessage implements WindowMessage {
 
   /** The passages without the space around them, by which a repeated one is known. */
   get passageKeys(): readonly string[] {
-    this.#passageKeys ??= Array.from(this.passages, (passage) => passage.trim());
+    if (this.#passageKeys) return this.#passageKeys;
+    const { passages } = this;
+    const isTrim = passages.every((passage) => passage === passage.trim());
+    this.#passageKeys = isTrim ? passages : Array.from(passages, (passage) => passage.trim());
     return this.#passageKeys;
   }
 

@@ -21,6 +21,19 @@ test("a term that only shares its last bits with a wanted one does not match", (
   expect(matches.scored().map(({ index }) => index)).toEqual([1]);
 });
 
+test("the text that the wanted terms come from counts as it would if it were read", () => {
+  const terms = fc.array(fc.constantFrom(-2, -1, 1001, 2003, 3007, 4013), { maxLength: 6 });
+  fc.assert(
+    fc.property(fc.array(terms, { minLength: 1 }), fc.nat(), (texts, pick) => {
+      const source = pick % texts.length;
+      const [skipped, read] = [new Matches(texts[source], texts), new Matches([...texts[source]], texts)];
+      expect(skipped.scored(3)).toEqual(read.scored(3).filter(({ index }) => index !== source));
+      expect(skipped.lastHolder).toBe(read.lastHolder);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
 test.each([2, 256, 257, 258])("a message that was sent %i times among thousands is quoted once", (times) => {
   const warning = Array(times).fill("The budget for this month is spent, so order nothing more.");
   const { text, unquoted } = briefOf([...chatter(5000), ...warning], { since: 5000 });

@@ -36,10 +36,13 @@ export class Matches {
   readonly #texts: readonly Term[][];
   readonly #sought = new Map<Term, Sought>();
   readonly #hits: Hit[] = [];
+  /** The place of `wanted` itself among the texts, else -1. It holds every term, so it is neither read nor scored. */
+  readonly #source: number;
   #termCount = 1;
 
   constructor(wanted: readonly Term[], texts: readonly Term[][]) {
     this.#texts = texts;
+    this.#source = wanted.length > 0 ? texts.indexOf(wanted as Term[]) : -1;
     sieve.clear();
     let previous = 0;
     for (const term of wanted) {
@@ -50,7 +53,7 @@ export class Matches {
     }
     // Apart from the scan, so that the waits for memory overlap.
     for (const terms of texts) this.#termCount += terms.length;
-    for (let text = 0; text < texts.length; text++) this.#scan(texts[text] as Term[], text);
+    for (let text = 0; text < texts.length; text++) if (text !== this.#source) this.#scan(texts[text] as Term[], text);
     for (const sought of this.#sought.values()) sought.weight *= rarity(sought.holders, texts.length);
   }
 
@@ -86,12 +89,12 @@ export class Matches {
 
   /** The last text that holds any of the terms, else -1. */
   get lastHolder(): number {
-    return this.#hits.at(-1)?.text ?? -1;
+    return Math.max(this.#hits.at(-1)?.text ?? -1, this.#source);
   }
 
   #seek(term: Term, weight: number): void {
     sieve.add(term);
-    this.#sought.set(term, { weight, holders: 0, lastHit: undefined });
+    this.#sought.set(term, { weight, holders: this.#source < 0 ? 0 : 1, lastHit: undefined });
   }
 
   #scan(terms: readonly Term[], text: number): void {

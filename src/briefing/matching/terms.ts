@@ -99,6 +99,6 @@ function termsOfWord(word: string): Term[] {
 }
 
 /** Thirty bits, which V8 holds without boxing. */
-export function hashOf(text: string): Term {
+function hashOf(text: string): Term {
   return MurmurHash3(text).result() >>> 2;
 }
