@@ -448,6 +448,16 @@ components:
           default: false
           description: The agent has channel_read, so the text says how to get the rest with it
           type: boolean
+        files:
+          description: The paths that the session has just changed, relative to the repository
+          anyOf:
+            - maxItems: 200
+              type: array
+              items:
+                minLength: 1
+                maxLength: 1024
+                type: string
+            - type: "null"
         quiet:
           default: false
           description: With nothing new and no notice to give, answer as for an unassociated agent

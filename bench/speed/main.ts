@@ -8,11 +8,9 @@ import { plugin } from "./plugin.ts";
 import { requests } from "./requests.ts";
 import { turns } from "./turns.ts";
 import { valkeyAtLimits } from "./valkey.ts";
-import { warmUp } from "./warm-up.ts";
 
 const SECTIONS: Record<string, () => Promise<void>> = {
   turns,
-  "warm-up": warmUp,
   plugin,
   hook,
   growth,

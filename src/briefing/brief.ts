@@ -1,4 +1,5 @@
 import { LIMITS } from "../protocol/limits.ts";
+import type { Meaning } from "../protocol/meaning.ts";
 import type { WindowMessage } from "../protocol/types.ts";
 import type { View } from "../protocol/view.ts";
 import { Query } from "./matching/query.ts";
@@ -23,6 +24,8 @@ export interface BriefingOptions {
   /** Milliseconds since 1970. */
   now: number;
   prompt?: string | null;
+  /** Of the prompt. */
+  meaning?: Meaning;
   maxChars?: number;
   recap?: boolean;
   /** The reader has `channel_read`. */

@@ -1,4 +1,5 @@
 import { LIMITS } from "../protocol/limits.ts";
+import type { Meaning } from "../protocol/meaning.ts";
 import type { View } from "../protocol/view.ts";
 import { Query } from "./matching/query.ts";
 import { namedSenders } from "./matching/senders.ts";
@@ -19,6 +20,8 @@ export interface SearchOptions {
   /** Milliseconds since 1970. */
   now: number;
   query?: string | null;
+  /** Of the query. */
+  meaning?: Meaning;
   before?: number | null;
   windowSeq?: number | null;
   offset?: number | null;

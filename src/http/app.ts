@@ -7,6 +7,7 @@ import Fastify, {
   type onResponseHookHandler,
 } from "fastify";
 import { LIMITS, type Limits } from "../protocol/limits.ts";
+import type { Understand } from "../protocol/meaning.ts";
 import { Refusal } from "../protocol/problem.ts";
 import type { WindowStore } from "../window/store.ts";
 import { WaitingRoom } from "../window/waiting-room.ts";
@@ -16,9 +17,9 @@ import type { AccessPolicy } from "./access/policy.ts";
 import { limitRate } from "./access/rate-limit.ts";
 import { receiveRawBodies } from "./body/receive.ts";
 import type { Metrics } from "./metrics.ts";
+import { connectionsTaken } from "./new-connections.ts";
 import { createClientErrorHandler, createErrorHandler } from "./problems.ts";
-import { connectionsTaken } from "./queue/new-connections.ts";
-import { ReadQueue } from "./queue/read-queue.ts";
+import { ReadQueue } from "./read-queue.ts";
 import { associationRoutes } from "./routes/associations.ts";
 import { channelRoutes } from "./routes/channels.ts";
 import { inspectionRoutes } from "./routes/inspection.ts";
@@ -31,11 +32,18 @@ import { windowRoutes } from "./routes/windows.ts";
 import { boundUnsentReplies } from "./unsent-replies.ts";
 import { compileValidator } from "./validation.ts";
 
+declare module "fastify" {
+  interface FastifyInstance {
+    understand: Understand;
+  }
+}
+
 export interface AppOptions {
   store: WindowStore;
   access: AccessPolicy;
   metrics: Metrics;
   logger: FastifyBaseLogger;
+  understand?: Understand;
   limits?: Partial<Limits>;
   /** For plugins that must see each route as it is added, such as the one that writes the API description. */
   beforeRoutes?: (app: FastifyInstance) => Promise<unknown>;
@@ -47,6 +55,7 @@ export async function buildApp({
   access,
   metrics,
   logger,
+  understand = async () => undefined,
   limits,
   beforeRoutes,
 }: AppOptions): Promise<FastifyInstance> {
@@ -54,7 +63,10 @@ export async function buildApp({
   const app = createFastify(logger, metrics).withTypeProvider<TypeBoxTypeProvider>();
   const gate = new Gate(access, store);
   const waitingRoom = new WaitingRoom(waitingReaders);
-  const queue = new ReadQueue(queueMs, connectionsTaken(app.server));
+  const taken = connectionsTaken(app.server);
+  const queue = new ReadQueue(queueMs, taken);
+  // One post can wake thousands of readers, which must neither hold up turns nor be refused.
+  const waitersQueue = new ReadQueue(Infinity, taken);
   const boundReply = boundUnsentReplies(transferBytes);
 
   app.setValidatorCompiler(compileValidator);
@@ -63,6 +75,7 @@ export async function buildApp({
   receiveRawBodies(app, transferBytes);
 
   app.decorate("gate", gate);
+  app.decorate("understand", understand);
   app.decorateRequest("caller", null as unknown as Caller);
   app.addHook("onRequest", (request, _reply, done) => {
     if (request.is404) throw new Refusal("not_found", `no such route for ${request.method}; see /openapi.yaml`);
@@ -85,7 +98,7 @@ export async function buildApp({
   await beforeRoutes?.(app);
 
   messageRoutes(app, metrics);
-  windowRoutes(app, queue, waitingRoom, metrics);
+  windowRoutes(app, queue, waitersQueue, waitingRoom, metrics);
   turnRoutes(app, queue, metrics);
   speakingRoutes(app, queue, metrics);
   associationRoutes(app);

@@ -5,7 +5,7 @@ import { KiB, LIMITS } from "../protocol/limits.ts";
 import { PROBLEM_STATUS, Refusal } from "../protocol/problem.ts";
 import type { Problem } from "../protocol/types.ts";
 import type { Metrics } from "./metrics.ts";
-import { Abandoned } from "./queue/read-queue.ts";
+import { Abandoned } from "./read-queue.ts";
 
 const PROBLEM_TYPE = "application/problem+json; charset=utf-8";
 const LINGER_MS = 2000;

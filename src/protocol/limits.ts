@@ -1,6 +1,8 @@
 export const KiB = 1024;
 export const MiB = 1024 * KiB;
 export const LONGEST_PIN_DAYS = 90;
+/** The `pinnedUntil` of a rule: a person's pin with no end. */
+export const FOREVER = "9999-12-31T23:59:59.999Z";
 
 /** Every fixed limit. The table in docs/settings.md explains them. */
 export const LIMITS = {
@@ -19,6 +21,9 @@ export const LIMITS = {
   /** For each session. An older turn can still be confirmed, but its messages are then shown again. */
   unconfirmedTurns: 8,
   historyPerAgent: 1000,
+  filesPerAgent: 200,
+  fileMs: 2 * 3_600_000,
+  pathChars: 1024,
   pinsPerChannel: 20,
   pinMs: LONGEST_PIN_DAYS * 86_400_000,
   /** Of a channel's newest messages, this many are searched for the original of a late copy. */
@@ -27,7 +32,7 @@ export const LIMITS = {
   /** How many of a tenant's channels are checked for problems, or searched by an admin. */
   surveyedChannels: 10_000,
   waitingReaders: 10_000,
-  /** How long a read may queue in a flood of its own agent's or tenant's. */
+  /** How long a read may queue in a flood of its own agent's. */
   queueMs: 4000,
   waitMs: 60_000,
   connections: 20_000,

@@ -4,4 +4,5 @@ export * from "./schemas/operations.ts";
 export * from "./schemas/registry.ts";
 export * from "./schemas/speaking.ts";
 export * from "./schemas/turns.ts";
+export * from "./schemas/waking.ts";
 export * from "./schemas/windows.ts";

@@ -1,4 +1,16 @@
+import type { Vectors } from "./meaning.ts";
 import type { ContextWindow, WindowMessage } from "./types.ts";
+
+/** Another reader of a channel. Times are in milliseconds since 1970. */
+export interface Member {
+  readonly agentId: string;
+  /** Its own, on that channel. */
+  readonly tags: readonly string[];
+  /** When it last took a turn, to the minute. */
+  readonly lastActiveAt: number | undefined;
+  /** What it changed lately, oldest first. */
+  readonly files: readonly { readonly path: string; readonly at: number }[];
+}
 
 export interface ChannelView {
   readonly channelId: string;
@@ -10,15 +22,26 @@ export interface ChannelView {
   readonly lastEvicted: number;
   /** The highest number expired, else -1. */
   readonly lastExpired: number;
+  /** Only where the agent may post, and the view was asked for them. */
+  readonly members?: readonly Member[];
 }
 
 /** All that one agent may see at one moment. Briefings, turns and searches are made from this alone. */
 export interface View {
   /** Empty for an unassociated agent. */
   readonly channels: readonly ChannelView[];
-  /** Oldest first. A store gives the same object for a message again while it can, so never change one. */
+  /**
+   * Oldest first. A sender that is an associated agent is never marked as a person here. The same object may stand for
+   * a message in many views, so never change one.
+   */
   readonly messages: readonly WindowMessage[];
   readonly currentWindowSeq: number;
+  /** By number: the agents that a message was meant for, and whose confirmed turn has shown it. */
+  readonly receipts?: ReadonlyMap<number, readonly string[]>;
+  /** By number, for the messages that the model has read. */
+  readonly vectors?: ReadonlyMap<number, Vectors>;
+  /** When the last time ended in which no service could accept posts, in milliseconds since 1970. */
+  readonly gapAt?: number;
 }
 
 /** No id is empty, so this can stand for the channels that a window does not name. */

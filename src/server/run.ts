@@ -1,14 +1,10 @@
 import type { Settings } from "../config/settings.ts";
 import { Metrics } from "../http/metrics.ts";
-import { tuneCompiler } from "./compiler.ts";
-import { tuneHeap } from "./heap.ts";
 import { openLog } from "./logger.ts";
 import { type Service, startService } from "./service.ts";
 
 /** Runs the service as this process's one job, until SIGTERM or SIGINT. */
 export async function runService(settings: Settings): Promise<Service> {
-  tuneHeap(settings.maxBytes);
-  tuneCompiler();
   const metrics = new Metrics().includeProcess();
   const log = await openLog(settings.logLevel, () => metrics.countDroppedLogLine());
   const service = await startService(settings, log.logger, metrics);

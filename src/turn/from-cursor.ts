@@ -1,5 +1,6 @@
 import { type BriefingResult, briefView } from "../briefing/brief.ts";
 import { isStale, type Lineage } from "../protocol/cursor.ts";
+import type { Meaning } from "../protocol/meaning.ts";
 import type { BriefingRequest, ContextWindow, Cursor } from "../protocol/types.ts";
 import type { View } from "../protocol/view.ts";
 
@@ -16,6 +17,7 @@ export function briefFromCursor(
   { since: given = 0, epoch, prompt, maxChars, recap }: BriefingRequest,
   view: View & Lineage & Pick<ContextWindow, "lastWindowSeq">,
   now: number,
+  meaning?: Meaning,
 ): CursorBriefing {
   const cursor = { since: given, epoch: epoch || null };
   const reset = isStale(cursor, view, view.currentWindowSeq);
@@ -26,6 +28,7 @@ export function briefFromCursor(
     agentId,
     now,
     prompt,
+    meaning,
     maxChars,
     recap,
     standingOf: ({ windowSeq }) => (windowSeq > since ? "new" : "seen"),

@@ -24,6 +24,8 @@ interface Unconfirmed {
   /** Part of the turn's id, since a store that was restored from a copy gives out the same numbers again. */
   readonly nonce: string;
   readonly position?: Position;
+  /** The messages that it shows and that were meant for the agent. Confirming it gives each a receipt. */
+  readonly received?: readonly number[];
 }
 
 const TURN_ID = /^(([0-9a-f]{16})-[0-9a-f]+)-([0-9a-f]+)-([1-9]\d{0,14})$/;
@@ -89,6 +91,12 @@ export function confirmTurn(session: Session, turnId: string): Session | undefin
   return { ...session, position: confirmed.position ?? session.position, unconfirmed };
 }
 
-function withoutPosition({ turn, nonce }: Unconfirmed): Unconfirmed {
-  return { turn, nonce };
+/** The messages that get a receipt when this turn is confirmed. */
+export function receivedIn(session: Session, turnId: string): readonly number[] {
+  const given = parseTurnId(turnId);
+  return session.unconfirmed.find(({ turn }) => turn === given?.turn)?.received ?? [];
+}
+
+function withoutPosition({ turn, nonce, received }: Unconfirmed): Unconfirmed {
+  return { turn, nonce, received };
 }

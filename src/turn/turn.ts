@@ -1,5 +1,6 @@
 import { type BriefingResult, briefView } from "../briefing/brief.ts";
 import type { Lineage } from "../protocol/cursor.ts";
+import type { Meaning } from "../protocol/meaning.ts";
 import type { Turn, TurnRequest, WindowMessage } from "../protocol/types.ts";
 import type { View } from "../protocol/view.ts";
 import { Reading } from "./position.ts";
@@ -17,6 +18,8 @@ interface TurnInput {
   /** When the history began, if that was so lately that messages from before would still be held. */
   startedAt?: number;
   stored: Session | undefined;
+  /** Of the request's prompt. */
+  meaning?: Meaning;
   /** Milliseconds since 1970. */
   now: number;
   /** Random hex digits, which tell a session or a turn from a forgotten one of the same name or number. */
@@ -32,7 +35,8 @@ interface TurnOutcome {
 }
 
 /** One turn of one session. It changes nothing, so dropping the outcome's session makes it a preview. */
-export function takeTurn({ agentId, request, view, lineage, startedAt, stored, now, nonce }: TurnInput): TurnOutcome {
+export function takeTurn(input: TurnInput): TurnOutcome {
+  const { agentId, request, view, lineage, startedAt, stored, meaning, now, nonce } = input;
   const { prompt, maxChars, recap = true, tools, quiet, fresh, channelIds } = request;
   const newId = () => `${sessionKeyOf(agentId, request.session)}-${nonce}`;
   const session = resume(stored, request, lineage, view.currentWindowSeq, newId);
@@ -51,7 +55,18 @@ export function takeTurn({ agentId, request, view, lineage, startedAt, stored, n
     return { turn: NO_TURN, session: isUsed ? session : undefined, briefing: undefined };
   }
 
-  const briefing = briefView(view, { agentId, now, prompt, maxChars, recap, tools, recalled, standingOf, notices });
+  const briefing = briefView(view, {
+    agentId,
+    now,
+    prompt,
+    meaning,
+    maxChars,
+    recap,
+    tools,
+    recalled,
+    standingOf,
+    notices,
+  });
   const omitted = new Set(briefing.omitted);
   // A host that keeps each text also keeps the notice, but a pin is too important to leave to that.
   const stillWaiting = ({ windowSeq, pinnedUntil }: WindowMessage) =>

@@ -53,6 +53,8 @@ export interface WindowStore {
  * - Under one epoch no number is ever given out twice.
  */
 export interface TenantWindow {
+  /** Resolves once an operation would wait neither for a load nor for a store that has just failed. */
+  ready(): Promise<void>;
   /** Numbers and stores the messages in order, each readable once this resolves. */
   append(messages: readonly NewMessage[]): Promise<Appended>;
   /** Creates no state for the agent, and consumes nothing. */
@@ -114,6 +116,7 @@ export interface ViewQuery extends Effort {
   /** Leaves out the agent's other channels. */
   channelIds?: readonly string[];
   sessionKey?: string;
+  withMembers?: boolean;
 }
 
 export interface PeekQuery extends Effort {

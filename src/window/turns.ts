@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
+import type { Meaning } from "../protocol/meaning.ts";
 import { Refusal } from "../protocol/problem.ts";
 import type { Turn, TurnRequest } from "../protocol/types.ts";
 import { confirmTurn, parseTurnId, sessionKeyOf, withLastTurnOnly } from "../turn/session.ts";
 import { takeTurn } from "../turn/turn.ts";
-import type { Effort, TenantWindow } from "./store.ts";
+import type { TenantWindow } from "./store.ts";
 import type { SessionChange } from "./turn-store.ts";
 
 /** Enough for an operator to see what a turn lacked, without a history entry as long as the window. */
@@ -14,11 +15,11 @@ export async function giveTurn(
   window: TenantWindow,
   agentId: string,
   request: TurnRequest,
-  effort?: Effort,
+  meaning?: Meaning,
 ): Promise<Turn> {
   const sessionKey = sessionKeyOf(agentId, request.session);
   for (;;) {
-    const view = await window.view(agentId, { channelIds: request.channelIds ?? undefined, sessionKey, ...effort });
+    const view = await window.view(agentId, { channelIds: request.channelIds ?? undefined, sessionKey });
     const { turn, session, briefing } = takeTurn({
       agentId,
       request,
@@ -26,6 +27,7 @@ export async function giveTurn(
       lineage: view,
       startedAt: view.startedAt,
       stored: view.stored?.session,
+      meaning,
       now: Date.now(),
       nonce: randomUUID().slice(0, 8),
     });

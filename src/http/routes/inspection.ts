@@ -11,12 +11,12 @@ import {
   ProblemList,
   ProblemQuery,
 } from "../../protocol/schemas.ts";
+import { findProblems } from "../../window/inspection/channel-problems.ts";
+import { inspect } from "../../window/inspection/inspect.ts";
+import { peekAt, surveyChannels } from "../../window/inspection/survey.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody } from "../body/receive.ts";
-import { findProblems } from "../inspection/channel-problems.ts";
-import { inspect } from "../inspection/inspect.ts";
-import { peekAt, surveyChannels } from "../inspection/survey.ts";
-import type { ReadQueue } from "../queue/read-queue.ts";
+import type { ReadQueue } from "../read-queue.ts";
 import { type App, json, REFUSALS } from "./describe.ts";
 
 /** What the inspector and `ccw doctor` ask in order to tell why an agent did not know something. All of it only reads. */
@@ -42,7 +42,7 @@ export function inspectionRoutes(app: App, queue: ReadQueue): void {
       const session = body.session === undefined ? undefined : parseId(body.session, "session");
       if (session && !isAdmin) throw new Refusal("wrong_role", "session needs the role admin", { field: "session" });
       const question = { ...body, session, agentId: agentIdOf(request), isAdmin };
-      return queue.run("inspection", request, (effort) => inspect(caller.window, question, effort));
+      return queue.run(request, () => inspect(caller.window, question));
     },
   );
 

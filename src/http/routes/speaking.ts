@@ -4,8 +4,8 @@ import { Refusal } from "../../protocol/problem.ts";
 import { AgentPath, PostRequest, PostResult, SearchRequest, SearchResult } from "../../protocol/schemas.ts";
 import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
-import { Abandoned, type ReadQueue } from "../queue/read-queue.ts";
-import { speakingAgent } from "../speaking/agent.ts";
+import { Abandoned, type ReadQueue } from "../read-queue.ts";
+import { speakingAgent } from "../speaking-agent.ts";
 import { type App, answer, json, noContent, REFUSALS } from "./describe.ts";
 
 const JsonRpc = Type.Object({}, { description: "One JSON-RPC message" });
@@ -65,7 +65,7 @@ export function speakingRoutes(app: App, queue: ReadQueue, metrics: Metrics): vo
     },
     async (request, reply) => {
       // A service that no MCP host uses is spared the SDK's memory and start-up time.
-      const { answerMcp } = await import("../../hosts/mcp/server.ts");
+      const { answerMcp } = await import("../../tools/mcp-server.ts");
       const agent = speakingAgent(request, queue, metrics);
       const response = await answerMcp(request.headers, request.body, {
         search: (query) => agent.search(query).catch(logFault(request)),

@@ -9,7 +9,7 @@ import { confirm, giveTurn } from "../../window/turns.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
-import type { ReadQueue } from "../queue/read-queue.ts";
+import type { ReadQueue } from "../read-queue.ts";
 import { type App, json, noContent, problem, REFUSALS } from "./describe.ts";
 
 const NEXT_PAGE = /^page-(\d{1,15})$/;
@@ -33,9 +33,8 @@ export function turnRoutes(app: App, queue: ReadQueue, metrics: Metrics): void {
       const { body, caller } = request;
       body.session = parseId(body.session, "session");
       if (body.channelIds) body.channelIds = parseIds(body.channelIds, "channelIds");
-      const turn = await queue.run("briefing", request, (effort) =>
-        giveTurn(caller.window, agentIdOf(request), body, effort),
-      );
+      const meaning = await app.understand(body.prompt ?? "");
+      const turn = await queue.run(request, () => giveTurn(caller.window, agentIdOf(request), body, meaning));
       metrics.countTurn(turn.turnId ? "given" : turn.text ? "unrecorded" : "empty");
       return turn;
     },

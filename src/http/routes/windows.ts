@@ -6,11 +6,17 @@ import type { WaitingRoom } from "../../window/waiting-room.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
-import type { ReadQueue } from "../queue/read-queue.ts";
+import type { ReadQueue } from "../read-queue.ts";
 import { windowBody } from "../window-body.ts";
 import { type App, answer, json, REFUSALS } from "./describe.ts";
 
-export function windowRoutes(app: App, queue: ReadQueue, waitingRoom: WaitingRoom, metrics: Metrics): void {
+export function windowRoutes(
+  app: App,
+  queue: ReadQueue,
+  waitersQueue: ReadQueue,
+  waitingRoom: WaitingRoom,
+  metrics: Metrics,
+): void {
   app.get(
     "/channel-context/:agentId",
     {
@@ -30,8 +36,8 @@ export function windowRoutes(app: App, queue: ReadQueue, waitingRoom: WaitingRoo
       const { since = 0, epoch, limit = LIMITS.replyMessages.default, waitMs } = request.query;
       const isWaiting = Boolean(waitMs);
       const readOnce = () =>
-        queue.run(isWaiting ? "waitingRead" : "read", request, (effort) =>
-          window.read(agentId, { since, epoch: epoch || null, limit, withChannels: isWaiting, ...effort }),
+        (isWaiting ? waitersQueue : queue).run(request, () =>
+          window.read(agentId, { since, epoch: epoch || null, limit, withChannels: isWaiting }),
         );
       const read = await (waitMs
         ? waitingRoom.read({ window, agentId, since, readOnce }, waitMs, request.raw, revoked)
@@ -68,9 +74,10 @@ export function windowRoutes(app: App, queue: ReadQueue, waitingRoom: WaitingRoo
     },
     async (request, reply) => {
       const agentId = agentIdOf(request);
-      const { text, next, shown, omitted } = await queue.run("briefing", request, async (effort) => {
-        const view = await request.caller.window.view(agentId, effort);
-        const briefing = briefFromCursor(agentId, request.body, view, Date.now());
+      const meaning = await app.understand(request.body.prompt ?? "");
+      const { text, next, shown, omitted } = await queue.run(request, async () => {
+        const view = await request.caller.window.view(agentId);
+        const briefing = briefFromCursor(agentId, request.body, view, Date.now(), meaning);
         const messages = (view.messages.at(-1)?.windowSeq ?? 0) > (request.body.since ?? 0);
         metrics.countRead({
           unassociated: briefing.text === "",

@@ -7,6 +7,24 @@ export const Health = Type.Object(
   { ...STRICT, title: "Health", examples: [{ status: "ok" }] },
 );
 
+export const ModelState = Type.Object(
+  {
+    state: Type.Union([Type.Literal("off"), Type.Literal("loading"), Type.Literal("ready"), Type.Literal("missing")]),
+    name: Type.Optional(Type.String({ description: "On Hugging Face, or the last part of its folder's path" })),
+    cause: Type.Optional(Type.String({ description: "Why it is missing. It is tried again" })),
+  },
+  { ...STRICT, title: "ModelState" },
+);
+
+export const Diagnostics = Type.Object(
+  {
+    model: ModelState,
+    unembedded: count("Messages that still wait for the model"),
+    storeFault: Type.Optional(Type.String({ description: "Why the store takes no writes" })),
+  },
+  { ...STRICT, title: "Diagnostics", examples: [{ model: { state: "off" }, unembedded: 0 }] },
+);
+
 export const Problem = Type.Object(
   {
     type: Type.String(),

@@ -1,4 +1,5 @@
 import { Type } from "@sinclair/typebox";
+import { LIMITS } from "../limits.ts";
 import {
   count,
   flag,
@@ -31,6 +32,14 @@ export const TurnRequest = Type.Object(
     fresh: flag("The session has forgotten everything, so all is new again"),
     channelIds: onlyChannels("Use only these of the agent's channels. It grants nothing"),
     tools: flag("The agent has channel_read, so the text says how to get the rest with it"),
+    files: Type.Optional(
+      nullable(
+        Type.Array(Type.String({ minLength: 1, maxLength: LIMITS.pathChars }), { maxItems: LIMITS.filesPerAgent }),
+        {
+          description: "The paths that the session has just changed, relative to the repository",
+        },
+      ),
+    ),
     quiet: flag("With nothing new and no notice to give, answer as for an unassociated agent"),
   },
   { ...STRICT, title: "TurnRequest", examples: [{ session: "main", prompt: "Order the groceries" }] },

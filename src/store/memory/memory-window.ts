@@ -42,6 +42,8 @@ export class MemoryWindow implements TenantWindow {
     this.turns = new MemoryTurns(tenant, Boolean(options.historyMs));
   }
 
+  async ready(): Promise<void> {}
+
   sweep(): void {
     const { state } = this.#tenant;
     state.history.expire(state.settle());

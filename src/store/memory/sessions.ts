@@ -1,10 +1,11 @@
 import { LRUCache } from "lru-cache";
 import { KiB, LIMITS, type Limits } from "../../protocol/limits.ts";
-import type { Session } from "../../turn/session.ts";
 import type { StoreOptions } from "../../window/store.ts";
 import { recordCost, type StoredSession, TURN_SHARE } from "../../window/turn-store.ts";
 import type { History } from "./history.ts";
 import type { Journal } from "./journal.ts";
+
+type Session = StoredSession["session"];
 
 /** How much of the JSON that was saved last is also kept parsed: a confirmation soon follows its turn. */
 const PARSED_BYTES = 64 * KiB;

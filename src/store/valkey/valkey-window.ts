@@ -52,6 +52,8 @@ export class ValkeyWindow implements TenantWindow {
     this.#capacity = options.channelCapacity;
   }
 
+  async ready(): Promise<void> {}
+
   async append(messages: readonly NewMessage[]): Promise<Appended> {
     const args = [LIMITS.pinsPerChannel, LIMITS.lateCopyDepth, ...messages.flatMap(appendArguments)];
     const [currentWindowSeq, rows] = (await this.#scripts.run<[number, OutcomeRow[]]>("append", args, "write")).result;

@@ -1,6 +1,6 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import type { InspectedMessage, TurnSummary, WindowMessage } from "../../protocol/types.ts";
-import type { TurnRecord, TurnStore } from "../../window/turn-store.ts";
+import type { TurnRecord, TurnStore } from "../turn-store.ts";
 import { cameAfter } from "./marks.ts";
 
 /** An agent's whole history, newest first. */

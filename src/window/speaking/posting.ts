@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { canonicalTarget, namesAgent, parseId } from "../protocol/ids.ts";
-import { invalidField, Refusal } from "../protocol/problem.ts";
-import { CAN_POST, isChatChannel } from "../protocol/speaking.ts";
-import type { PostRequest, QhorusEvent, WindowMessage } from "../protocol/types.ts";
-import type { View } from "../protocol/view.ts";
-import { digest } from "../turn/digest.ts";
-import type { Warn } from "./normalise.ts";
+import { canonicalTarget, namesAgent, parseId } from "../../protocol/ids.ts";
+import { invalidField, Refusal } from "../../protocol/problem.ts";
+import { CAN_POST, isChatChannel } from "../../protocol/speaking.ts";
+import type { PostRequest, QhorusEvent, WindowMessage } from "../../protocol/types.ts";
+import type { View } from "../../protocol/view.ts";
+import { digest } from "../../turn/digest.ts";
+import type { Warn } from "../normalise.ts";
 
 const REQUESTS = ["QUERY", "COMMAND"];
 const CHANNELS_NAMED = 10;

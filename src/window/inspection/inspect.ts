@@ -4,8 +4,8 @@ import type { View } from "../../protocol/view.ts";
 import { briefFromCursor } from "../../turn/from-cursor.ts";
 import { sessionKeyOf } from "../../turn/session.ts";
 import { takeTurn } from "../../turn/turn.ts";
-import type { Effort, StoreView, TenantWindow } from "../../window/store.ts";
-import type { TurnRecord } from "../../window/turn-store.ts";
+import type { StoreView, TenantWindow } from "../store.ts";
+import type { TurnRecord } from "../turn-store.ts";
 import { findProblems } from "./channel-problems.ts";
 import { lossesOf, withoutChannels } from "./losses.ts";
 import { pastMarks, previewMarks } from "./marks.ts";
@@ -22,13 +22,13 @@ export interface Question extends InspectionRequest {
 }
 
 /** One text for an agent, past or previewed, and what became of each message. It changes nothing. */
-export async function inspect(window: TenantWindow, question: Question, effort: Effort): Promise<Inspection> {
+export async function inspect(window: TenantWindow, question: Question): Promise<Inspection> {
   const { agentId, session, isAdmin } = question;
-  const view = await window.view(agentId, { ...effort, sessionKey: session && sessionKeyOf(agentId, session) });
+  const view = await window.view(agentId, { sessionKey: session && sessionKeyOf(agentId, session) });
   const isAssociated = view.channels.length > 0;
   const channels = await window.channelsOf(agentId);
   const channelIds = view.channels.map(({ channelId }) => channelId);
-  const targeted = isAdmin ? await window.peek(channelIds, { ...effort, onlyTargeted: true }) : [];
+  const targeted = isAdmin ? await window.peek(channelIds, { onlyTargeted: true }) : [];
   const history = isAdmin ? await readHistory(window.turns, agentId) : [];
 
   const search = new MessageSearch(question.search);
@@ -36,7 +36,7 @@ export async function inspect(window: TenantWindow, question: Question, effort: 
   const turns = history.filter((turn) => sought === null || quotedBy(turn).includes(sought));
   const { markOf, ...told } = textFor(question, view, turns, history);
   const rows = [...visibleRows(view, markOf), ...closedRows(agentId, view, targeted)];
-  const elsewhere = isAdmin && !search.isEmpty ? await searchElsewhere(window, agentId, view, search, effort) : [];
+  const elsewhere = isAdmin && !search.isEmpty ? await searchElsewhere(window, agentId, view, search) : [];
   const found = [...rows.filter(({ message }) => search.matches(message)), ...elsewhere];
   const matches = question.onlyLeftOut ? found.filter(isLeftOut) : found;
   const isHeld = found.some(({ message }) => message.windowSeq === sought);
@@ -101,12 +101,11 @@ async function searchElsewhere(
   agentId: string,
   view: View,
   search: MessageSearch,
-  effort: Effort,
 ): Promise<Row[]> {
   const own = new Set(view.channels.map(({ channelId }) => channelId));
   const others = (await surveyChannels(window)).filter(({ channelId }) => !own.has(channelId));
   const rows: Row[] = [];
-  for await (const messages of peekAt(window, others, effort)) {
+  for await (const messages of peekAt(window, others)) {
     rows.push(...firstRows(closedRows(agentId, view, messages.filter(search.matches)), search.sought));
   }
   return rows;

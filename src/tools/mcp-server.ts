@@ -1,10 +1,10 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { createRequire } from "node:module";
 import { createMcpHandler, fromJsonSchema, type jsonSchemaValidator, McpServer } from "@modelcontextprotocol/server";
-import type { ToolBackend } from "../../tools/tool.ts";
-import { TOOLS } from "../../tools/tools.ts";
+import type { ToolBackend } from "./tool.ts";
+import { TOOLS } from "./tools.ts";
 
-const { name, version } = createRequire(import.meta.url)("../../../package.json");
+const { name, version } = createRequire(import.meta.url)("../../package.json");
 
 /** The tools check their own arguments, so that a model gets the same advice in every host. */
 const UNCHECKED: jsonSchemaValidator = {

@@ -1,8 +1,8 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import type { InspectedChannel, InspectedMessage, WindowMessage } from "../../protocol/types.ts";
 import type { View } from "../../protocol/view.ts";
-import { REPLY_MESSAGE_BYTES } from "../../window/store.ts";
-import { isVisible } from "../../window/visibility.ts";
+import { REPLY_MESSAGE_BYTES } from "../store.ts";
+import { isVisible } from "../visibility.ts";
 import type { MarkOf } from "./marks.ts";
 
 export type Row = Omit<InspectedMessage, "turns" | "confirmedTurns">;

@@ -1,8 +1,8 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import { tagsOn } from "../../protocol/speaking.ts";
 import type { ChannelReport, WindowMessage } from "../../protocol/types.ts";
-import type { TenantWindow } from "../../window/store.ts";
-import { EVERY_TARGET, isVisible } from "../../window/visibility.ts";
+import type { TenantWindow } from "../store.ts";
+import { EVERY_TARGET, isVisible } from "../visibility.ts";
 import { folded } from "./spelling.ts";
 
 type StrayTarget = ChannelReport["strayTargets"][number];

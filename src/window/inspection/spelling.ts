@@ -1,4 +1,4 @@
-import type { TenantWindow } from "../../window/store.ts";
+import type { TenantWindow } from "../store.ts";
 
 const AGENTS_NAMED = 5;
 /** Fewer characters are part of too many ids. */

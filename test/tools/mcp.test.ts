@@ -1,8 +1,8 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { TOOLS } from "../../../src/tools/tools.ts";
-import { startApp } from "../../support/app.ts";
-import { event } from "../../support/service.ts";
+import { TOOLS } from "../../src/tools/tools.ts";
+import { startApp } from "../support/app.ts";
+import { event } from "../support/service.ts";
 
 const tokens = [
   { token: "admin-secret", role: "admin", tenant: "default" },
