@@ -30,6 +30,12 @@ export class ChannelClient {
     await this.#transport.empty({ ...call, method: "POST", path });
   }
 
+  /** Waits up to `waitMs` for a reason to run the agent, and gives null if none came. Only one session gets each. */
+  async wake(agentId: string, options: wire.WakeRequest & CallOptions): Promise<wire.Wake | null> {
+    const call = { ...posting(`${agentPath(agentId)}/wake`, options), waitMs: options.waitMs };
+    return this.#transport.jsonOrNull("Wake", call);
+  }
+
   /** What the agent was told, newest first. */
   async history(agentId: string, options: wire.HistoryQuery & CallOptions = {}): Promise<wire.HistoryPage> {
     return this.#transport.json("HistoryPage", getting(`${agentPath(agentId)}/turns`, options));
@@ -147,6 +153,11 @@ export class ChannelClient {
   /** Resolves if the service can use its store. */
   async ready(call: CallOptions = {}): Promise<void> {
     await this.#transport.json("Health", { ...call, method: "GET", path: "/readyz" });
+  }
+
+  /** The model's state, and why the store takes no writes. It needs no token. */
+  diagnostics(call: CallOptions = {}): Promise<wire.Diagnostics> {
+    return this.#transport.json("Diagnostics", getting("/diagnostics", call));
   }
 
   /** The service's metrics, in Prometheus's text format. */

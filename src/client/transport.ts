@@ -79,7 +79,16 @@ export class Transport {
 
   /** Gives the JSON body of a successful reply, as checked by the schema of that name. */
   async json<Name extends ReplyName>(name: Name, call: Call): Promise<Reply<Name>> {
+    return this.#read(name, await this.text(call));
+  }
+
+  /** For a route that may also answer 204. */
+  async jsonOrNull<Name extends ReplyName>(name: Name, call: Call): Promise<Reply<Name> | null> {
     const text = await this.text(call);
+    return text === "" ? null : this.#read(name, text);
+  }
+
+  #read<Name extends ReplyName>(name: Name, text: string): Reply<Name> {
     try {
       return readReply(name, JSON.parse(text));
     } catch (error) {
