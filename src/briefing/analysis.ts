@@ -1,12 +1,10 @@
 import { crc32 } from "node:zlib";
 import type { WindowMessage } from "../protocol/types.ts";
+import { passagesOf } from "./matching/passages.ts";
 import { type Term, termsOf } from "./matching/terms.ts";
 import { clean, sliceWhole } from "./text/clean.ts";
 import { quote } from "./text/quote.ts";
 
-const PASSAGE_CHARS = 240;
-/** A sentence or a line. A short one, such as a heading, joins the next; a long one is split between words. */
-const PASSAGE = /.{1,40}$|.{40,240}?(?:(?<![:\n]\**)\n+|(?<!\n\s?\d)[.!?] +\n*|[。！？]|$)|.{40,240}\s|.{1,120}/gsu;
 /** What a reader cannot guess: a name of several words, a path or an identifier, a number. */
 const SPECIFIC = /(?<![\p{L}\p{N}])(?:\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)+|[\p{L}\p{N}]+(?:[._/][\p{L}\p{N}]+)+)|\p{N}{3,}/gu;
 
@@ -95,7 +93,7 @@ export class AnalysedMessage implements WindowMessage {
 
   /** They add up to `text`. */
   get passages(): readonly string[] {
-    this.#passages ??= this.text.length <= PASSAGE_CHARS ? [this.text] : (this.text.match(PASSAGE) ?? []);
+    this.#passages ??= passagesOf(this.text);
     return this.#passages;
   }
 

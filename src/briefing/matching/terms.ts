@@ -61,7 +61,9 @@ export function pairOf(first: Term, second: Term): Term {
 }
 
 function termsOfForeign(word: string): Term[] {
-  const folded = word.normalize("NFKD").replace(OPTIONAL_MARKS, "").normalize("NFC");
+  // One ligature can stand for eighteen letters.
+  const spelt = word.normalize("NFKD").slice(0, 4 * word.length);
+  const folded = spelt.replace(OPTIONAL_MARKS, "").normalize("NFC");
   const terms: Term[] = [];
   for (const [run, unspaced] of folded.matchAll(SCRIPT_RUN)) {
     terms.push(...(unspaced ? termsOfUnspaced(run) : termsOfCompound(deburr(run.replaceAll("ẞ", "SS")))));

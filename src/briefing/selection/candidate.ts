@@ -5,8 +5,6 @@ import { type AnalysedMessage, analysed } from "../analysis.ts";
 
 /** Up to this length a message makes one statement. */
 const SHORT_CHARS = 500;
-/** V8 lays out a plain 0 as an integer, and may then rebuild every candidate when it gets a fraction. */
-const FRACTIONAL_ZERO = -0;
 
 /** A message is "waiting" if it is unread, but an earlier turn left it out. */
 export type Standing = "new" | "waiting" | "seen";
@@ -55,6 +53,8 @@ export interface Candidate {
 
   /** It asks something of the reader: `open` for certain, `unsure` where a closing message may be out of sight. */
   owed: "open" | "unsure" | null;
+  /** It shares the reserve of the open requests. */
+  isPressing: boolean;
   /** It answers a request that the reader made. */
   answersReader: boolean;
   /** The question to this answer, or the answer to this question. */
@@ -110,12 +110,13 @@ export function candidatesOf(
       successor: null,
       times: 1,
       owed: null,
+      isPressing: false,
       answersReader: false,
       companion: null,
-      match: FRACTIONAL_ZERO,
+      match: 0,
       isRecalled: false,
       focus: null,
-      score: FRACTIONAL_ZERO,
+      score: 0,
     };
     all.push(candidate);
     channel.candidates.push(candidate);

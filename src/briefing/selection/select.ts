@@ -82,7 +82,7 @@ function groupsOf(ranked: Candidate[]): Record<Group, Candidate[]> {
     due: [],
   };
   for (const each of ranked) {
-    if (each.owed) groups.owed.push(each);
+    if (each.owed || each.isPressing) groups.owed.push(each);
     if (isUnread(each) || isPinned(each)) groups.due.push(each);
     if (isPinned(each)) groups.pins.push(each);
     else if (each.isOwn) groups.own.push(each);

@@ -7,7 +7,9 @@ const STANDING_STATEMENTS = 4;
 
 /** What was recalled, with all that must not be missing beside it or beside a pin or an open request. Best first. */
 export function wantedWith(recalled: Candidate[], acts: Candidate[], query: Query): Candidate[] {
-  const standing = acts.filter((each) => (each.owed || isPinned(each)) && !each.successor).slice(-STANDING_STATEMENTS);
+  const standing = acts
+    .filter((each) => (each.owed || each.isPressing || isPinned(each)) && !each.successor)
+    .slice(-STANDING_STATEMENTS);
   const wanted: Candidate[] = [];
   const likely: Candidate[] = [];
   for (const statement of recalled) {
