@@ -2,9 +2,11 @@ import { LIMITS } from "../protocol/limits.ts";
 import type { Meaning } from "../protocol/meaning.ts";
 import type { WindowMessage } from "../protocol/types.ts";
 import type { View } from "../protocol/view.ts";
+import { dutiesOf } from "../requests/duties.ts";
+import { awaitingReceipt } from "../requests/waking.ts";
 import { Query } from "./matching/query.ts";
 import { byIndex, type Candidate, candidatesOf, isPinned, isUnread, type Standing } from "./selection/candidate.ts";
-import { markObligations } from "./selection/obligations.ts";
+import { markRequests } from "./selection/obligations.ts";
 import { markMatches, markNamed, rank } from "./selection/rank.ts";
 import { keep, type Recalled, recall } from "./selection/recall.ts";
 import { select } from "./selection/select.ts";
@@ -45,6 +47,8 @@ export interface BriefingResult {
   shortened: number[];
   /** Every other unread message. */
   omitted: number[];
+  /** Those of `shown` that get a receipt once the turn is confirmed. */
+  received: number[];
   /** To pass to the session's next turn. */
   recalled: Recalled;
   /** The channels that the text quotes or may name. */
@@ -59,14 +63,24 @@ const OMITTED_SLACK = 4;
 export function briefView(view: View, options: BriefingOptions): BriefingResult {
   const { agentId, now, notices, maxChars = LIMITS.briefingChars.default, recap = true, tools = false } = options;
   if (view.channels.length === 0) {
-    return { text: "", shown: [], unquoted: [], shortened: [], omitted: [], recalled: [], channelIds: [] };
+    return {
+      text: "",
+      shown: [],
+      unquoted: [],
+      shortened: [],
+      omitted: [],
+      received: [],
+      recalled: [],
+      channelIds: [],
+    };
   }
 
   const candidates = candidatesOf(view, agentId, options.standingOf);
   const { all, unread, acts } = candidates;
   markReplaced(candidates);
   markRepeats(candidates);
-  markObligations(candidates, view.channels);
+  const duties = dutiesOf(view, agentId);
+  markRequests(all, duties);
   const query = new Query(options.prompt ?? "", all);
   const matched = markMatches(all, query);
   markNamed(candidates, query);
@@ -99,12 +113,14 @@ export function briefView(view: View, options: BriefingOptions): BriefingResult 
   const quoted = page.candidates();
   const unquoted = unread.filter((each) => !page.has(each) && isCovered(each));
   const shown = quoted.concat(unquoted).sort(byIndex);
+  const awaited = new Set(awaitingReceipt(view, duties).map(({ windowSeq }) => windowSeq));
   return {
     text: `${head.join("\n")}\n${page}${CLOSING}`,
     shown: numbersOf(shown),
     unquoted: numbersOf(unquoted),
     shortened: numbersOf(shown.filter((each) => page.bodyOf(each)?.places)),
     omitted: numbersOf(left.filter(isUnread)),
+    received: numbersOf(shown).filter((number) => awaited.has(number)),
     recalled: keep(recalled),
     channelIds: channelIdsOf(shown.concat(left)),
   };

@@ -40,6 +40,8 @@ export interface View {
   readonly receipts?: ReadonlyMap<number, readonly string[]>;
   /** By number, for the messages that the model has read. */
   readonly vectors?: ReadonlyMap<number, Vectors>;
+  /** What the agent itself changed lately, oldest first. */
+  readonly files?: Member["files"];
   /** When the last time ended in which no service could accept posts, in milliseconds since 1970. */
   readonly gapAt?: number;
 }

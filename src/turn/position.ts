@@ -10,6 +10,8 @@ export interface Position {
   readonly cursor: Cursor;
   /** The notice that its first confirmed turn must hold. */
   readonly owed?: "start" | "restart";
+  /** The end of the last gap that it need not be told of again. */
+  readonly gapAt?: number;
   /** All of any other channel is new. */
   readonly channels: readonly ChannelPosition[];
 }
@@ -39,6 +41,7 @@ interface ChannelReading {
   readonly targeted: WindowMessage[];
 }
 
+const DAY_MS = 86_400_000;
 const UNNAMED_KEY = digest(UNNAMED_CHANNELS);
 
 export interface Losses {
@@ -81,6 +84,14 @@ export class Reading {
   readonly standingOf = ({ windowSeq, target }: WindowMessage): Standing =>
     windowSeq <= this.#settled && target === undefined ? "seen" : (this.#unread.get(windowSeq) ?? "seen");
 
+  /** Whether the session is still to be told of a time without service. A window read from afar shows that only by its epoch. */
+  hasGap(epoch: string | null, now: number): boolean {
+    const { gapAt } = this.#view;
+    const { cursor, owed, gapAt: told } = this.#position;
+    if (gapAt === undefined) return cursor.epoch !== epoch;
+    return gapAt !== told && (owed === undefined || now - gapAt < DAY_MS);
+  }
+
   /** Whether messages went that the session may not have seen. */
   losses(): Losses {
     const losses = { overflow: false, expired: false };
@@ -117,7 +128,7 @@ export class Reading {
         tags,
       });
     }
-    return { cursor: { since: through, epoch }, channels };
+    return { cursor: { since: through, epoch }, gapAt: this.#view.gapAt, channels };
   }
 
   #read(message: WindowMessage, reading: ChannelReading): void {

@@ -64,10 +64,13 @@ export function resume(
   return fresh ? { ...stored, ...beginning(owed, cursor.epoch) } : stored;
 }
 
-export function withTurn(session: Session, position: Position, recalled: readonly number[], nonce: string) {
+export function withTurn(session: Session, given: Omit<Unconfirmed, "turn">, recalled: readonly number[]) {
   const turn = session.turns + 1;
-  const unconfirmed = [...session.unconfirmed, { turn, nonce, position }].slice(-LIMITS.unconfirmedTurns);
-  return { session: { ...session, turns: turn, unconfirmed, recalled }, turnId: `${session.id}-${nonce}-${turn}` };
+  const unconfirmed = [...session.unconfirmed, { turn, ...given }].slice(-LIMITS.unconfirmedTurns);
+  return {
+    session: { ...session, turns: turn, unconfirmed, recalled },
+    turnId: `${session.id}-${given.nonce}-${turn}`,
+  };
 }
 
 /** Much smaller where many turns went unconfirmed. Confirming an earlier one then changes nothing. */

@@ -46,7 +46,7 @@ export function takeTurn(input: TurnInput): TurnOutcome {
   const notices = {
     restart: position.owed === "restart",
     startedAt: position.owed === "start" ? startedAt : undefined,
-    gap: position.cursor.epoch !== lineage.epoch,
+    gap: reading.hasGap(lineage.epoch, now),
     ...reading.losses(),
   };
   if (view.channels.length === 0 || (quiet && !reading.hasUnread && !Object.values(notices).some(Boolean))) {
@@ -71,12 +71,9 @@ export function takeTurn(input: TurnInput): TurnOutcome {
   // A host that keeps each text also keeps the notice, but a pin is too important to leave to that.
   const stillWaiting = ({ windowSeq, pinnedUntil }: WindowMessage) =>
     omitted.has(windowSeq) && (recap || pinnedUntil !== undefined);
-  const next = withTurn(
-    session,
-    reading.next(lineage.epoch, stillWaiting, Boolean(channelIds)),
-    briefing.recalled,
-    nonce,
-  );
+  const reached = reading.next(lineage.epoch, stillWaiting, Boolean(channelIds));
+  const received = briefing.received.length > 0 ? briefing.received : undefined;
+  const next = withTurn(session, { nonce, position: reached, received }, briefing.recalled);
   const turn = { turnId: next.turnId, text: briefing.text, shown: briefing.shown, omitted: omitted.size };
   return { turn, session: next.session, briefing };
 }

@@ -1,4 +1,5 @@
 import type { ChannelView } from "../../protocol/view.ts";
+import type { Duties } from "../../requests/duties.ts";
 import { type Candidate, type Candidates, groupBy } from "./candidate.ts";
 import { arrivedTogether, isSentAfter, latestOf, OVERTAKING_MS, stampedLead } from "./order.ts";
 
@@ -128,4 +129,18 @@ function holdingOf(requests: Candidate[], handoffs: Candidate[]): "sole" | "poss
   // A handoff there and back counts the same whoever began it, so without a first holder only the order can tell.
   const hasFirstHolder = requests.some(({ message }) => message.target && !GROUP_TARGET.test(message.target));
   return !hasFirstHolder && given === latestOf(handoffs) ? "possible" : null;
+}
+
+/** Sets `owed`, `answersReader` and `companion`. */
+export function markRequests(all: Candidate[], { agent, requests, owed }: Duties): void {
+  const byNumber = new Map(all.map((each) => [each.message.windowSeq, each]));
+  for (const each of all) each.answersReader = each.isToReader && isClosing(each);
+  for (const [{ windowSeq }, certainty] of owed) (byNumber.get(windowSeq) as Candidate).owed = certainty;
+  for (const { message, closedBy } of requests) {
+    const [request, answer] = [byNumber.get(message.windowSeq), closedBy && byNumber.get(closedBy.windowSeq)];
+    if (!request || !answer || request.successor === answer) continue;
+    answer.companion = request.successor ?? request;
+    request.companion = answer.successor ?? answer;
+    answer.answersReader ||= agent.wrote(message) && !answer.isOwn;
+  }
 }
