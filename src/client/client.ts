@@ -2,7 +2,7 @@ import { LIMITS } from "../protocol/limits.ts";
 import type * as wire from "../protocol/types.ts";
 import { HttpError } from "./errors.ts";
 import { type FollowEvent, type FollowOptions, follow } from "./follow.ts";
-import { agentPath, getting, groupsForQuery, pathSegment, posting } from "./requests.ts";
+import { agentPath, channelPath, getting, groupsForQuery, messagePath, pathSegment, posting } from "./requests.ts";
 import { type CallOptions, type ClientOptions, Transport } from "./transport.ts";
 
 export type ReadOptions = Partial<wire.Cursor> & Pick<wire.WindowQuery, "limit" | "waitMs"> & CallOptions;
@@ -32,8 +32,7 @@ export class ChannelClient {
 
   /** Waits up to `waitMs` for a reason to run the agent, and gives null if none came. Only one session gets each. */
   async wake(agentId: string, options: wire.WakeRequest & CallOptions): Promise<wire.Wake | null> {
-    const call = { ...posting(`${agentPath(agentId)}/wake`, options), waitMs: options.waitMs };
-    return this.#transport.jsonOrNull("Wake", call);
+    return this.#transport.jsonOrNull("Wake", posting(`${agentPath(agentId)}/wake`, options));
   }
 
   /** What the agent was told, newest first. */
@@ -53,10 +52,9 @@ export class ChannelClient {
 
   /** Reads an agent's window. Reading consumes nothing. */
   async getContext(agentId: string, options: ReadOptions = {}): Promise<wire.ContextWindow> {
-    const { since = 0, epoch, limit, waitMs, ...call } = options;
-    const query = { since, epoch, limit, waitMs: waitMs || undefined };
-    const path = agentPath(agentId);
-    return this.#transport.json("ContextWindow", { ...call, method: "GET", path, query, waitMs });
+    const { since = 0, epoch, limit, waitMs, signal, timeoutMs } = options;
+    const read = { since, epoch, limit, waitMs: waitMs || undefined, signal, timeoutMs };
+    return this.#transport.json("ContextWindow", getting(agentPath(agentId), read));
   }
 
   /** A text for a caller that keeps its own cursor. Pass the reply's `since` and `epoch` to the next call. */
@@ -110,11 +108,30 @@ export class ChannelClient {
 
   /** Erases a channel's messages and takes it out of every association. */
   async deleteChannel(channelId: string, call: CallOptions = {}): Promise<void> {
-    await this.#transport.empty({
-      ...call,
-      method: "DELETE",
-      path: `/channels/${pathSegment(channelId, "channelId")}`,
-    });
+    await this.#transport.empty({ ...call, method: "DELETE", path: channelPath(channelId) });
+  }
+
+  /** Agents and their last turns, unanswered requests, and pins. */
+  status(options: wire.StatusQuery & CallOptions = {}): Promise<wire.Status> {
+    return this.#transport.json("Status", getting("/status", options));
+  }
+
+  /** A page of a channel, with its targeted messages too, oldest first. */
+  async channelMessages(
+    channelId: string,
+    options: wire.ChannelMessagesQuery & CallOptions = {},
+  ): Promise<wire.ChannelMessages> {
+    return this.#transport.json("ChannelMessages", getting(`${channelPath(channelId)}/messages`, options));
+  }
+
+  /** Lifts anyone's pin. */
+  async unpin(windowSeq: number, call: CallOptions = {}): Promise<void> {
+    await this.#transport.empty({ ...call, method: "DELETE", path: `${messagePath(windowSeq)}/pin` });
+  }
+
+  /** Erases one message, and the history that quotes it. */
+  async erase(windowSeq: number, call: CallOptions = {}): Promise<void> {
+    await this.#transport.empty({ ...call, method: "DELETE", path: messagePath(windowSeq) });
   }
 
   listAssociations(options: wire.PageQuery & CallOptions = {}): Promise<wire.AssociationPage> {
@@ -131,8 +148,7 @@ export class ChannelClient {
 
   /** The agents that read a channel. */
   async listReaders(channelId: string, options: wire.PageQuery & CallOptions = {}): Promise<wire.AssociationPage> {
-    const path = `/channels/${pathSegment(channelId, "channelId")}/readers`;
-    return this.#transport.json("AssociationPage", getting(path, options));
+    return this.#transport.json("AssociationPage", getting(`${channelPath(channelId)}/readers`, options));
   }
 
   /** Channels that are unread, silent or misspelt, or hold messages whose target no reader matches. */

@@ -2,6 +2,7 @@ import pRetry from "p-retry";
 import { progressOf } from "../protocol/cursor.ts";
 import type { ContextWindow, Cursor, WindowMessage } from "../protocol/types.ts";
 import { type ChannelClientError, HttpError, isTransient } from "./errors.ts";
+import { pause } from "./pause.ts";
 
 /** Jitter keeps many followers from returning at one moment. */
 const BACKOFF = { minTimeout: 125, maxTimeout: 10_000, randomize: true };
@@ -98,17 +99,4 @@ function outlast<T>(failure: Error, attempt: () => Promise<T>, signal?: AbortSig
 
 function askedPauseMs(error: Error): number {
   return error instanceof HttpError ? Math.min(error.retryAfterMs ?? 0, BACKOFF.maxTimeout) : 0;
-}
-
-function pause(ms: number, signal?: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    if (ms <= 0 || signal?.aborted) return resolve();
-    const end = () => {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", end);
-      resolve();
-    };
-    const timer = setTimeout(end, ms);
-    signal?.addEventListener("abort", end);
-  });
 }

@@ -13,13 +13,24 @@ export function agentPath(agentId: string): string {
   return `/channel-context/${pathSegment(agentId, "agentId")}`;
 }
 
-/** Options beside `signal` and `timeoutMs` go to the service as they are, so that it names a misspelt one. */
-export function getting(path: string, { signal, timeoutMs, ...query }: CallOptions): Call {
-  return { signal, timeoutMs, method: "GET", path, query };
+export function channelPath(channelId: string): string {
+  return `/channels/${pathSegment(channelId, "channelId")}`;
 }
 
-export function posting(path: string, { signal, timeoutMs, ...body }: CallOptions): Call {
-  return { signal, timeoutMs, method: "POST", path, body };
+export function messagePath(windowSeq: number): string {
+  if (!Number.isSafeInteger(windowSeq)) throw new TypeError("windowSeq must be a whole number");
+  return `/messages/${windowSeq}`;
+}
+
+type Options = CallOptions & { waitMs?: number };
+
+/** Options beside `signal` and `timeoutMs` go to the service as they are, so that it names a misspelt one. */
+export function getting(path: string, { signal, timeoutMs, ...query }: Options): Call {
+  return { signal, timeoutMs, method: "GET", path, query, waitMs: query.waitMs };
+}
+
+export function posting(path: string, { signal, timeoutMs, ...body }: Options): Call {
+  return { signal, timeoutMs, method: "POST", path, body, waitMs: body.waitMs };
 }
 
 export function* groupsForQuery(channelIds: readonly string[]): Generator<string[]> {

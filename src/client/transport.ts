@@ -2,6 +2,7 @@ import { LIMITS, MiB } from "../protocol/limits.ts";
 import type { Problem } from "../protocol/types.ts";
 import { anyPortFetch } from "./direct-fetch.ts";
 import { ChannelClientError, ConnectionError, HttpError, InvalidReplyError, TimeoutError } from "./errors.ts";
+import { pause } from "./pause.ts";
 import { type Reply, type ReplyName, readReply } from "./replies.ts";
 
 const DEFAULT_TIMEOUT_MS = 5000;
@@ -9,6 +10,7 @@ const DEFAULT_TIMEOUT_MS = 5000;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 /** Far above any real reply: it stops a wrong address that streams without end. */
 const MAX_REPLY_BYTES = 64 * MiB;
+const RATE_LIMIT = { tries: 10, unstatedWaitMs: 1000, longestWaitMs: 300_000 };
 
 export interface ClientOptions {
   /** For example `http://127.0.0.1:8080`. A path is kept as a prefix. */
@@ -17,6 +19,8 @@ export interface ClientOptions {
   /** For the whole exchange, body included; a read's `waitMs` is added. Default 5,000. */
   timeoutMs?: number;
   fetch?: typeof fetch;
+  /** After a 429, wait as long as the service asks and repeat the call, beyond `timeoutMs`. Not for a turn's path. */
+  retryRateLimited?: boolean;
 }
 
 export interface CallOptions {
@@ -38,6 +42,7 @@ export class Transport {
   readonly #headers: Record<string, string>;
   readonly #timeoutMs: number;
   readonly #fetch: typeof fetch;
+  readonly #tries: number;
 
   constructor(options: ClientOptions) {
     this.baseUrl = checkedBaseUrl(options.baseUrl);
@@ -47,33 +52,22 @@ export class Transport {
     this.#headers = token ? { authorization: `Bearer ${token}` } : {};
     this.#timeoutMs = checkedTimeout(options.timeoutMs ?? DEFAULT_TIMEOUT_MS);
     this.#fetch = options.fetch ?? anyPortFetch;
+    this.#tries = options.retryRateLimited ? RATE_LIMIT.tries : 1;
   }
 
   /** Gives the body of a successful reply. */
   async text(call: Call): Promise<string> {
-    call.signal?.throwIfAborted();
-    // The service refuses a wait that is out of range, and its refusal must have time to arrive.
-    const waitMs = Math.min(Math.max(call.waitMs || 0, 0), LIMITS.waitMs);
-    const limitMs = Math.min(checkedTimeout(call.timeoutMs ?? this.#timeoutMs) + waitMs, MAX_TIMER_MS);
-    const body = JSON.stringify(call.body);
-    const deadline = AbortSignal.timeout(Math.ceil(limitMs));
-    // On Node 20, AbortSignal.any leaks a little at each call with a signal that lives long, such as a follower's.
-    const stop = new AbortController();
-    const abort = () => stop.abort();
-    for (const signal of [deadline, call.signal]) signal?.addEventListener("abort", abort);
-    try {
-      return await new Promise((resolve, reject) => {
-        // The deadline holds even with an injected fetch that ignores its signal.
-        stop.signal.onabort = reject;
-        this.#exchange(call, body, stop.signal).then(resolve, reject);
-      });
-    } catch (error) {
-      call.signal?.throwIfAborted();
-      if (deadline.aborted) throw new TimeoutError(`${this.baseUrl} did not answer in ${limitMs} ms`);
-      if (error instanceof ChannelClientError) throw error;
-      throw new ConnectionError(`cannot reach ${this.baseUrl} (${rootCause(error)})`, { cause: error });
-    } finally {
-      for (const signal of [deadline, call.signal]) signal?.removeEventListener("abort", abort);
+    for (let tried = 1; ; tried++) {
+      try {
+        return await this.#withinDeadline(call);
+      } catch (error) {
+        if (tried === this.#tries || !(error instanceof HttpError) || error.status !== 429) throw error;
+        const waitMs = error.retryAfterMs ?? RATE_LIMIT.unstatedWaitMs;
+        if (waitMs > RATE_LIMIT.longestWaitMs) throw error;
+        await pause(waitMs, call.signal);
+        // Unlike the abort's reason, the refusal tells the caller that nothing was changed.
+        if (call.signal?.aborted) throw error;
+      }
     }
   }
 
@@ -104,6 +98,33 @@ export class Transport {
 
   #unreadable(reason: string): InvalidReplyError {
     return new InvalidReplyError(`cannot read the reply from ${this.baseUrl}: ${reason}`);
+  }
+
+  async #withinDeadline(call: Call): Promise<string> {
+    call.signal?.throwIfAborted();
+    // The service refuses a wait that is out of range, and its refusal must have time to arrive.
+    const waitMs = Math.min(Math.max(call.waitMs || 0, 0), LIMITS.waitMs);
+    const limitMs = Math.min(checkedTimeout(call.timeoutMs ?? this.#timeoutMs) + waitMs, MAX_TIMER_MS);
+    const body = JSON.stringify(call.body);
+    const deadline = AbortSignal.timeout(Math.ceil(limitMs));
+    // On Node 20, AbortSignal.any leaks a little at each call with a signal that lives long, such as a follower's.
+    const stop = new AbortController();
+    const abort = () => stop.abort();
+    for (const signal of [deadline, call.signal]) signal?.addEventListener("abort", abort);
+    try {
+      return await new Promise((resolve, reject) => {
+        // The deadline holds even with an injected fetch that ignores its signal.
+        stop.signal.onabort = reject;
+        this.#exchange(call, body, stop.signal).then(resolve, reject);
+      });
+    } catch (error) {
+      call.signal?.throwIfAborted();
+      if (deadline.aborted) throw new TimeoutError(`${this.baseUrl} did not answer in ${limitMs} ms`);
+      if (error instanceof ChannelClientError) throw error;
+      throw new ConnectionError(`cannot reach ${this.baseUrl} (${rootCause(error)})`, { cause: error });
+    } finally {
+      for (const signal of [deadline, call.signal]) signal?.removeEventListener("abort", abort);
+    }
   }
 
   async #exchange({ method, path, query }: Call, body: string | undefined, signal: AbortSignal): Promise<string> {

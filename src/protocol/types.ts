@@ -1,6 +1,16 @@
 import type { Static } from "@sinclair/typebox";
 import type * as schemas from "./schemas.ts";
 
+export type {
+  AgentStatus,
+  ChannelMessages,
+  ChannelMessagesQuery,
+  RequestStatus,
+  Status,
+  StatusQuery,
+  TeamStatus,
+} from "./schemas/owner.ts";
+
 export type AgentGrants = Static<typeof schemas.AgentGrants>;
 export type AssociateRequest = Static<typeof schemas.AssociateRequest>;
 export type Association = Static<typeof schemas.Association>;

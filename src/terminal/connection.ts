@@ -26,9 +26,15 @@ export function clientCommand(parent: Command, name: string, timeoutSeconds = 5)
     );
 }
 
-export function connect({ url, timeout }: ConnectionOptions): ChannelClient {
+export function connect({ url, timeout }: ConnectionOptions, { retryRateLimited = true } = {}): ChannelClient {
   try {
-    return new ChannelClient({ baseUrl: url, token: givenToken(), timeoutMs: timeout, fetch: directFetch });
+    return new ChannelClient({
+      baseUrl: url,
+      token: givenToken(),
+      timeoutMs: timeout,
+      fetch: directFetch,
+      retryRateLimited,
+    });
   } catch (error) {
     throw new Failure(`${(error as Error).message}; check --url, CCW_URL and CCW_TOKEN`, EXIT.usage);
   }

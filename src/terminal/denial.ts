@@ -1,6 +1,5 @@
 import type { ChannelClient } from "../client/client.ts";
 import { HttpError } from "../client/errors.ts";
-import { withinRateLimit } from "./rate-limit.ts";
 
 /** Reading an unknown agent is allowed and stores nothing, so any id serves to try a token. */
 export const ANY_AGENT = "ccw-doctor";
@@ -13,7 +12,7 @@ export async function needsToken(anonymous: ChannelClient): Promise<boolean> {
 
 export async function orDenial<T>(request: () => Promise<T>): Promise<T | HttpError> {
   try {
-    return await withinRateLimit(request);
+    return await request();
   } catch (error) {
     const isDenial =
       error instanceof HttpError && (error.status === 401 || /^wrong_(role|agent)$/.test(error.code ?? ""));

@@ -4,7 +4,6 @@ import { idArgument, idArguments } from "../../terminal/arguments.ts";
 import { type ConnectionOptions, clientCommand, connect } from "../../terminal/connection.ts";
 import { examples } from "../../terminal/help.ts";
 import { counted, oneLine, print, printJson } from "../../terminal/output.ts";
-import { withinRateLimit } from "../../terminal/rate-limit.ts";
 
 interface AssociateOptions extends ConnectionOptions {
   tag?: string[];
@@ -31,7 +30,7 @@ export function addAssociate(program: Command): void {
     .action(async (agentId: string, channelIds: string[], options: AssociateOptions) => {
       const client = connect(options);
       const tags = options.post ? [...(options.tag ?? []), CAN_POST] : options.tag;
-      const association = await withinRateLimit(() => client.associate(agentId, channelIds, { tags }));
+      const association = await client.associate(agentId, channelIds, { tags });
       if (options.json) return printJson(association);
       const lines = association.channelIds.map((id) => {
         const held = tagsOn(association, id);

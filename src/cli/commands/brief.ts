@@ -38,7 +38,8 @@ export function addBrief(program: Command): void {
       const { promptFile, maxChars, recap, cursorFile } = options;
       if (cursorFile === "") throw new Failure("--cursor-file is empty; give a path", EXIT.usage);
       if (promptFile === "") throw new Failure("--prompt-file is empty; give a path", EXIT.usage);
-      const client = connect(options);
+      // A host's turn may be waiting for this.
+      const client = connect(options, { retryRateLimited: false });
       const prompt = promptFile ? await readPrompt(promptFile) : options.prompt;
       const cursors = cursorFile ? new (await import("../cursor-file.ts")).CursorFile(cursorFile) : undefined;
       const cursor = cursors?.read(agentId);

@@ -3,7 +3,6 @@ import { idArgument, idArguments } from "../../terminal/arguments.ts";
 import { type ConnectionOptions, clientCommand, connect } from "../../terminal/connection.ts";
 import { examples } from "../../terminal/help.ts";
 import { counted, oneLine, print, printJson, say } from "../../terminal/output.ts";
-import { withinRateLimit } from "../../terminal/rate-limit.ts";
 
 export function addDissociate(program: Command): void {
   clientCommand(program, "dissociate")
@@ -15,9 +14,9 @@ export function addDissociate(program: Command): void {
     .action(async (agentId: string, named: string[], options: ConnectionOptions & { json?: boolean }) => {
       const client = connect(options);
       // The route answers the same whether or not anything was removed, and a typo would leave access in place.
-      const held = (await withinRateLimit(() => client.getAssociation(agentId)))?.channelIds ?? [];
+      const held = (await client.getAssociation(agentId))?.channelIds ?? [];
       const isAll = named.length === 0;
-      await withinRateLimit(() => client.dissociate(agentId, isAll ? undefined : named));
+      await client.dissociate(agentId, isAll ? undefined : named);
 
       const removed = held.filter((id) => isAll || named.includes(id));
       const channelIds = held.filter((id) => !removed.includes(id));

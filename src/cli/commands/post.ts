@@ -3,7 +3,6 @@ import { idArgument, seqArgument } from "../../terminal/arguments.ts";
 import { type ConnectionOptions, clientCommand, connect } from "../../terminal/connection.ts";
 import { examples } from "../../terminal/help.ts";
 import { print, printJson, say } from "../../terminal/output.ts";
-import { withinRateLimit } from "../../terminal/rate-limit.ts";
 import { addMessageOptions, type MessageOptions, messageFields } from "../message-options.ts";
 
 interface PostOptions extends ConnectionOptions, MessageOptions {
@@ -31,7 +30,7 @@ export function addPost(program: Command): void {
     .action(async (agentId: string, content: string, options: PostOptions) => {
       const client = connect(options);
       const request = { content, channelId: options.channel, replyTo: options.replyTo, ...messageFields(options) };
-      const result = await withinRateLimit(() => client.post(agentId, request));
+      const result = await client.post(agentId, request);
       for (const warning of result.warnings ?? []) say(`warning: ${warning}`);
       await (options.json ? printJson(result) : print(`Posted #${result.windowSeq}.`));
     });

@@ -3,7 +3,6 @@ import { idArgument, maxCharsOption, numberArgument, seqArgument } from "../../t
 import { type ConnectionOptions, clientCommand, connect } from "../../terminal/connection.ts";
 import { examples } from "../../terminal/help.ts";
 import { print, printJson } from "../../terminal/output.ts";
-import { withinRateLimit } from "../../terminal/rate-limit.ts";
 
 interface SearchOptions extends ConnectionOptions {
   from?: string;
@@ -32,7 +31,7 @@ export function addSearch(program: Command): void {
       const { from: senderId, channel: channelId, number: windowSeq, before, offset, maxChars } = options;
       const client = connect(options);
       const request = { query: words.join(" ") || undefined, senderId, channelId, before, windowSeq, offset, maxChars };
-      const result = await withinRateLimit(() => client.search(agentId, request));
+      const result = await client.search(agentId, request);
       await (options.json ? printJson(result) : print(result.text));
     });
 }

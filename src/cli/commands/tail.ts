@@ -5,7 +5,6 @@ import { idArgument } from "../../terminal/arguments.ts";
 import { type ConnectionOptions, clientCommand, connect } from "../../terminal/connection.ts";
 import { examples } from "../../terminal/help.ts";
 import { oneLine, print, printJson, say } from "../../terminal/output.ts";
-import { withinRateLimit } from "../../terminal/rate-limit.ts";
 
 const LOSS = {
   overflow: "[overflow] Missed some messages: they were dropped to make room.",
@@ -24,7 +23,7 @@ export function addTail(program: Command): void {
     .action(async (agentId: string, options: ConnectionOptions & { json?: boolean }) => {
       const client = connect(options);
       // An address that never answered is more likely wrong than down, so it is not retried.
-      await withinRateLimit(() => client.getContext(agentId, { limit: 1 }));
+      await client.getContext(agentId, { limit: 1 });
       if (process.stderr.isTTY) say(`following ${agentId} at ${client.baseUrl}; Ctrl-C stops`);
       for await (const event of client.follow(agentId)) {
         if (!options.json) await show(event, agentId);

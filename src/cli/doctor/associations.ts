@@ -3,11 +3,10 @@ import { LIMITS } from "../../protocol/limits.ts";
 import type { ContextWindow } from "../../protocol/types.ts";
 import { type Finding, fault, ok, warning } from "../../terminal/finding.ts";
 import { counted, shellWord } from "../../terminal/output.ts";
-import { withinRateLimit } from "../../terminal/rate-limit.ts";
 import { CHECK_SENDERS, checkChannels } from "./channels.ts";
 
 export async function* checkAgent(client: ChannelClient, agentId: string): AsyncGenerator<Finding> {
-  const association = await withinRateLimit(() => client.getAssociation(agentId));
+  const association = await client.getAssociation(agentId);
   if (!association) return yield unassociated(agentId, await nearMiss(client, agentId));
   yield ok("agent", `${agentId} reads ${counted(association.channelIds.length, "channel")}`);
   yield* checkChannels(client, association);
@@ -43,6 +42,6 @@ function unassociated(agentId: string, similar?: string): Finding {
 
 async function nearMiss(client: ChannelClient, agentId: string): Promise<string | undefined> {
   const query = { search: agentId, limit: LIMITS.pageItems.max };
-  const { associations } = await withinRateLimit(() => client.listAssociations(query));
+  const { associations } = await client.listAssociations(query);
   return associations.find((other) => other.agentId.toLowerCase() === agentId.toLowerCase())?.agentId;
 }

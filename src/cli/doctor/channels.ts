@@ -5,16 +5,15 @@ import { isChatChannel, mayPost, tagsOn } from "../../protocol/speaking.ts";
 import type { AgentGrants, ChannelReport } from "../../protocol/types.ts";
 import { type Finding, fault, ok, skipped, warning } from "../../terminal/finding.ts";
 import { counted, shellWord } from "../../terminal/output.ts";
-import { withinRateLimit } from "../../terminal/rate-limit.ts";
 
 export const CHECK_SENDERS = "check that senders, or Qhorus's webhook, post to this very id in this tenant";
 
 /** Puts into words what the service finds wrong with one agent's channels, or with all. */
 export async function* checkChannels(client: ChannelClient, agent?: AgentGrants): AsyncGenerator<Finding> {
   const query = { agentId: agent?.agentId, limit: LIMITS.pageItems.max };
-  const list = await withinRateLimit(() => client.listProblems(query)).catch((error) =>
-    error instanceof HttpError && error.code === "not_found" ? undefined : Promise.reject(error),
-  );
+  const list = await client
+    .listProblems(query)
+    .catch((error) => (error instanceof HttpError && error.code === "not_found" ? undefined : Promise.reject(error)));
   if (!list) return yield skipped("channels", "the service is too old to check channels and targets; upgrade it");
   const having = (problem: ChannelReport["problem"]) => list.channels.filter((report) => report.problem === problem);
 

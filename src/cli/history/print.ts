@@ -2,7 +2,6 @@ import type { ChannelClient } from "../../client/client.ts";
 import type { PastTurn } from "../../protocol/types.ts";
 import { type ConnectionOptions, connect } from "../../terminal/connection.ts";
 import { oneLine, print, printJson, say, shellWord } from "../../terminal/output.ts";
-import { withinRateLimit } from "../../terminal/rate-limit.ts";
 import { endOfTypedTime, localTime } from "./local-time.ts";
 
 interface HistoryOptions extends ConnectionOptions {
@@ -16,7 +15,7 @@ export async function printHistory(agentId: string, options: HistoryOptions): Pr
   const { session, at, limit } = options;
   const end = at === undefined ? undefined : endOfTypedTime(at, new Date());
   const client = connect(options);
-  const page = await withinRateLimit(() => client.history(agentId, { session, before: end?.toISOString(), limit }));
+  const page = await client.history(agentId, { session, before: end?.toISOString(), limit });
   if (page.turns.length === 0) say(await whyNone(client, agentId, session, end));
   if (options.json) return printJson(page);
   if (page.next !== null) say("there are earlier turns; raise --limit, or give --at");
@@ -25,7 +24,7 @@ export async function printHistory(agentId: string, options: HistoryOptions): Pr
 }
 
 async function whyNone(client: ChannelClient, agentId: string, session?: string, end?: Date): Promise<string> {
-  const turns = (await withinRateLimit(() => client.inspect(agentId))).admin?.turns;
+  const turns = (await client.inspect(agentId)).admin?.turns;
   if (turns === null) return "the service's history is off; set CCW_HISTORY to a duration, such as 24h";
   const latest = turns?.[0];
   if (!latest) return `the history has no turns of ${agentId}; see: ccw doctor ${shellWord(agentId)}`;

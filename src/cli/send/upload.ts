@@ -2,7 +2,6 @@ import type { ChannelClient } from "../../client/client.ts";
 import { HttpError } from "../../client/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { counted, say, showProgress } from "../../terminal/output.ts";
-import { withinRateLimit } from "../../terminal/rate-limit.ts";
 import type { Outgoing } from "./event-reader.ts";
 
 /** After Ctrl-C, a request on its way gets this long to answer, which leaves no doubt about it. */
@@ -45,8 +44,7 @@ export class Upload {
     const { receipt } = this;
     const lines = { firstLine: batch[0]?.line ?? 0, lastLine: batch.at(-1)?.line ?? 0 };
     const events = batch.map(({ event }) => event);
-    const send = () => this.#client.send(events, { signal: this.#abandon.signal });
-    const result = await withinRateLimit(send, this.#interrupt).catch((error) => {
+    const result = await this.#client.send(events, { signal: this.#abandon.signal }).catch((error) => {
       if (mayHaveApplied(error)) receipt.unconfirmed = { count: batch.length, ...lines };
       throw error;
     });
