@@ -33,7 +33,9 @@ export async function loadEncoder(files: ModelFiles): Promise<Embed> {
     };
     const taken = Object.entries(inputs).filter(([name]) => session.inputNames.includes(name));
     const [output] = Object.values(await session.run(Object.fromEntries(taken), { logSeverityLevel: 4 }));
-    return meanDirection(tokenVectors(output));
+    const vector = meanDirection(tokenVectors(output));
+    if (!vector.every(Number.isFinite)) throw new Error("the model's output holds no numbers");
+    return vector;
   };
 }
 
