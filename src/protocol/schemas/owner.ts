@@ -1,7 +1,7 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { LIMITS } from "../limits.ts";
 import { WindowMessage } from "./messages.ts";
-import { count, epoch, flag, id, nullable, pageLimit, STRICT, since, time, windowSeq } from "./parts.ts";
+import { count, epoch, flag, id, nullable, pageLimit, STRICT, time, windowSeq } from "./parts.ts";
 import { ChannelSummary } from "./registry.ts";
 
 const Opening = Type.Object(WindowMessage.properties, {
@@ -69,7 +69,7 @@ export const Status = Type.Object(
 
 export const ChannelMessagesQuery = Type.Object(
   {
-    after: Type.Optional({ ...since, description: "Start after this number, such as the previous page's `next`" }),
+    after: Type.Optional(count("Start after this number, such as the previous page's `next`")),
     before: Type.Optional(windowSeq("In place of `after`: end before this number, such as a page's `previous`")),
     newest: flag("In place of `after`: end with the channel's newest message"),
     limit: Type.Optional(pageLimit),
