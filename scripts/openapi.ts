@@ -1,21 +1,40 @@
 import { readFileSync } from "node:fs";
 import swagger, { type SwaggerTransform } from "@fastify/swagger";
+import type { TSchema } from "@sinclair/typebox";
 import { pino } from "pino";
 import { stringify } from "yaml";
 import { buildApp } from "../src/http/app.ts";
 import { Metrics } from "../src/http/metrics.ts";
+import { problem } from "../src/http/routes/describe.ts";
 import * as protocol from "../src/protocol/schemas.ts";
 import { MemoryStore } from "../src/store/memory/memory-store.ts";
 
 const { version, description } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
 
+interface Operation {
+  requestBody?: { required: boolean; content: Record<string, { schema: TSchema }> };
+}
+
 const EXAMPLES = new Map(Object.values(protocol).map((schema) => [schema.title, schema.examples]));
 
+const FOREIGN_PAGE = "the service has no tokens, and the request's Origin or Host is foreign";
+
+/** The gate stands before every route, so what it asks and answers is added here. */
 const addAccess: SwaggerTransform = ({ schema, url, route }) => {
   const role = route.config?.role ?? "admin";
-  if (role === "public") return { url, schema: { ...schema, tags: ["public"], security: [] } };
-  const security: Record<string, string[]>[] = [{ token: [role] }, ...(role === "ingest" ? [{ signature: [] }] : [])];
-  return { url, schema: { ...schema, tags: [role], security } };
+  const isPublic = role === "public";
+  const refusals = isPublic
+    ? { 403: problem(`Refused: ${FOREIGN_PAGE}`) }
+    : {
+        401: problem("The token or signature is missing or wrong"),
+        403: problem(`The token or the agent may not do this; or ${FOREIGN_PAGE}`),
+      };
+  const credentials: Record<string, string[]>[] = [
+    { token: [role] },
+    ...(role === "ingest" ? [{ signature: [] }] : []),
+  ];
+  const response = { ...refusals, ...(schema.response as object) };
+  return { url, schema: { ...schema, response, tags: [role], security: isPublic ? [] : credentials } };
 };
 
 /** The text of openapi.yaml, from the schemas of the real routes. */
@@ -49,9 +68,14 @@ export async function describeApi(): Promise<string> {
     },
   });
   await app.ready();
-  const document = app.swagger() as { paths: object; components: object };
+  const document = app.swagger() as { paths: Record<string, Record<string, Operation>>; components: object };
   await Promise.all([app.close(), store.close()]);
 
+  for (const { requestBody } of Object.values(document.paths).flatMap((methods) => Object.values(methods))) {
+    const schema = requestBody?.content["application/json"]?.schema;
+    // The service reads no body as an empty object.
+    if (requestBody && schema?.title && !schema.required?.length) requestBody.required = false;
+  }
   const schemas: Record<string, unknown> = {};
   const paths = withReferences(document.paths, schemas);
   const yaml = stringify(
@@ -67,7 +91,14 @@ function withReferences(node: unknown, named: Record<string, unknown>): unknown 
   if (typeof node !== "object" || node === null) return node;
   const copy = Object.fromEntries(Object.entries(node).map(([key, value]) => [key, withReferences(value, named)]));
   if (copy.type !== "object" || typeof copy.title !== "string") return copy;
+  const properties = Object.entries(copy.properties ?? {}).map(([key, field]) => [key, withDefaultInWords(field)]);
   // The plugin moves a request body's examples out of its schema.
-  named[copy.title] = { ...copy, examples: EXAMPLES.get(copy.title) };
+  named[copy.title] = { ...copy, properties: Object.fromEntries(properties), examples: EXAMPLES.get(copy.title) };
   return { $ref: `#/components/schemas/${copy.title}` };
+}
+
+/** Generators take a field that has a `default` for one that is always there, and make callers give it. */
+function withDefaultInWords({ default: fallback, ...field }: { default?: unknown; description?: string }): object {
+  if (fallback === undefined) return field;
+  return { ...field, description: [field.description, `Default: ${fallback}`].filter(Boolean).join(". ") };
 }

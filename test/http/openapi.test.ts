@@ -27,6 +27,28 @@ it("has examples that fit their schemas", () => {
   for (const [schema, example] of examples) expect(faultsOf(schema, example)).toEqual([]);
 });
 
+it("gives no field of a body a default, which would make it required in generated types", () => {
+  const fields = Object.values(spec.components.schemas).flatMap(({ properties }) => Object.values(properties));
+  expect(fields.filter((field) => "default" in field)).toEqual([]);
+  expect(spec.components.schemas.TurnRequest.properties.recap.description).toContain("Default: true");
+});
+
+it("asks for a body only where the service does", () => {
+  const needsBody = (route: string) => spec.paths[`/channel-context/{agentId}/${route}`].post.requestBody.required;
+  expect(["briefing", "search", "turns"].map(needsBody)).toEqual([false, false, true]);
+});
+
+it("describes the 403 that every operation gives a foreign page", async () => {
+  const s = await startApp();
+  for (const [path, methods] of Object.entries(spec.paths)) {
+    for (const [method, { responses }] of Object.entries(methods)) {
+      const reply = await s.call(method, path.replace(/\{\w+\}/g, "1"), undefined, { origin: "https://page.example" });
+      expect(reply.status, path).toBe(403);
+      expect(faultsOf(responses[403].content["application/problem+json"].schema, reply.json), path).toEqual([]);
+    }
+  }
+});
+
 it("describes the real reply of every operation", async () => {
   const s = await startApp();
   const example = (name: string) => spec.components.schemas[name].examples[0];
