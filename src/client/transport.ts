@@ -165,7 +165,7 @@ function checkedBaseUrl(baseUrl: string): string {
   if (!url || !["http:", "https:"].includes(url.protocol) || url.username || url.password || url.search) {
     throw new TypeError("the service's address must look like http://127.0.0.1:8080, with no password or query");
   }
-  return url.origin + url.pathname.replace(/\/+$/, "");
+  return url.origin + url.pathname.replace(/(?<!\/)\/+$/, "");
 }
 
 function queryString(query: Call["query"] = {}): string {

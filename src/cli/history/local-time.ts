@@ -23,7 +23,8 @@ export function endOfTypedTime(typed: string, now: Date): Date {
   const agoMs = parseDuration(text.replace(/ ago$/, "").replace(/(d)ays?|(h)ours?|(m)in(?:ute)?s?/g, "$1$2$3"));
   if (agoMs !== undefined) return new Date(now.getTime() - agoMs);
 
-  const [, day, rest = ""] = /^(today|yesterday|\d{4}-\d\d?-\d\d?)?[ t,]*(.*)$/s.exec(text) ?? [];
+  const [lead = "", day] = /^(today|yesterday|\d{4}-\d\d?-\d\d?)?[ t,]*/.exec(text) ?? [];
+  const rest = text.slice(lead.length);
   const date = day && /^\d/.test(day) ? day : lightFormat(add(now, { days: day === "yesterday" ? -1 : 0 }), DAY);
   for (const [clock, span] of day || rest ? CLOCKS : []) {
     const start = parse(`${date} ${rest.replaceAll(" ", "").toUpperCase()}`, `${DAY} ${clock}`, now);
