@@ -46,6 +46,11 @@ components:
           anyOf:
             - type: string
             - type: "null"
+        payload:
+          description: Qhorus's data, as JSON in a string. It is added to the content, on a line of its own
+          anyOf:
+            - type: string
+            - type: "null"
         channelName:
           description: For display
           anyOf:
@@ -73,7 +78,7 @@ components:
             - type: string
             - type: "null"
         actorType:
-          description: "For display: AGENT, HUMAN or SYSTEM"
+          description: AGENT, HUMAN or SYSTEM. A sender that is an associated agent never counts as a person
           anyOf:
             - type: string
             - type: "null"
@@ -84,7 +89,7 @@ components:
             - type: number
             - type: "null"
         pinnedUntil:
-          description: Pins the message until this RFC 3339 time, at most 90 days ahead
+          description: Pins the message until this RFC 3339 time, at most 90 days ahead. With actorType HUMAN, "forever" makes a rule
           anyOf:
             - type: string
             - type: "null"
@@ -252,7 +257,7 @@ components:
           type: boolean
         pinnedUntil:
           format: date-time
-          description: Present while the message is pinned
+          description: Present while the message is pinned. A rule has 9999-12-31T23:59:59.999Z
           type: string
         replaces:
           minimum: 1
@@ -333,8 +338,7 @@ components:
         since:
           minimum: 0
           maximum: 9007199254740991
-          default: 0
-          description: "The cursor: the last windowSeq already seen"
+          description: "The cursor: the last windowSeq already seen. Default: 0"
           type: integer
         epoch:
           description: The epoch that the cursor belongs to
@@ -349,11 +353,10 @@ components:
         maxChars:
           minimum: 500
           maximum: 200000
-          default: 6000
           type: integer
+          description: "Default: 6000"
         recap:
-          default: true
-          description: Also show messages up to the cursor
+          description: "Also show messages up to the cursor. Default: true"
           type: boolean
       examples:
         - since: 6
@@ -425,15 +428,13 @@ components:
         maxChars:
           minimum: 500
           maximum: 200000
-          default: 6000
           type: integer
+          description: "Default: 6000"
         recap:
-          default: true
-          description: Also repeat what earlier turns showed. Switch it off for a host that keeps each text
+          description: "Also repeat what earlier turns showed. Switch it off for a host that keeps each text. Default: true"
           type: boolean
         fresh:
-          default: false
-          description: The session has forgotten everything, so all is new again
+          description: "The session has forgotten everything, so all is new again. Default: false"
           type: boolean
         channelIds:
           description: Use only these of the agent's channels. It grants nothing
@@ -445,8 +446,7 @@ components:
                 type: string
             - type: "null"
         tools:
-          default: false
-          description: The agent has channel_read, so the text says how to get the rest with it
+          description: "The agent has channel_read, so the text says how to get the rest with it. Default: false"
           type: boolean
         files:
           description: The paths that the session has just changed, relative to the repository
@@ -459,8 +459,7 @@ components:
                 type: string
             - type: "null"
         quiet:
-          default: false
-          description: With nothing new and no notice to give, answer as for an unassociated agent
+          description: "With nothing new and no notice to give, answer as for an unassociated agent. Default: false"
           type: boolean
       examples:
         - session: main
@@ -627,8 +626,8 @@ components:
         maxChars:
           minimum: 500
           maximum: 200000
-          default: 6000
           type: integer
+          description: "Default: 6000"
       examples:
         - query: grocery budget
     SearchResult:
@@ -961,8 +960,7 @@ components:
         since:
           minimum: 0
           maximum: 9007199254740991
-          default: 0
-          description: "The cursor: the last windowSeq already seen"
+          description: "The cursor: the last windowSeq already seen. Default: 0"
           type: integer
         epoch:
           description: The epoch that the cursor belongs to
@@ -977,11 +975,10 @@ components:
         maxChars:
           minimum: 500
           maximum: 200000
-          default: 6000
           type: integer
+          description: "Default: 6000"
         recap:
-          default: true
-          description: Also show messages up to the cursor
+          description: "Also show messages up to the cursor. Default: true"
           type: boolean
         session:
           description: Preview this session's next turn, in place of a cursor's. For admins. 1 to 256 characters, trimmed and NFC-normalised
@@ -994,8 +991,7 @@ components:
           description: "Keep messages that hold all of these words. #12 is a number"
           type: string
         onlyLeftOut:
-          default: false
-          description: Keep messages that the text lacks
+          description: "Keep messages that the text lacks. Default: false"
           type: boolean
       examples:
         - session: main
@@ -1434,6 +1430,24 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/IngestResult"
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:
@@ -1503,6 +1517,24 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ContextWindow"
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:
@@ -1523,7 +1555,7 @@ paths:
         - reader
       description: "Send the reply's since and epoch with the next request. Accept: text/plain gives the text alone."
       requestBody:
-        required: true
+        required: false
         content:
           application/json:
             schema:
@@ -1552,6 +1584,24 @@ paths:
             text/plain:
               schema:
                 type: string
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:
@@ -1597,6 +1647,24 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Turn"
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:
@@ -1652,6 +1720,24 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/HistoryPage"
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:
@@ -1690,8 +1776,26 @@ paths:
       responses:
         "204":
           description: Confirmed
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "404":
           description: The agent has no such turn
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
           content:
             application/problem+json:
               schema:
@@ -1716,7 +1820,7 @@ paths:
         - reader
       description: A hidden message is answered as one that does not exist. Searching moves no session.
       requestBody:
-        required: true
+        required: false
         content:
           application/json:
             schema:
@@ -1740,6 +1844,24 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/SearchResult"
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:
@@ -1784,6 +1906,24 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/PostResult"
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:
@@ -1836,6 +1976,24 @@ paths:
                 type: string
         "202":
           description: A notification was taken
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:
@@ -1877,6 +2035,24 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Association"
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:
@@ -1925,6 +2101,24 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/AssociationPage"
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:
@@ -1960,8 +2154,26 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Association"
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "404":
           description: It has no channels
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
           content:
             application/problem+json:
               schema:
@@ -2005,6 +2217,24 @@ paths:
       responses:
         "204":
           description: Removed, or there was nothing to remove
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:
@@ -2054,6 +2284,24 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ChannelPage"
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:
@@ -2086,6 +2334,24 @@ paths:
       responses:
         "204":
           description: Erased, or there was nothing to erase
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:
@@ -2106,7 +2372,7 @@ paths:
         - reader
       description: It moves no session. Only an admin learns of turns, tags, and messages that the agent may not see.
       requestBody:
-        required: true
+        required: false
         content:
           application/json:
             schema:
@@ -2131,6 +2397,24 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Inspection"
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:
@@ -2174,6 +2458,24 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/ProblemList"
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:
@@ -2229,6 +2531,24 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/AssociationPage"
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable; a write may have been applied
           content:
@@ -2255,6 +2575,12 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Health"
+        "403":
+          description: "Refused: the service has no tokens, and the request's Origin or Host is foreign"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /readyz:
     get:
       operationId: ready
@@ -2269,6 +2595,12 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Health"
+        "403":
+          description: "Refused: the service has no tokens, and the request's Origin or Host is foreign"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable
           content:
@@ -2289,6 +2621,12 @@ paths:
             text/plain:
               schema:
                 type: string
+        "403":
+          description: "Refused: the service has no tokens, and the request's Origin or Host is foreign"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /openapi.yaml:
     get:
       operationId: openapi
@@ -2303,6 +2641,12 @@ paths:
             application/yaml:
               schema:
                 type: string
+        "403":
+          description: "Refused: the service has no tokens, and the request's Origin or Host is foreign"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /:
     get:
       operationId: inspector
@@ -2317,6 +2661,12 @@ paths:
             text/html:
               schema:
                 type: string
+        "403":
+          description: "Refused: the service has no tokens, and the request's Origin or Host is foreign"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /inspector.js:
     get:
       operationId: inspectorScript
@@ -2331,6 +2681,12 @@ paths:
             text/javascript:
               schema:
                 type: string
+        "403":
+          description: "Refused: the service has no tokens, and the request's Origin or Host is foreign"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /inspector.css:
     get:
       operationId: inspectorStyles
@@ -2345,6 +2701,12 @@ paths:
             text/css:
               schema:
                 type: string
+        "403":
+          description: "Refused: the service has no tokens, and the request's Origin or Host is foreign"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /icon.svg:
     get:
       operationId: inspectorIcon
@@ -2359,5 +2721,11 @@ paths:
             image/svg+xml:
               schema:
                 type: string
+        "403":
+          description: "Refused: the service has no tokens, and the request's Origin or Host is foreign"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
 servers:
   - url: http://127.0.0.1:8080

@@ -1,3 +1,5 @@
+import bytes from "bytes-iec";
+
 /** A setting that stops start-up. Its message is one line, and never holds a secret. */
 export class SettingError extends Error {
   override readonly name = "SettingError";
@@ -21,12 +23,7 @@ export const parseSwitch: Parse<boolean> = (text) => {
   return /^(false|0)$/i.test(text) ? false : undefined;
 };
 
-export const parseBytes: Parse<number> = (text) => {
-  const [, amount, prefix = "", binary] = /^(\d+(?:\.\d+)?) ?(?:([kmgt])(i?)b|b)?$/i.exec(text) ?? [];
-  if (amount === undefined || (prefix === "" && amount.includes("."))) return undefined;
-  const power = prefix === "" ? 0 : "kmgt".indexOf(prefix.toLowerCase()) + 1;
-  return within(Math.floor(Number(amount) * (binary ? 1024 : 1000) ** power), 1000, 2 ** 44);
-};
+export const parseBytes: Parse<number> = (text) => within(bytes.parse(text) ?? 0, 1000, 2 ** 44);
 
 /** A token travels in a header, which cannot carry anything else. */
 export const parseToken: Parse<string> = (text) => (/^[!-~]{1,4096}$/.test(text) ? text : undefined);

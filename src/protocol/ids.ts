@@ -2,17 +2,21 @@ import { LIMITS } from "./limits.ts";
 import { invalidField } from "./problem.ts";
 
 const UUID = /^[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}$/i;
-/** Visible ASCII without capitals, as most ids are. */
-const ALREADY_CANONICAL = /^[!-@[-~]*$/;
-const VISIBLE_ASCII = /^[!-~]*$/;
+/** Normalising shrinks no text this long to an id, and takes quadratic time on a long run of combining marks. */
 const HOPELESS_CHARS = 8 * LIMITS.idChars;
 const INSTANCE = "instance:";
 
 /** The one spelling of an id: trimmed, NFC, well formed, and lower-cased if it is a UUID. */
 export function canonicalId(raw: string): string {
-  if (ALREADY_CANONICAL.test(raw)) return raw;
-  const id = VISIBLE_ASCII.test(raw) ? raw : detached(raw.trim().toWellFormed().normalize("NFC"));
-  return id.length === 36 && UUID.test(id) ? id.toLowerCase() : id;
+  const text = trimmed(raw);
+  if (text.length > HOPELESS_CHARS) return text;
+  return UUID.test(text) ? text.toLowerCase() : text.normalize("NFC");
+}
+
+/** Also well formed, and a copy: V8's substrings keep their whole source alive, which may be megabytes of spaces. */
+export function trimmed(raw: string): string {
+  const text = raw.trim().toWellFormed();
+  return text.length === raw.length ? text : structuredClone(text);
 }
 
 /** The one spelling of a target or tag, in which the id after `instance:` is an id like any other. */
@@ -33,8 +37,7 @@ export function isOverlong(text: string): boolean {
 }
 
 export function parseId(raw: string, field: string, canonical = canonicalId): string {
-  // Normalising takes quadratic time on a long run of combining marks, and shrinks no text this much.
-  const id = raw.length > HOPELESS_CHARS && raw.trim().length > HOPELESS_CHARS ? raw : canonical(raw);
+  const id = canonical(raw);
   if (id === "") throw invalidField(field, "must not be blank");
   if (isOverlong(id)) throw invalidField(field, `must be at most ${LIMITS.idChars} characters`);
   return id;
@@ -52,9 +55,4 @@ export function compareIds(a: string, b: string): number {
     if (a.charCodeAt(i) !== b.charCodeAt(i)) return (a.codePointAt(i) ?? 0) - (b.codePointAt(i) ?? 0);
   }
   return a.length - b.length;
-}
-
-/** A copy of a substring. V8's own substrings keep their whole source alive, which may be megabytes. */
-export function detached(text: string): string {
-  return text.split("").join("");
 }

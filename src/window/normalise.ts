@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
-import { canonicalTarget, detached, isOverlong, parseId } from "../protocol/ids.ts";
-import { LIMITS, LONGEST_PIN_DAYS } from "../protocol/limits.ts";
+import { canonicalTarget, isOverlong, parseId, trimmed } from "../protocol/ids.ts";
+import { FOREVER, LIMITS, LONGEST_PIN_DAYS } from "../protocol/limits.ts";
 import { invalidField } from "../protocol/problem.ts";
 import type { QhorusEvent } from "../protocol/types.ts";
 import type { NewMessage } from "./message.ts";
@@ -14,7 +14,6 @@ const contentRoom = new Uint8Array(LIMITS.contentBytes);
 /** Gives the fields of an event their one spelling, and keeps them within their limits. */
 export function normalise(event: QhorusEvent, warn: Warn, now = Date.now()): NewMessage {
   const { target, correlationId } = event;
-  const { content, truncated, cutDigest } = withinLimit((event.content ?? "").toWellFormed());
   return {
     channelId: parseId(event.channelId, "channelId"),
     senderId: parseId(event.senderId, "senderId"),
@@ -26,12 +25,15 @@ export function normalise(event: QhorusEvent, warn: Warn, now = Date.now()): New
     topic: displayText(event.topic, "topic", warn),
     actorType: displayText(event.actorType, "actorType", warn),
     occurredAt: readTime(event.occurredAt, "occurredAt", warn),
-    pinnedUntil: readPin(event.pinnedUntil, now, warn),
+    pinnedUntil: readPin(event, now, warn),
     replaces: event.replaces ?? undefined,
-    content,
-    truncated,
-    cutDigest,
+    ...withinLimit(wholeContent(event).toWellFormed()),
   };
+}
+
+/** Qhorus keeps a message's data apart from its words. An agent needs both. */
+export function wholeContent({ content, payload }: Pick<QhorusEvent, "content" | "payload">): string {
+  return [content, payload?.trim()].filter(Boolean).join("\n");
 }
 
 function withinLimit(content: string): Pick<NewMessage, "content" | "truncated" | "cutDigest"> {
@@ -40,10 +42,13 @@ function withinLimit(content: string): Pick<NewMessage, "content" | "truncated" 
   return { content: content.slice(0, read), truncated: true, cutDigest: hash("sha256", content, "base64url") };
 }
 
-function readPin(value: QhorusEvent["pinnedUntil"], now: number, warn: Warn): string | undefined {
-  const time = readTime(value, "pinnedUntil", warn);
+function readPin({ pinnedUntil, actorType }: QhorusEvent, now: number, warn: Warn): string | undefined {
+  const isRule = pinnedUntil?.trim().toLowerCase() === "forever";
+  const time = isRule ? FOREVER : readTime(pinnedUntil, "pinnedUntil", warn);
   if (time === undefined || (Date.parse(time) > now && Date.parse(time) <= now + LIMITS.pinMs)) return time;
-  warn(`pinnedUntil was dropped: it must be in the future, by at most ${LONGEST_PIN_DAYS} days`);
+  if (time === FOREVER && actorType?.trim().toUpperCase() === "HUMAN") return time;
+  const limit = `it must be in the future, by at most ${LONGEST_PIN_DAYS} days`;
+  warn(`pinnedUntil was dropped: ${time === FOREVER ? "only a person (actorType HUMAN) can pin forever" : limit}`);
   return undefined;
 }
 
@@ -59,9 +64,4 @@ function displayText(value: string | null | undefined, field: string, warn: Warn
   if (!isOverlong(value.trim())) return trimmed(value) || undefined;
   warn(`${field} was cut to ${LIMITS.idChars} characters`);
   return [...value.trim().slice(0, 2 * LIMITS.idChars)].slice(0, LIMITS.idChars).join("").toWellFormed();
-}
-
-function trimmed(raw: string): string {
-  const text = raw.trim().toWellFormed();
-  return text.length === raw.length ? text : detached(text);
 }

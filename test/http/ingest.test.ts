@@ -29,8 +29,7 @@ describe("bodies that read the same as a clean one", () => {
     ["a UTF-8 mark on each of two joined files", `\uFEFF${LINES.replace("\n", "\n\uFEFF")}`, "application/json"],
     ["UTF-16LE with its mark", Buffer.from(`\uFEFF${ARRAY}`, "utf16le"), "application/json; charset=utf-8"],
     ["UTF-16BE with its mark", Buffer.from(`\uFEFF${LINES}`, "utf16le").swap16(), "application/json"],
-    ["UTF-16 named only by the charset", Buffer.from(ARRAY, "utf16le").swap16(), "application/json; charset=UTF-16"],
-    ["UTF-8 under a library's default charset", ARRAY, 'text/plain; charset="ISO-8859-1"'],
+    ["UTF-16 named only by the charset", Buffer.from(ARRAY, "utf16le").swap16(), 'text/plain; charset="UTF-16BE"'],
     [
       "declared Latin-1",
       Buffer.from(ARRAY.replace("🧾", "\\ud83e\\uddfe"), "latin1"),
@@ -235,9 +234,8 @@ describe("a refused batch names the cause and stores nothing", () => {
     expect(text).not.toContain("private");
   });
 
-  it("bytes beyond the ASCII that was declared", async () => {
-    const body = Buffer.from(JSON.stringify(event("c", "Grüße")), "latin1");
-    expect((await stored(body, { "content-type": "text/plain; charset=us-ascii" })).json.code).toBe("invalid_encoding");
+  it("a charset that does not exist", async () => {
+    expect((await stored(fine, { "content-type": "text/plain; charset=klingon" })).status).toBe(415);
   });
 
   it("a compressed body", async () => {

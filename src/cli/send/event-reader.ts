@@ -4,6 +4,7 @@ import { ObjectReader } from "../../http/body/object-reader.ts";
 import { LIMITS, MiB } from "../../protocol/limits.ts";
 import { Refusal } from "../../protocol/problem.ts";
 import type { QhorusEvent } from "../../protocol/types.ts";
+import { wholeContent } from "../../window/normalise.ts";
 
 const LINE_FEED = 0x0a;
 
@@ -22,7 +23,7 @@ export function outgoing(fields: Record<string, unknown>, line: number): Outgoin
   const { truncated, cutDigest: _, ...message } = readEvent(fields, (warning) => warnings.push(warning));
   if (truncated) warnings.push("content is over 64 KiB and will be cut");
   // The service must make the cut itself, to mark it.
-  const event = truncated ? { ...message, content: String(fields.content) } : message;
+  const event = truncated ? { ...message, content: wholeContent(fields) } : message;
   const bytes = Buffer.byteLength(JSON.stringify(event)) + 1;
   if (bytes >= LIMITS.bodyBytes) {
     throw new Refusal("body_too_large", `the message is over ${LIMITS.bodyBytes / MiB} MiB`);

@@ -82,7 +82,7 @@ export class Gate {
   }
 
   /** `admit` lets a signed post through on trust, so the ingest route calls this once it has the body. */
-  verifyBody(request: FastifyRequest, body: readonly Buffer[]): void {
+  verifyBody(request: FastifyRequest, body: Buffer): void {
     const signature = request.headers[SIGNATURE_HEADER];
     const secret = this.#policy.webhookSecret;
     if (secret !== undefined && signature !== undefined) checkSignature(secret, body, String(signature));

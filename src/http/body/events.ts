@@ -1,25 +1,19 @@
 import { TypeCompiler } from "@sinclair/typebox/compiler";
+import { distance } from "fastest-levenshtein";
 import { LIMITS } from "../../protocol/limits.ts";
 import { invalidField, printableKey, Refusal } from "../../protocol/problem.ts";
 import { QhorusEvent } from "../../protocol/schemas.ts";
 import type { NewMessage } from "../../window/message.ts";
 import { normalise, type Warn } from "../../window/normalise.ts";
 import { refusalOf } from "../validation.ts";
-import { bodyDecoder } from "./decode.ts";
 import { ObjectReader, type PlacedObject } from "./object-reader.ts";
 
 const schema = TypeCompiler.Compile(QhorusEvent);
 const KEY_BY_FOLDED = new Map(Object.keys(QhorusEvent.properties).map((key) => [key.toLowerCase(), key]));
 /** Qhorus would not send a refused post again, so a fault in one of these costs only the field. */
-const DISPENSABLE = new Set(["channelName", "topic", "actorType", "occurredAt", "pinnedUntil", "replaces"]);
-/** Earlier releases took posts with any spelling of these, so a wrong one cannot be a reason to refuse. */
-const LATE_KEYS = [
-  { key: "pinnedUntil", spellings: /^pin(n?ed)?-?((un)?till?|for|to)?$/ },
-  { key: "replaces", spellings: /^replace[sd]?(id|seq)?$/ },
-].map(({ key, spellings }) => ({
-  key,
-  spellings: new RegExp(`${spellings.source}|^(${slipsOf(key.toLowerCase())})$`),
-}));
+const DISPENSABLE = new Set(["channelName", "topic", "actorType", "occurredAt", "payload", "pinnedUntil", "replaces"]);
+/** A misspelling of one of these costs a warning, and never the message. */
+const WARNED_KEYS = ["payload", "pinnedUntil", "replaces"];
 
 export interface Batch {
   messages: NewMessage[];
@@ -30,7 +24,7 @@ export interface Batch {
 }
 
 /** Reads the body of a post to the ingest route: all of it, or a `Refusal`. */
-export function readBatch(chunks: readonly Buffer[], contentType?: string): Batch {
+export function readBatch(text: string): Batch {
   const batch: Batch = { messages: [], places: [], ignored: 0, warnings: [] };
   const take = ({ value, index, line }: PlacedObject) => {
     if (index === LIMITS.batchMessages) {
@@ -45,22 +39,14 @@ export function readBatch(chunks: readonly Buffer[], contentType?: string): Batc
     batch.messages.push(message);
     batch.places.push(place);
   };
-  const [reader, decode] = [new ObjectReader(), bodyDecoder(chunks, contentType)];
-  // As one string, a large body would take twice its size again, until the next full collection.
-  let part = "";
-  for (const [index, chunk] of chunks.entries()) {
-    const isLast = index === chunks.length - 1;
-    part += decode(chunk, isLast);
-    if (part.length < reader.heldChars && !isLast) continue;
-    reader.push(part, take);
-    part = "";
-  }
+  const reader = new ObjectReader();
+  reader.push(text, take);
   reader.end();
   return batch;
 }
 
 export function readEvent(fields: Record<string, unknown>, warn: Warn): NewMessage {
-  for (const key in fields) if (!(key in QhorusEvent.properties)) checkSpelling(key, warn);
+  for (const key in fields) if (!Object.hasOwn(QhorusEvent.properties, key)) checkSpelling(key, warn);
   while (!schema.Check(fields)) {
     const refusal = refusalOf(schema.Errors(fields), true);
     const { field = "" } = refusal.place;
@@ -71,20 +57,11 @@ export function readEvent(fields: Record<string, unknown>, warn: Warn): NewMessa
   return normalise(fields, warn);
 }
 
-/** A pattern for one letter missing, wrong, added or swapped. Two would take "replies" for "replaces". */
-function slipsOf(word: string): string {
-  const slipAt = (letter: string, at: number) => {
-    const next = word.charAt(at + 1);
-    return `${word.slice(0, at)}((.?|.${letter}|${letter}.)${next}|${next}${letter})${word.slice(at + 2)}`;
-  };
-  return [...word].map(slipAt).join("|");
-}
-
 function checkSpelling(key: string, warn: Warn): void {
   const folded = key.replace(/[\s_]+/g, "").toLowerCase();
-  const late = LATE_KEYS.find(({ spellings }) => spellings.test(folded));
+  const near = WARNED_KEYS.find((known) => distance(folded, known.toLowerCase()) <= known.length / 3);
   const meant = KEY_BY_FOLDED.get(folded);
-  if (late) warn(`${printableKey(key)} was dropped: it is not a field; spell it "${late.key}"`);
+  if (near) warn(`${printableKey(key)} was dropped: it is not a field; did you mean "${near}"?`);
   // Dropping "Target" as an unknown key would show a private message to the whole channel.
   else if (meant) throw invalidField(printableKey(key), `is not a field; spell it "${meant}"`);
 }

@@ -34,11 +34,6 @@ export class ObjectReader {
   #index = 0;
   #isBlank = true;
 
-  /** How much text waits for the end of its object. Each `push` goes through it again. */
-  get heldChars(): number {
-    return this.#rest.length;
-  }
-
   /** Hands over each object that `part` completes. A `Refusal`, also one from `take`, is told its place. */
   push(part: string, take: (object: PlacedObject) => void): void {
     this.#rest += part;

@@ -20,38 +20,34 @@ export function receiveRawBodies(app: FastifyInstance, transferBytes: number): v
     done();
   });
   app.removeAllContentTypeParsers();
-  const parser = (request: FastifyRequest, stream: Readable, done: Done) => {
+  app.addContentTypeParser("*", (request, stream, done: Done) => {
     const refusal = refusalByHeaders(request);
     if (refusal) done(refusal);
     else receive(request, stream, budget, done);
-  };
-  // Fastify caches its choice of parser only for named types.
-  app.addContentTypeParser("application/json", parser);
-  app.addContentTypeParser("*", parser);
+  });
 }
 
-/** In the chunks in which it arrived: joining them would hold a large body twice. */
-export function rawBodyOf(request: FastifyRequest): readonly Buffer[] {
-  return Array.isArray(request.body) ? request.body : [];
+export function bodyBytes(request: FastifyRequest): Buffer {
+  return Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
 }
 
-function textOf(request: FastifyRequest): string {
-  return decodeBody(Buffer.concat(rawBodyOf(request)), request.headers["content-type"]);
+export function bodyText(request: FastifyRequest): string {
+  return decodeBody(bodyBytes(request), request.headers["content-type"]);
 }
 
 /** For routes whose body is one JSON object. */
 export const parseJsonBody: preValidationHookHandler = (request, _reply, done) => {
-  request.body = readObject(textOf(request));
+  request.body = readObject(bodyText(request));
   done();
 };
 
 /** For removals: a caller who narrows one in a body would otherwise remove everything. */
 export const refuseBody: preValidationHookHandler = (request, _reply, done) => {
-  if (Object.keys(readObject(textOf(request))).length === 0) return done();
+  if (Object.keys(readObject(bodyText(request))).length === 0) return done();
   done(new Refusal("invalid_request", "this route takes no body; name what to remove in its path and query"));
 };
 
-type Done = (error: Error | null, body?: Buffer[]) => void;
+type Done = (error: Error | null, body?: Buffer) => void;
 
 function refusalByHeaders({ headers }: FastifyRequest): Refusal | undefined {
   if (Number(headers["content-length"]) > LIMITS.bodyBytes) return tooLarge();
@@ -71,7 +67,7 @@ function receive(request: FastifyRequest, stream: Readable, budget: TransferBudg
     chunks = undefined;
     transfer?.end();
     if (refusal) done(refusal);
-    else done(null, received);
+    else done(null, Buffer.concat(received));
   };
   stream.on("data", (chunk: Buffer) => {
     if (!chunks) return;

@@ -2,7 +2,7 @@ import type { FastifyRequest } from "fastify";
 import { LIMITS } from "../../protocol/limits.ts";
 import { IngestBody, IngestResult } from "../../protocol/schemas.ts";
 import { type Batch, readBatch } from "../body/events.ts";
-import { rawBodyOf } from "../body/receive.ts";
+import { bodyBytes, bodyText } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
 import { type App, json, REFUSALS } from "./describe.ts";
 
@@ -19,12 +19,10 @@ export function messageRoutes(app: App, metrics: Metrics): void {
         response: { 200: json("Stored", IngestResult), ...REFUSALS },
       },
       // Each event meets the schema as it is read, so that a refusal can name its line.
-      validatorCompiler:
-        () =>
-        ({ chunks, type }) => ({ value: readBatch(chunks, type) }),
+      validatorCompiler: () => (text: string) => ({ value: readBatch(text) }),
       preValidation(request, _reply, done) {
-        app.gate.verifyBody(request, rawBodyOf(request));
-        (request as FastifyRequest).body = { chunks: rawBodyOf(request), type: request.headers["content-type"] };
+        app.gate.verifyBody(request, bodyBytes(request));
+        (request as FastifyRequest).body = bodyText(request);
         done();
       },
     },

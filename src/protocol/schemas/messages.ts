@@ -1,5 +1,5 @@
 import { Type } from "@sinclair/typebox";
-import { LIMITS } from "../limits.ts";
+import { FOREVER, LIMITS } from "../limits.ts";
 import { CHANNEL, count, id, nullable, optionalText, STRICT, time, windowSeq } from "./parts.ts";
 
 export const QhorusEvent = Type.Object(
@@ -8,6 +8,7 @@ export const QhorusEvent = Type.Object(
     senderId: id("Who wrote it"),
     messageType: Type.String({ description: "Upper-cased. EVENT is ignored; unknown types are kept" }),
     content: optionalText("Cut at 64 KiB of UTF-8"),
+    payload: optionalText("Qhorus's data, as JSON in a string. It is added to the content, on a line of its own"),
     channelName: optionalText("For display"),
     correlationId: optionalText("Ties an answer to its request"),
     messageId: Type.Optional(
@@ -15,13 +16,15 @@ export const QhorusEvent = Type.Object(
     ),
     target: optionalText("Restricts the message to an agent (X, instance:X) or to a tag (role:auditor)"),
     topic: optionalText("For display"),
-    actorType: optionalText("For display: AGENT, HUMAN or SYSTEM"),
+    actorType: optionalText("AGENT, HUMAN or SYSTEM. A sender that is an associated agent never counts as a person"),
     occurredAt: Type.Optional(
       Type.Union([Type.String(), Type.Number(), Type.Null()], {
         description: "For display: RFC 3339, or epoch seconds or milliseconds",
       }),
     ),
-    pinnedUntil: optionalText("Pins the message until this RFC 3339 time, at most 90 days ahead"),
+    pinnedUntil: optionalText(
+      'Pins the message until this RFC 3339 time, at most 90 days ahead. With actorType HUMAN, "forever" makes a rule',
+    ),
     replaces: Type.Optional(
       nullable(windowSeq("An earlier message by the same sender on the same channel, with the same target")),
     ),
@@ -73,7 +76,7 @@ export const WindowMessage = Type.Object(
     actorType: Type.Optional(Type.String()),
     occurredAt: Type.Optional(time("When the sender says it happened")),
     truncated: Type.Optional(Type.Boolean({ description: "The content was cut at 64 KiB" })),
-    pinnedUntil: Type.Optional(time("Present while the message is pinned")),
+    pinnedUntil: Type.Optional(time(`Present while the message is pinned. A rule has ${FOREVER}`)),
     replaces: Type.Optional(windowSeq("The message that this one takes the place of")),
   },
   { ...STRICT, title: "WindowMessage" },
