@@ -672,13 +672,13 @@ components:
           description: Not blank. Cut at 64 KiB of UTF-8
           type: string
         messageType:
-          description: Upper-cased. STATUS by default, or RESPONSE with replyTo
+          description: Upper-cased. By default STATUS, RESPONSE with replyTo, or that of what it replaces
           anyOf:
             - type: string
             - type: "null"
         target:
           anyOf:
-            - description: Restricts the message to an agent (X, instance:X) or to a tag (role:auditor). 1 to 256 characters, trimmed and NFC-normalised
+            - description: Restricts the message to a reader (X, instance:X), a tag that one holds, or a person there. 1 to 256 characters, trimmed and NFC-normalised
               type: string
             - type: "null"
         replyTo:
@@ -715,6 +715,9 @@ components:
                 description: A channel. 1 to 256 characters, trimmed and NFC-normalised
                 type: string
             - type: "null"
+        cautious:
+          description: "For a model's post: a reply to a COMMAND is a STATUS by default, and no target is ever ignored. Default: false"
+          type: boolean
       examples:
         - content: The budget is spent. No orders until January.
     PostResult:
@@ -731,8 +734,24 @@ components:
           maximum: 9007199254740991
           description: The message's number
           type: integer
+        request:
+          additionalProperties: false
+          description: The open request that the post answers, follows up or withdraws
+          type: object
+          required:
+            - windowSeq
+            - open
+          properties:
+            windowSeq:
+              minimum: 1
+              maximum: 9007199254740991
+              description: Its number
+              type: integer
+            open:
+              description: It still needs an answer
+              type: boolean
         warnings:
-          description: What was dropped or cut
+          description: What was dropped, cut or read another way
           type: array
           items:
             type: string
@@ -1942,7 +1961,7 @@ paths:
       summary: Use channel_read and channel_post over MCP
       tags:
         - reader
-      description: Streamable HTTP without sessions, so GET gets 405. Posting needs the role agent.
+      description: Streamable HTTP without sessions, so GET and DELETE get 405. Posting needs the role agent.
       requestBody:
         required: true
         content:
@@ -1976,6 +1995,17 @@ paths:
                 type: string
         "202":
           description: A notification was taken
+        "400":
+          description: Not JSON-RPC, or a bad id in the path
+          content:
+            application/json:
+              schema:
+                description: One JSON-RPC message
+                type: object
+                properties: {}
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "401":
           description: The token or signature is missing or wrong
           content:
@@ -1985,6 +2015,25 @@ paths:
         "403":
           description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
           content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "406":
+          description: Accept must list application/json and text/event-stream
+          content:
+            application/json:
+              schema:
+                description: One JSON-RPC message
+                type: object
+                properties: {}
+        "415":
+          description: The body must be application/json
+          content:
+            application/json:
+              schema:
+                description: One JSON-RPC message
+                type: object
+                properties: {}
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"

@@ -1,6 +1,8 @@
 import type { FastifyRequest } from "fastify";
 import { search } from "../briefing/search.ts";
+import { teamLineOf } from "../briefing/text/team.ts";
 import { parseIds } from "../protocol/ids.ts";
+import { LIMITS } from "../protocol/limits.ts";
 import { invalidField, Refusal } from "../protocol/problem.ts";
 import type { PostRequest, PostResult, SearchRequest, SearchResult } from "../protocol/types.ts";
 import { normalise } from "../window/normalise.ts";
@@ -32,19 +34,25 @@ export function speakingAgent(request: FastifyRequest, queue: ReadQueue, metrics
       });
     },
 
+    async teamLine(): Promise<string | undefined> {
+      if (!hasRole(request.caller, "agent")) return undefined;
+      return teamLineOf(await viewOf(undefined, true), agentId, LIMITS.briefingChars.default, Date.now());
+    },
+
     async post(post: PostRequest): Promise<PostResult> {
       if (!hasRole(request.caller, "agent")) throw new Refusal("wrong_role", "posting needs a token of the role agent");
       const view = await viewOf(post.channelIds, true);
       const channelId = typeof post.channelId === "string" ? channelToPostTo(view, post.channelId) : undefined;
       const warnings: string[] = [];
       const warn = (warning: string) => void warnings.push(warning);
-      const message = normalise(composePost(agentId, { ...post, channelId }, view, warn), warn);
+      const composed = composePost(agentId, { ...post, channelId }, view, warn);
+      const message = normalise(composed.event, warn);
       if (message.truncated) warn("content was too long, and was cut");
       const { accepted, duplicates, outcomes } = await window.append([message]);
       metrics.countMessages(accepted, duplicates, 0);
       const [{ windowSeq, warnings: storeWarnings }] = outcomes as [Outcome];
       warnings.push(...storeWarnings);
-      return { windowSeq, warnings: warnings.length > 0 ? warnings : undefined };
+      return { windowSeq, request: composed.request, warnings: warnings.length > 0 ? warnings : undefined };
     },
   };
 }

@@ -3,6 +3,11 @@ import type { AgentGrants } from "./types.ts";
 /** The tag that lets an agent post on a channel. `*` does not stand for it. */
 export const CAN_POST = "can:post";
 
+/** For a model, in the team line and in the MCP server's instructions. */
+export const WHEN_TO_POST =
+  "Use channel_post to tell them a decision, result or warning, to ask one of them (to, type COMMAND or QUERY) " +
+  "or to answer (replyTo), never for thanks or chatter; pin (pinFor) only a rule or limit that must last.";
+
 const CHAT = "chat:";
 
 /** The channel that mirrors a group conversation, such as `telegram:-100500`. */

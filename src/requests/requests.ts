@@ -56,7 +56,10 @@ export function requestsIn(messages: readonly WindowMessage[]): Request[] {
 }
 
 /** The same for a message that is sent twice, as by a retry. */
-function copyKeyOf({ channelId, senderId, target, messageType, content }: WindowMessage): string {
+export function copyKeyOf(
+  message: Pick<WindowMessage, "channelId" | "senderId" | "target" | "messageType" | "content">,
+): string {
+  const { channelId, senderId, target, messageType, content } = message;
   return JSON.stringify([content, channelId, senderId, target, messageType]);
 }
 

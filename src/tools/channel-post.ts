@@ -4,6 +4,7 @@ import { parseId } from "../protocol/ids.ts";
 import { LIMITS, LONGEST_PIN_DAYS } from "../protocol/limits.ts";
 import { invalidField, Refusal } from "../protocol/problem.ts";
 import { isChatChannel } from "../protocol/speaking.ts";
+import type { PostResult } from "../protocol/types.ts";
 import { defineTool } from "./tool.ts";
 
 const TYPES = ["STATUS", "QUERY", "COMMAND", "RESPONSE", "DONE", "DECLINE", "FAILURE", "HANDOFF"];
@@ -15,11 +16,10 @@ export const channelPost = defineTool({
   name: "channel_post",
   title: "Post to a channel",
   description: [
-    "Tell the other agents on a shared channel something that they need: a decision, a result, a warning,",
-    "a request, or your answer to one. They cannot see this conversation, so write what stands alone.",
-    "They read it on their next turn; it does not wake them, so do not wait for an answer.",
-    "Do not post acknowledgements, running commentary or secrets.",
-    "Messages fade as newer ones arrive: pin only what must hold for longer, such as a rule, a limit or a freeze.",
+    "Tell other agents a decision, result or warning, ask or answer them; set pinFor on a rule or limit that must last.",
+    "They cannot see this conversation, so write what stands alone.",
+    "An answer reaches you on a later turn, so do not wait or poll for it.",
+    "Do not post thanks, acknowledgements, running commentary or secrets.",
     "When something that you posted is no longer true, post what is, with replaces.",
   ].join(" "),
   readOnly: false,
@@ -31,21 +31,29 @@ export const channelPost = defineTool({
         Type.String({
           enum: TYPES,
           description:
-            "STATUS (the default) informs. QUERY asks and COMMAND requests; both stay open until a reply of " +
-            "RESPONSE (the default with replyTo), DONE, DECLINE or FAILURE. HANDOFF passes a request on",
+            "STATUS (the default) informs. QUERY asks and COMMAND requests: give to, so that one agent takes it up. " +
+            "Any reply answers a QUERY. A COMMAND stays open until a reply of DONE, DECLINE, FAILURE or RESPONSE. " +
+            "HANDOFF, with replyTo and to, passes a request on",
         }),
       ),
-      to: text("An agent's id or a tag such as role:auditor. This hides the message from the other agents"),
+      to: text("One teammate's id, or a tag such as role:auditor. Only they see the message. Leave out to tell all"),
       replyTo: messageNumber("The number of the message that you answer: 12 for #12"),
       pinFor: text(`Keep it in every briefing for this long, such as 2h or 7d; at most ${LONGEST_PIN_DAYS}d`),
-      replaces: messageNumber("The number of your own earlier message that this corrects, withdraws or unpins"),
+      replaces: messageNumber(
+        "The number of your own message that this corrects. Its pin ends unless you give pinFor again. " +
+          "A request stays open, unless you give the type STATUS to withdraw it",
+      ),
     },
     { additionalProperties: false },
   ),
   argumentOf: { channelId: "channel", messageType: "type", target: "to", pinnedUntil: "pinFor" },
   onOutage: "The message may not have been posted. Look with channel_read before you post it again, or tell the user.",
   async execute({ content, channel, type, to, replyTo, pinFor, replaces }, { backend, channelIds }) {
-    const { windowSeq, warnings = [] } = await backend.post({
+    const {
+      windowSeq,
+      request,
+      warnings = [],
+    } = await backend.post({
       channelId: channelFor(channel, channelIds),
       content,
       messageType: type,
@@ -54,10 +62,18 @@ export const channelPost = defineTool({
       pinnedUntil: pinFor && endOfPin(pinFor),
       replaces,
       channelIds,
+      cautious: true,
     });
-    return [`Posted as #${windowSeq}.`, ...warnings.map((warning) => `Warning: ${warning}`)].join("\n");
+    const state = request ? ` ${stateOf(request)}` : "";
+    return [`Posted as #${windowSeq}.${state}`, ...warnings.map((warning) => `Warning: ${warning}`)].join("\n");
   },
 });
+
+function stateOf({ windowSeq, open }: NonNullable<PostResult["request"]>): string {
+  return open
+    ? `Request #${windowSeq} is still open, until a reply has the type DONE, DECLINE or FAILURE.`
+    : `Request #${windowSeq} is closed.`;
+}
 
 /** The service posts to a chat's channel only when given its id, so withholding that id keeps a post out of it. */
 function channelFor(channel: string | undefined, confinedTo: string[] | undefined): string | undefined {
@@ -71,7 +87,8 @@ function channelFor(channel: string | undefined, confinedTo: string[] | undefine
 function endOfPin(pinFor: string): string {
   const ms = parseDuration(pinFor.trim());
   if (ms === undefined || ms > LIMITS.pinMs) {
-    throw invalidField("pinFor", `must be a duration such as 30m, 2h or 7d, of at most ${LONGEST_PIN_DAYS}d`);
+    const limit = `of at most ${LONGEST_PIN_DAYS}d; only a person can pin for longer`;
+    throw invalidField("pinFor", `must be a duration such as 30m, 2h or 7d, ${limit}`);
   }
   return new Date(Date.now() + ms).toISOString();
 }

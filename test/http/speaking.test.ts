@@ -115,13 +115,11 @@ function speakingSuite(open) {
     const pinnedUntil = new Date(Date.now() + 60_000).toISOString();
     await post("a", { content: "Approved.", target: "b", pinnedUntil });
     expect(await last("b")).toMatchObject({ pinnedUntil });
-    expect((await post("b", { content: "Not mine.", replaces: 1 })).warnings).toHaveLength(1);
-    expect(
-      (await post("a", { content: "Aside.", replaces: 1, channelId: "chat:x", channelIds: ["chat:x"] })).warnings,
-    ).toHaveLength(1);
-    expect(await post("a", { content: "Withdrawn.", replaces: 1 })).toEqual({ windowSeq: 4 });
+    expect((await post("b", { content: "Not mine.", replaces: 1 })).field).toBe("replaces");
+    expect((await post("a", { content: "Aside.", replaces: 1, channelId: "chat:x" })).field).toBe("replaces");
+    expect(await post("a", { content: "Withdrawn.", replaces: 1 })).toEqual({ windowSeq: 2 });
     expect(await last("b")).toMatchObject({ replaces: 1, target: "b" });
-    expect(contents(await read("c"))).toEqual(["Not mine.", "Aside."]);
+    expect(contents(await read("c"))).toEqual([]);
   });
 
   it("stores a repeated post once, but not as a copy of another agent's", async () => {
@@ -138,6 +136,14 @@ function speakingSuite(open) {
       numbers.push((await post(agent, body)).windowSeq);
     }
     expect(numbers).toEqual([1, 2, 1, 3]);
+  });
+
+  it("stores a request once that is sent again, also at the same moment, until it is answered", async () => {
+    const { post } = await team();
+    const ask = async () => (await post("a", { content: "Order it.", messageType: "COMMAND", target: "b" })).windowSeq;
+    expect([...(await Promise.all([ask(), ask()])), await ask()]).toEqual([1, 1, 1]);
+    expect((await post("b", { content: "Ordered.", replyTo: 1 })).request).toEqual({ windowSeq: 1, open: false });
+    expect(await ask()).toBe(3);
   });
 
   it("posts for an agent whose window is too large for a light read", async () => {
@@ -174,7 +180,7 @@ function speakingSuite(open) {
     const before = await Promise.all(await probe());
     await send([event("team", "A secret.", { target: "a", channelName: "vault" }), event("news", "A secret.")]);
     expect(await Promise.all(await probe())).toEqual(before);
-    const replacing = async (replaces) => (await post("b", { content: "x", replaces })).warnings;
+    const replacing = async (replaces) => post("b", { content: "x", replaces });
     expect(await replacing(1)).toEqual(await replacing(99));
     expect((await search("b", {})).text).not.toContain("vault");
   });

@@ -49,6 +49,25 @@ describe.each([
     expect(await use("channel_read", { number: "#3" })).toMatch(/pinned[\s\S]*No orders/);
   });
 
+  it("is told to read before it acts, and when to post if it may", async () => {
+    const { url } = await team();
+    const [agent, reader] = [(await connect(url, "agent")).client, (await connect(url, "reader")).client];
+    expect(agent.getInstructions()).toMatch(
+      /^\[team\] You are a\. In team: .*channel_post.*\n.*channel_read before you act/,
+    );
+    expect(agent.getInstructions()).not.toContain("chat:x");
+    expect(reader.getInstructions()).toMatch(/^You share channels.*channel_read/);
+  });
+
+  it("learns that the tools need no approval, and are to be loaded up front", async () => {
+    const { client } = await connect((await team()).url, "agent");
+    const hints = {
+      annotations: { openWorldHint: false, destructiveHint: false },
+      _meta: { "anthropic/alwaysLoad": true },
+    };
+    expect((await client.listTools()).tools).toMatchObject([hints, hints]);
+  });
+
   it("is told what to do about a refusal", async () => {
     const { url } = await team();
     const [agent, reader] = [await connect(url, "agent"), await connect(url, "reader")];
@@ -72,10 +91,22 @@ describe.each([
   });
 });
 
+it("answers broken JSON with JSON-RPC's parse error, and a wrong token as any route does", async () => {
+  const s = await team();
+  const call = (role) => s.call("POST", "/channel-context/a/mcp", '{"jsonrpc":', as(role));
+  expect(await call("agent")).toMatchObject({
+    status: 400,
+    json: { jsonrpc: "2.0", id: null, error: { code: -32700 } },
+  });
+  expect(await call("nobody")).toMatchObject({ status: 401, json: { code: "unauthorized" } });
+});
+
 it("holds no stream open", async () => {
   const s = await team();
   const path = "/channel-context/a/mcp";
-  expect(await s.call("GET", path, undefined, as("agent"))).toMatchObject({ status: 405, headers: { allow: "POST" } });
+  for (const verb of ["GET", "DELETE"]) {
+    expect(await s.call(verb, path, undefined, as("agent"))).toMatchObject({ status: 405, headers: { allow: "POST" } });
+  }
   const _meta = {
     "io.modelcontextprotocol/protocolVersion": "2026-07-28",
     "io.modelcontextprotocol/clientInfo": { name: "test", version: "1" },

@@ -33,6 +33,7 @@ describe("arguments", () => {
       target: "b",
       replyTo: 2,
       replaces: 1,
+      cautious: true,
     });
     expect((Date.parse(pinnedUntil) - Date.now()) / 86_400_000).toBeCloseTo(7, 1);
   });
@@ -40,8 +41,17 @@ describe("arguments", () => {
   it("are read as models write them", async () => {
     const backend = working();
     await channelPost.run({ content: "Yes.", channel: "", to: null, type: "done", replyTo: "#12" }, { backend });
-    expect(backend.post.mock.calls).toEqual([[{ content: "Yes.", messageType: "DONE", replyTo: 12 }]]);
+    expect(backend.post.mock.calls).toEqual([[{ content: "Yes.", messageType: "DONE", replyTo: 12, cautious: true }]]);
     expect((await channelRead.run(undefined, { backend })).isError).toBe(false);
+  });
+
+  it("may hold what a host adds or a proxy fills in", async () => {
+    const backend = working();
+    const added = { wait_for_previous: true, explanation: "To tell them.", recipient: null };
+    await channelPost.run({ content: "x", replyTo: 0, replaces: "0", ...added }, { backend });
+    await channelRead.run({ before: 0, number: 0, ...added }, { backend });
+    expect(backend.post.mock.calls).toEqual([[{ content: "x", cautious: true }]]);
+    expect(backend.search.mock.calls).toEqual([[{}]]);
   });
 
   it.each([
@@ -51,9 +61,13 @@ describe("arguments", () => {
     [{ content: "x", channelIds: ["chat:a"] }, "the only arguments are"],
     ["Hello", "the only arguments are"],
     [{ content: "x", type: "EVENT" }, "type must be one of STATUS, QUERY"],
-    [{ content: "x", replyTo: 0 }, "replyTo must be a whole number from 1, or left out"],
+    [{ content: "x", replyTo: -1 }, "replyTo must be a whole number from 1, or left out"],
     [{ content: "x", to: ["a", "b"] }, "to must be a string"],
     [{ content: "x", pinFor: "a week" }, "pinFor must be a duration such as"],
+    [{ content: "x", recipient: "b" }, "the only arguments are"],
+    [{ content: "x", whisper: true }, "the only arguments are"],
+    [{ content: "x", pin_for: "7d" }, "the only arguments are"],
+    [{ content: "x", pinFor: "forever" }, "only a person can pin for longer"],
     [{ content: "x", pinFor: "91d" }, "at most 90d"],
   ])("%j posts nothing, and says what to change", async (args, advice) => {
     const backend = working();
@@ -62,13 +76,24 @@ describe("arguments", () => {
   });
 });
 
+it.each([
+  [channelPost, /pinFor/],
+  [channelRead, /before you act/],
+])("a description that OpenClaw cuts to 120 characters keeps what matters (%#)", ({ description }, advice) => {
+  const [firstSentence] = description.split(". ");
+  expect(firstSentence).toMatch(advice);
+  expect(firstSentence.length).toBeLessThan(117);
+});
+
 describe("confinement", () => {
   it("holds a chat's calls to its channel", async () => {
     const context = { backend: working(), channelIds: ["chat:a"] };
     await channelRead.run({ channel: "team" }, context);
     await channelPost.run({ content: "x" }, context);
     expect(context.backend.search.mock.calls).toEqual([[{ channelId: "team", channelIds: ["chat:a"] }]]);
-    expect(context.backend.post.mock.calls).toEqual([[{ content: "x", channelId: "chat:a", channelIds: ["chat:a"] }]]);
+    expect(context.backend.post.mock.calls).toEqual([
+      [{ content: "x", channelId: "chat:a", channelIds: ["chat:a"], cautious: true }],
+    ]);
   });
 
   it("asks the service nothing where no channel is allowed", async () => {
@@ -86,6 +111,14 @@ describe("confinement", () => {
 });
 
 describe("results", () => {
+  it.each([
+    [true, /^Posted as #7\. Request #3 is still open.*DONE/],
+    [false, /^Posted as #7\. Request #3 is closed\.$/],
+  ])("say whether the request is still open (%s)", async (open, text) => {
+    const backend = { post: async () => ({ windowSeq: 7, request: { windowSeq: 3, open } }) };
+    expect((await channelPost.run({ content: "x", replyTo: 3 }, { backend })).text).toMatch(text);
+  });
+
   it("pass on the service's warnings", async () => {
     const backend = { post: async () => ({ windowSeq: 7, warnings: ["the channel has no room for a pin"] }) };
     expect((await channelPost.run({ content: "x" }, { backend })).text).toMatch(/#7\.\nWarning: .* no room for a pin/);

@@ -7,7 +7,7 @@ const RESERVED = /^(?:(?:new|earlier):|channel.?context|(?:new|earlier|you|anyon
 const HEADER_PHRASE = /still.open|to.you|pinned|replaces.#|\bago\b|\b(?:COMMAND|QUERY|HANDOFF)\b/i;
 
 /** A name as one word of a header or notice, in quotation marks unless it is plainly one. */
-function label(raw: string, maxChars: number): string {
+export function label(raw: string, maxChars: number): string {
   const name = abridge(clean(raw).replace(/\s+/g, " ").trim(), maxChars - 2);
   if (ONE_WORD.test(name) && !RESERVED.test(name)) return name;
   const inert = name

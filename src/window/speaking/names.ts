@@ -1,9 +1,12 @@
 // A model names channels and senders as the briefing's headers wrote them.
-import { isWrittenAs } from "../../briefing/text/label.ts";
+import { isWrittenAs, label } from "../../briefing/text/label.ts";
 import { canonicalId, parseId } from "../../protocol/ids.ts";
+import { LIMITS } from "../../protocol/limits.ts";
 import { invalidField } from "../../protocol/problem.ts";
 import { isChatChannel } from "../../protocol/speaking.ts";
 import type { View } from "../../protocol/view.ts";
+
+const NAMES_LISTED = 20;
 
 export function oneChannel(view: View, written: string): View {
   const channelId = findChannel(view, parseId(written, "channelId"));
@@ -21,8 +24,22 @@ export function channelToPostTo(view: View, written: string): string {
 
 export function findSender({ messages }: View, written: string): string {
   const given = parseId(written, "senderId");
-  const senders = [...new Set(messages.map(({ senderId }) => senderId))];
-  return senders.includes(given) ? given : (senders.find((senderId) => isWrittenAs(given, senderId)) ?? given);
+  const senders = messages.map(({ senderId }) => senderId);
+  return findName(given, senders) ?? given;
+}
+
+/** The name itself, or else the only one that differs just by letter case, `@`, `_` for `-`, or how a header writes it. */
+export function findName(written: string, names: readonly string[]): string | undefined {
+  if (names.includes(written)) return written;
+  const gistOf = (name: string) => name.toLowerCase().replace(/^@/, "").replaceAll("_", "-");
+  const near = [...new Set(names)].filter((name) => gistOf(name) === gistOf(written) || isWrittenAs(written, name));
+  return near.length === 1 ? near[0] : undefined;
+}
+
+/** The first few, safe to show to a model. */
+export function listNames(names: readonly string[]): string {
+  const named = names.slice(0, NAMES_LISTED).map((name) => label(name, LIMITS.idChars));
+  return named.join(", ") + (names.length > named.length ? " and others" : "");
 }
 
 /** By id, by name, or as a header abridges either. The names in messages that the agent may see come first. */

@@ -1,0 +1,70 @@
+import { CAN_POST, isChatChannel, WHEN_TO_POST } from "../../protocol/speaking.ts";
+import type { Member, View } from "../../protocol/view.ts";
+import { ago } from "./header.ts";
+import { Names } from "./label.ts";
+
+const SHORT_ADVICE = "Use channel_post for what they need; pin what must last.";
+
+/** A channel where the agent may post, with the others who may. */
+export interface Team {
+  channelId: string;
+  /** As headers name it. */
+  name: string;
+  /** The one who was active last comes first. */
+  teammates: Member[];
+}
+
+/** A chat's channel takes posts only from a run that is confined to it. */
+export function teamsOf({ channels, messages }: View, isConfined: boolean): Team[] {
+  const open = channels.filter(
+    ({ channelId, tags }) => tags.includes(CAN_POST) && (isConfined || !isChatChannel(channelId)),
+  );
+  if (open.length === 0) return [];
+  const names = new Map<string, string>();
+  for (const { channelId, channelName } of messages) if (channelName) names.set(channelId, channelName);
+  return open.map(({ channelId, members = [] }) => ({
+    channelId,
+    name: names.get(channelId) ?? channelId,
+    teammates: members
+      .filter(({ tags }) => tags.includes(CAN_POST))
+      .sort((a, b) => (b.lastActiveAt ?? 0) - (a.lastActiveAt ?? 0)),
+  }));
+}
+
+/** The most that the team line takes of a text. */
+export const teamChars = (maxChars: number) => Math.max(400, Math.floor(maxChars / 10));
+
+/** The fullest form that fits into `room`, if any does. */
+export function teamLine(agentId: string, teams: Team[], names: Names, now: number, room: number): string | undefined {
+  const introduce = ({ agentId: id, lastActiveAt }: Member) =>
+    `${names.of(id)} (${lastActiveAt === undefined ? "not active yet" : `active ${ago(now - lastActiveAt)}`})`;
+  const lineOf = (channels: number, each: number, advice: string) => {
+    const lists = teams.slice(0, channels).map(({ name, teammates }) => {
+      const named = teammates.slice(0, each).map(introduce);
+      const rest = teammates.length - named.length;
+      const others = rest > 0 ? [`${rest} ${named.length > 0 ? "more" : rest === 1 ? "other" : "others"}`] : [];
+      return ` In ${names.of(name)}: ${[...named, ...others].join(", ") || "nobody else yet"}.`;
+    });
+    const rest = teams.length > channels ? ` More channels: ${teams.length - channels}.` : "";
+    return `[team] You are ${names.of(agentId)}.${lists.join("")}${rest} ${advice}`;
+  };
+  /** The highest count up to `most` whose line fits, or 0. */
+  const fitting = (most: number, lineFor: (count: number) => string) => {
+    let count = 0;
+    while (count < most && lineFor(count + 1).length <= room) count++;
+    return count;
+  };
+
+  // Knowing whom to ask matters more than the longer advice.
+  const largest = Math.max(...teams.map(({ teammates }) => teammates.length));
+  const advice = lineOf(1, 1, WHEN_TO_POST).length <= room ? WHEN_TO_POST : SHORT_ADVICE;
+  const channels = fitting(teams.length, (count) => lineOf(count, 1, advice)) || 1;
+  const each = fitting(largest, (count) => lineOf(channels, count, advice));
+  return [lineOf(channels, each, advice), lineOf(0, 0, advice)].find((line) => line.length <= room);
+}
+
+/** The line by itself, for a host that takes no turns. Undefined for an agent that may not post. */
+export function teamLineOf(view: View, agentId: string, maxChars: number, now: number): string | undefined {
+  const teams = teamsOf(view, false);
+  return teams.length > 0 ? teamLine(agentId, teams, new Names(maxChars), now, teamChars(maxChars)) : undefined;
+}
