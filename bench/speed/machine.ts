@@ -1,13 +1,12 @@
-import { execFileSync } from "node:child_process";
-import { mkdtempSync } from "node:fs";
-import { join } from "node:path";
-import { findProgram, scratchFolder } from "../../test/support/processes.ts";
+// Starts what is measured, and reads what it uses.
+import { mkdtempSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fetchModel } from "../../src/meaning/download.ts";
+import { findProgram, scratchFolder, until } from "../../test/support/processes.ts";
 import { launchService, type RunningService } from "../../test/support/service.ts";
 import { VALKEY_PROGRAMS, ValkeyServer } from "../../test/support/valkey.ts";
 
-export const SERVER_CORE = "0";
-export const LOAD_CORE = "1";
-export const BOTH_CORES = `${SERVER_CORE},${LOAD_CORE}`;
+type Env = Record<string, string>;
 
 const folder = scratchFolder();
 process.on("exit", folder.remove);
@@ -15,71 +14,57 @@ export const SCRATCH = folder.path;
 
 const stops: (() => Promise<unknown>)[] = [];
 
-export function stopLater(stop: () => Promise<unknown>): void {
-  stops.push(stop);
-}
-
 export async function stopAll(): Promise<void> {
   for (const stop of stops.splice(0).reverse()) await stop();
 }
 
-export function requireProgram(advice: string, ...names: string[]): string {
-  const path = findProgram(...names);
-  if (!path) throw new Error(`${names[0]} is not on PATH: ${advice}`);
-  return path;
-}
+export const newDataDir = () => join(mkdtempSync(join(SCRATCH, "service-")), "data");
 
-/** Pins every thread, so the collector's helpers share the core too. */
-function pin(pid: number | undefined, core: string): void {
-  execFileSync("taskset", ["-a", "-p", "-c", core, String(pid)]);
-}
-
-/** Starts servers with this process on their core, which they inherit, as they would a container's one CPU. */
-export async function onServerCore<T>(start: () => Promise<T>, cores = SERVER_CORE): Promise<T> {
-  pin(process.pid, cores);
-  try {
-    return await start();
-  } finally {
-    pin(process.pid, LOAD_CORE);
-  }
-}
-
-/** The built service as users run it: logging, metrics and all validation on. */
-export async function startOurs(env: Record<string, string> = {}, cores = SERVER_CORE): Promise<RunningService> {
-  const service = await onServerCore(() => launchService(env), cores);
-  stopLater(() => service.stop());
+/** The built service, with a new data folder and no model unless `env` says otherwise. */
+export async function startOurs(env: Env = {}): Promise<RunningService> {
+  const service = await launchService({ CCW_MODEL: "off", CCW_DATA_DIR: newDataDir(), ...env });
+  stops.push(() => service.stop());
   return service;
 }
 
-export const newDataDir = () => join(mkdtempSync(join(SCRATCH, "service-")), "data");
+export async function startWithModel(env: Env = {}): Promise<RunningService> {
+  const service = await startOurs({ CCW_MODEL: dirname((await fetchModel()).tokenizer), ...env });
+  await until("the model", () => metricOf(service, "ccw_model_up"));
+  return service;
+}
 
-/** Gives a running Valkey, and the settings of a service on it. */
-export async function startValkey(): Promise<[ValkeyServer, Record<string, string>]> {
-  const server = await ValkeyServer.create(requireProgram("install Valkey or Redis 7+", ...VALKEY_PROGRAMS));
-  stopLater(() => server.dispose());
+/** Gives the settings of a service on a new Valkey, and that one's process id. */
+export async function startValkey(): Promise<{ env: Env; pid: number }> {
+  const program = findProgram(...VALKEY_PROGRAMS);
+  if (!program) throw new Error("valkey-server is not on PATH");
+  const server = await ValkeyServer.create(program);
+  stops.push(() => server.dispose());
   await server.start();
-  // The other stores keep a history by default.
-  return [server, { CCW_STORE: server.url, CCW_HISTORY: "24h" }];
-}
-
-export async function startOnValkey(env: Record<string, string> = {}): Promise<[RunningService, ValkeyServer]> {
-  const [server, settings] = await onServerCore(startValkey);
-  return [await startOurs({ ...settings, ...env }), server];
-}
-
-export async function startOnEachStore() {
-  const [valkey, server] = await startOnValkey();
-  const services = { memory: await startOurs(), folder: await startOurs({ CCW_DATA_DIR: newDataDir() }), valkey };
-  return { services, server };
-}
-
-/** Adds up fields of Valkey's INFO. */
-export async function infoSum(server: ValkeyServer, ...fields: string[]): Promise<number> {
-  const info = await server.call("INFO");
-  return fields.reduce((sum, field) => sum + Number(new RegExp(`^${field}:(\\S+)`, "m").exec(info)?.[1]), 0);
+  const pid = Number(/process_id:(\d+)/.exec(await server.call("INFO", "server"))?.[1]);
+  return { env: { CCW_STORE: server.url, CCW_DATA_DIR: "off" }, pid };
 }
 
 export async function metricOf(service: RunningService, name: string): Promise<number> {
   const line = (await service.client.metrics()).split("\n").find((text) => text.startsWith(`${name} `));
   return Number(line?.slice(name.length));
+}
+
+/** Of all its threads. */
+function cpuMsOf(pid: number | undefined): number {
+  const threads = readdirSync(`/proc/${pid}/task`).map((id) => readFileSync(`/proc/${pid}/task/${id}/schedstat`));
+  return threads.reduce((sum, times) => sum + Number.parseInt(`${times}`, 10) / 1e6, 0);
+}
+
+/** The CPU time that these processes spend during `work`. */
+export async function cpuMsDuring(pids: (number | undefined)[], work: () => Promise<unknown>): Promise<number> {
+  const spent = () => pids.reduce((sum: number, pid) => sum + cpuMsOf(pid), 0);
+  const before = spent();
+  await work();
+  return spent() - before;
+}
+
+export function residentMiB({ child }: RunningService): { now: number; peak: number } {
+  const status = readFileSync(`/proc/${child.pid}/status`, "utf8");
+  const field = (name: string) => Number(new RegExp(`${name}:\\s+(\\d+)`).exec(status)?.[1]) / 1024;
+  return { now: field("VmRSS"), peak: field("VmHWM") };
 }

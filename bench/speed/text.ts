@@ -29,7 +29,7 @@ function slotsFrom(random: Random) {
 }
 
 const random = new Random(1);
-const sentence = () => random.pick(SENTENCES)(slotsFrom(random));
+export const sentence = () => random.pick(SENTENCES)(slotsFrom(random));
 
 /** One to six sentences, a line each: about 250 characters on average. */
 export const messageText = () => Array.from({ length: 1 + random.below(6) }, sentence).join("\n");

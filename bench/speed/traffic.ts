@@ -1,18 +1,8 @@
-import pLimit from "p-limit";
+import assert from "node:assert/strict";
+import { request } from "undici";
 import type { QhorusEvent } from "../../src/protocol/types.ts";
 import type { RunningService } from "../../test/support/service.ts";
 import { messageText, promptText } from "./text.ts";
-
-export interface Call {
-  path: string;
-  /** Makes it a POST. */
-  body?: string;
-}
-
-/** wrk puts an id of the same length in its place, which it has never sent before, so that no post is a duplicate. */
-export const FRESH_ID = 1_999_999_999_999;
-/** wrk puts the connection's latest `turnId` in its place. */
-const LAST_TURN = "LAST_TURN";
 
 export const range = (count: number, from = 0) => Array.from({ length: count }, (_, index) => from + index);
 export const channelId = (channel: number) => `00000000-0000-4000-8000-${String(channel).padStart(12, "0")}`;
@@ -20,9 +10,9 @@ export const channelId = (channel: number) => `00000000-0000-4000-8000-${String(
 let posted = 0;
 
 /** A post with every field that Qhorus sends. */
-export function qhorusEvent(channel: number, messageId = posted): QhorusEvent {
+export function qhorusEvent(channel: number): QhorusEvent {
   const event = {
-    messageId,
+    messageId: posted,
     channelName: `case-${channel}/work`,
     channelId: channelId(channel),
     tenancyId: "11111111-2222-4333-8444-555555555555",
@@ -43,47 +33,48 @@ export interface Crowd {
   agents: number[];
   channels: number;
   perChannel: number;
-  /** For each agent. All are up to date, and the first is the one that `turnCalls` uses. */
-  sessions: number;
 }
 
-export const USUAL = { channels: 3, perChannel: 100, sessions: 1 };
+export const USUAL = { channels: 3, perChannel: 100 };
 export const channelOf = (agent: number, place: number) => 100 * agent + place;
 
-export async function populate({ client }: RunningService, { agents, channels, perChannel, sessions }: Crowd) {
-  await pLimit(4).map(agents, async (agent) => {
-    const agentId = `agent-${agent}`;
+export async function populate(service: RunningService, { agents, channels, perChannel }: Crowd): Promise<void> {
+  for (const agent of agents) {
     const own = range(channels).map((place) => channelOf(agent, place));
-    await client.associate(agentId, own.map(channelId));
+    await service.client.associate(`agent-${agent}`, own.map(channelId));
     const events = range(perChannel).flatMap(() => own.map((channel) => qhorusEvent(channel)));
-    while (events.length > 0) await client.send(events.splice(0, 1000));
-    for (const session of range(sessions)) {
-      // Without recap, one turn covers all that is new.
-      const { turnId } = await client.turn(agentId, { session: `session-${session}`, recap: false, maxChars: 500 });
-      await client.confirm(agentId, turnId);
-    }
-  });
+    while (events.length > 0) await service.client.send(events.splice(0, 1000));
+  }
 }
 
-/** The `n`th post to one of an agent's first three channels. */
-export function postCall(agent: number, n: number, batchSize = 1): Call {
-  const events = range(batchSize, n).map((place) => qhorusEvent(channelOf(agent, place % 3), FRESH_ID));
-  return { path: "/messages", body: JSON.stringify(batchSize === 1 ? events[0] : events) };
+/** A turn with a full briefing of the default size, and its confirmation. */
+export async function takeTurn({ client }: RunningService, agent: number, prompt = promptText()): Promise<string> {
+  const { turnId, text } = await client.turn(`agent-${agent}`, { session: "main", prompt });
+  assert.ok(text.length > 2000, "a briefing is nearly empty");
+  await client.confirm(`agent-${agent}`, turnId);
+  return text;
 }
 
-export const readCall = (agent: number, since: number): Call => ({
-  path: `/channel-context/agent-${agent}?since=${since}`,
-});
-
-export const CALLS_A_TURN = 3;
-
-/** All that a turn asks of the service: a new message, the turn with a prompt, and its confirmation. */
-export function turnCalls(agent: number): Call[] {
-  const turns = `/channel-context/agent-${agent}/turns`;
-  // So many that no text comes round again while its last copy is in the window.
-  return range(330).flatMap((n) => [
-    postCall(agent, n),
-    { path: turns, body: JSON.stringify({ session: "session-0", prompt: promptText() }) },
-    { path: `${turns}/${LAST_TURN}/confirm`, body: "" },
-  ]);
+/** Lighter than the client, which would take CPU time from the service. Rejects unless all `count` are stored. */
+export async function postBody({ url }: RunningService, body: string, count = 1): Promise<void> {
+  const reply = await (await request(`${url}/messages`, { method: "POST", body })).body.text();
+  assert.equal(JSON.parse(reply).accepted, count, reply);
 }
+
+/** Single posts, as fast as 16 connections can send them for a second. Gives each service's posts a second. */
+export async function postRates(services: RunningService[]): Promise<number[]> {
+  const started = performance.now();
+  const countPosts = async (service: RunningService) => {
+    let count = 0;
+    const connection = async (channel: number) => {
+      for (; performance.now() < started + 1000; count++) await postBody(service, JSON.stringify(qhorusEvent(channel)));
+    };
+    await Promise.all(range(16 / services.length).map(connection));
+    return count;
+  };
+  const counts = await Promise.all(services.map(countPosts));
+  return counts.map((count) => (1000 * count) / (performance.now() - started));
+}
+
+/** Only for the hook's benchmark. */
+export const postCall = (agent: number, n: number) => JSON.stringify(qhorusEvent(channelOf(agent, n % 3)));

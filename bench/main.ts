@@ -1,29 +1,30 @@
-// Usage: npm run bench [-- SECTION...]. Needs Linux, two cores, wrk and Valkey.
+// Usage: npm run bench [-- SECTION...]. Needs Linux, a build, valkey-server and the model.
 import { cpus } from "node:os";
-import { folderStart } from "./folder.ts";
-import { growth } from "./growth.ts";
-import { hook } from "./hook.ts";
-import { requireProgram, stopAll } from "./machine.ts";
-import { plugin } from "./plugin.ts";
-import { requests } from "./requests.ts";
-import { turns } from "./turns.ts";
-import { valkeyAtLimits } from "./valkey.ts";
+import { floods } from "./memory/floods.ts";
+import { backlog } from "./speed/backlog.ts";
+import { hook } from "./speed/hook.ts";
+import { stopAll } from "./speed/machine.ts";
+import { meaning } from "./speed/meaning.ts";
+import { replicas } from "./speed/replicas.ts";
+import { start } from "./speed/start.ts";
+import { turns } from "./speed/turns.ts";
+import { waking } from "./speed/waking.ts";
 
 const SECTIONS: Record<string, () => Promise<void>> = {
   turns,
-  plugin,
+  meaning,
+  backlog,
+  waking,
   hook,
-  growth,
-  requests,
-  folder: folderStart,
-  valkey: valkeyAtLimits,
+  replicas,
+  start,
+  floods,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);
 console.log(`Node ${process.version} on ${cpus().length} × ${cpus()[0]?.model}`);
 for (const name of names) {
   try {
-    requireProgram("install util-linux", "taskset");
     const section = SECTIONS[name];
     if (!section) throw new Error(`no such section; choose from ${Object.keys(SECTIONS).join(", ")}`);
     await section();
