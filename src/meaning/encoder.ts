@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { env, InferenceSession, Tensor } from "onnxruntime-web";
 import type { ModelFiles } from "./files.ts";
-import { meanDirection } from "./vectors.ts";
+import { meanOf, unit } from "./vectors.ts";
 
 /** Sentence models are trained on no more, and a prompt may have to wait for one text of this length. */
 const MOST_TOKENS = 128;
@@ -33,7 +33,7 @@ export async function loadEncoder(files: ModelFiles): Promise<Embed> {
     };
     const taken = Object.entries(inputs).filter(([name]) => session.inputNames.includes(name));
     const [output] = Object.values(await session.run(Object.fromEntries(taken), { logSeverityLevel: 4 }));
-    const vector = meanDirection(tokenVectors(output));
+    const vector = unit(meanOf(tokenVectors(output)));
     if (!vector.every(Number.isFinite)) throw new Error("the model's output holds no numbers");
     return vector;
   };

@@ -8,6 +8,7 @@ import { Backlog, type EmbeddingWindow } from "./backlog.ts";
 import { ModelFault } from "./fault.ts";
 import { TextQueue } from "./queue.ts";
 import { folderSource, hubSource, isHubName, type ModelSource } from "./source.ts";
+import { type Examples, meaningOf } from "./texts.ts";
 import type { ModelThread } from "./thread.ts";
 
 const RETRY_MS = { first: 1000, longest: 300_000 };
@@ -58,7 +59,7 @@ class RunningModel implements Model {
   readonly #stop: AbortController;
   readonly #backlog = new Backlog();
   readonly #running: Promise<void>;
-  #ready: { queue: TextQueue; lasting: Float32Array } | undefined;
+  #ready: { queue: TextQueue; examples: Examples } | undefined;
   #cause: string | undefined;
 
   constructor(source: ModelSource, log: StoreLog, stop: AbortController, started?: ModelThread) {
@@ -71,10 +72,10 @@ class RunningModel implements Model {
 
   readonly understand: Understand = async (text) => {
     if (!this.#ready) return undefined;
-    const { queue, lasting } = this.#ready;
+    const { queue, examples } = this.#ready;
     const part = promptToEmbed(text);
     const prompt = part && (await queue.embedPrompt(part));
-    return prompt ? { prompt, lasting } : undefined;
+    return prompt ? meaningOf(prompt, examples) : undefined;
   };
 
   state(): ModelState {
@@ -109,9 +110,9 @@ class RunningModel implements Model {
     }
   }
 
-  async #serve({ embed, lasting, ended }: ModelThread): Promise<void> {
+  async #serve({ embed, examples, ended }: ModelThread): Promise<void> {
     const queue = new TextQueue(embed);
-    this.#ready = { queue, lasting };
+    this.#ready = { queue, examples };
     this.#cause = undefined;
     this.#log.info({ model: this.#source.name }, "the model is ready");
     await this.#backlog.workOff((text) => queue.embedPassage(text), ended);

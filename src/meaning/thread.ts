@@ -1,16 +1,16 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import type { Meaning } from "../protocol/meaning.ts";
 import type { Embed } from "./encoder.ts";
 import { ModelFault } from "./fault.ts";
 import type { ModelFiles } from "./files.ts";
+import type { Examples } from "./texts.ts";
 
 const STUCK_MS = 30_000;
 
 export interface ModelThread {
   /** Rejects for a text that the model cannot take, and once the thread has ended. */
   readonly embed: Embed;
-  readonly lasting: Meaning["lasting"];
+  readonly examples: Examples;
   readonly ended: AbortSignal;
 }
 
@@ -27,7 +27,7 @@ export async function startThread(files: ModelFiles, stop: AbortSignal): Promise
   stop.addEventListener("abort", end);
   worker.on("error", end).on("exit", end);
 
-  const lasting = await new Promise<Float32Array>((loaded, failed) => {
+  const examples = await new Promise<Examples>((loaded, failed) => {
     worker.once("message", loaded).once("error", failed).once("exit", failed);
   }).catch((cause) => {
     throw new ModelFault("its files cannot be loaded", { cause });
@@ -40,5 +40,5 @@ export async function startThread(files: ModelFiles, stop: AbortSignal): Promise
     if (!vector) throw new Error("the model cannot take this text");
     return vector;
   }
-  return { embed, lasting, ended: life.signal };
+  return { embed, examples, ended: life.signal };
 }

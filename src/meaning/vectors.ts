@@ -1,16 +1,18 @@
 import type { Vectors } from "../protocol/meaning.ts";
 
-/** The direction of the vectors' sum, of length 1. */
-export function meanDirection(vectors: readonly Float32Array[]): Float32Array {
-  const sum = sumOf(vectors);
-  const length = Math.hypot(...sum) || 1;
-  return sum.map((value) => value / length);
+export function meanOf(vectors: readonly Float32Array[]): Float32Array {
+  const sumAt = (place: number) => vectors.reduce((sum, vector) => sum + (vector[place] ?? 0), 0);
+  return Float32Array.from(vectors[0] ?? [], (_, place) => sumAt(place) / vectors.length);
 }
 
-/** Points from the mean of one set of vectors towards the mean of another. Of length 1. */
-export function directionBetween(from: readonly Float32Array[], to: readonly Float32Array[]): Float32Array {
-  const backwards = sumOf(from).map((value) => -value / from.length);
-  return meanDirection([backwards, sumOf(to).map((value) => value / to.length)]);
+export function dot(first: Float32Array, second: Float32Array): number {
+  return first.reduce((sum, value, place) => sum + value * (second[place] ?? 0), 0);
+}
+
+/** The same direction, of length 1. */
+export function unit(vector: Float32Array): Float32Array {
+  const length = Math.sqrt(dot(vector, vector)) || 1;
+  return vector.map((value) => value / length);
 }
 
 /** A message's passages as they are kept: one byte for each number. */
@@ -21,9 +23,4 @@ export function packVectors(passages: readonly Float32Array[]): Vectors {
       return Array.from(vector, (value) => Math.round((127 * value) / largest));
     }),
   );
-}
-
-function sumOf(vectors: readonly Float32Array[]): Float32Array {
-  const sum = new Float32Array(vectors[0]?.length ?? 0);
-  return sum.map((_, place) => vectors.reduce((total, vector) => total + (vector[place] ?? 0), 0));
 }

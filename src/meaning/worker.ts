@@ -1,11 +1,11 @@
-// The model's own thread. It first sends the direction of what lasts, and then answers each text with its vector.
+// The model's own thread. It first sends what it makes of the examples, and then answers each text with its vector.
 import { parentPort, workerData } from "node:worker_threads";
 import { loadEncoder } from "./encoder.ts";
-import { embedLasting } from "./texts.ts";
+import { embedExamples } from "./texts.ts";
 
 const embed = await loadEncoder(workerData);
 // This also warms the model up: its first calls are slow.
-parentPort?.postMessage(await embedLasting(embed));
+parentPort?.postMessage(await embedExamples(embed));
 
 parentPort?.on("message", async (text: string) => {
   const vector = await embed(text).catch(() => undefined);

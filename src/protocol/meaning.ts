@@ -4,6 +4,8 @@ export interface Meaning {
   readonly prompt: Float32Array;
   /** Points from statements that pass towards those that last. Of length 1, and the same for every prompt. */
   readonly lasting: Float32Array;
+  /** The prompt's mean cosine with the examples: what an unrelated text scores with this model. */
+  readonly chance: number;
 }
 
 /** A message's passages, one vector after another, each as long as a prompt's. Only their directions count. */
