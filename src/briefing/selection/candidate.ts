@@ -60,6 +60,9 @@ export interface Candidate {
   /** The question to this answer, or the answer to this question. */
   companion: Candidate | null;
 
+  /** Set before it is put on the page: later messages that may have overtaken it. */
+  mayBeOutdatedBy: readonly Candidate[];
+
   /** From 0 to 1: how well its own words match the prompt. */
   match: number;
   score: number;
@@ -113,6 +116,7 @@ export function candidatesOf(
       isPressing: false,
       answersReader: false,
       companion: null,
+      mayBeOutdatedBy: [],
       match: 0,
       isRecalled: false,
       focus: null,
