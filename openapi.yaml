@@ -461,6 +461,9 @@ components:
         quiet:
           description: "With nothing new and no notice to give, answer as for an unassociated agent. Default: false"
           type: boolean
+        subagent:
+          description: "The session works for another of the agent, so no request is shown as its own, or counts as seen. Default: false"
+          type: boolean
       examples:
         - session: main
           prompt: Order the groceries

@@ -41,6 +41,7 @@ export const TurnRequest = Type.Object(
       ),
     ),
     quiet: flag("With nothing new and no notice to give, answer as for an unassociated agent"),
+    subagent: flag("The session works for another of the agent, so no request is shown as its own, or counts as seen"),
   },
   { ...STRICT, title: "TurnRequest", examples: [{ session: "main", prompt: "Order the groceries" }] },
 );
