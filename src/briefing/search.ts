@@ -1,11 +1,12 @@
 import { LIMITS } from "../protocol/limits.ts";
 import type { Meaning } from "../protocol/meaning.ts";
 import type { View } from "../protocol/view.ts";
+import { dutiesOf } from "../requests/duties.ts";
 import { Query } from "./matching/query.ts";
 import { namedSenders } from "./matching/senders.ts";
 import { type Candidate, candidatesOf } from "./selection/candidate.ts";
 import { excerptOf } from "./selection/excerpt.ts";
-import { markObligations } from "./selection/obligations.ts";
+import { markRequests } from "./selection/obligations.ts";
 import { focusOn } from "./selection/recall.ts";
 import { markReplaced } from "./selection/successors.ts";
 import { sliceWhole } from "./text/clean.ts";
@@ -53,7 +54,7 @@ export function search(view: View, options: SearchOptions): Found {
   const candidates = candidatesOf(view, agentId, () => "seen");
   const { all } = candidates;
   markReplaced(candidates);
-  markObligations(candidates, view.channels);
+  markRequests(all, dutiesOf(view, agentId));
   const names = new Names(maxChars);
   const room: Room = {
     chars: maxChars - [OPENING, LEGEND, CLOSING].join("\n").length - NOTICE_CHARS,

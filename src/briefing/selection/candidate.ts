@@ -1,6 +1,7 @@
 import { namesAgent } from "../../protocol/ids.ts";
 import type { WindowMessage } from "../../protocol/types.ts";
 import type { View } from "../../protocol/view.ts";
+import type { Progress } from "../../requests/requests.ts";
 import { type AnalysedMessage, analysed } from "../analysis.ts";
 
 /** Up to this length a message makes one statement. */
@@ -53,6 +54,8 @@ export interface Candidate {
 
   /** It asks something of the reader: `open` for certain, `unsure` where a closing message may be out of sight. */
   owed: "open" | "unsure" | null;
+  /** It is the reader's own open request. */
+  progress: Progress | null;
   /** It shares the reserve of the open requests. */
   isPressing: boolean;
   /** It answers a request that the reader made. */
@@ -113,6 +116,7 @@ export function candidatesOf(
       successor: null,
       times: 1,
       owed: null,
+      progress: null,
       isPressing: false,
       answersReader: false,
       companion: null,
