@@ -11,7 +11,9 @@ export interface ModelRequest {
 }
 
 /** What the model does when it is next asked: answer in words, call a tool, or refuse the request. */
-export type Move = string | { tool: string; args: object } | { refuse: true };
+type Answer = string | { tool: string; args: object } | { refuse: true };
+/** A function runs while the model is thinking. */
+export type Move = Answer | (() => Promise<Answer>);
 
 interface ChatMessage {
   role: string;
@@ -28,6 +30,8 @@ export class RecordingModel {
   readonly requests: ModelRequest[] = [];
   readonly #plays: { cue: string; moves: Move[] }[] = [];
   readonly #server = createServer(async (request, response) => {
+    // A scheduled job first asks whether the provider is there.
+    if (request.method === "GET") return void response.end('{"data":[{"id":"recorder"}]}');
     const { messages, tools = [] } = (await json(request)) as ChatRequest;
     const from = (...roles: string[]) =>
       messages.flatMap((message) => (roles.includes(message.role) ? textOf(message) : [])).join("\n");
@@ -35,7 +39,8 @@ export class RecordingModel {
     this.requests.push({ system: from("system", "developer"), conversation, toolResults: from("tool") });
     const play = this.#plays.findLast(({ cue, moves }) => moves.length > 0 && conversation.includes(cue));
     const offered = tools.map((tool) => tool.function.name);
-    this.#make(play?.moves.shift() ?? "Noted.", offered, response);
+    const move = play?.moves.shift() ?? "Noted.";
+    this.#make(typeof move === "function" ? await move() : move, offered, response);
   });
 
   /** Makes these moves in the conversation that holds `cue`, whatever other sessions ask meanwhile. */
@@ -57,7 +62,7 @@ export class RecordingModel {
     this.#server.close().closeAllConnections();
   }
 
-  #make(move: Move, offeredTools: string[], response: ServerResponse): void {
+  #make(move: Answer, offeredTools: string[], response: ServerResponse): void {
     if (typeof move === "string") {
       stream(response, { content: move }, "stop");
     } else if ("refuse" in move) {

@@ -4,8 +4,10 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
-/** The id of the one person, which is also that of their private chats. Groups have negative ids. */
+/** A person's id is also that of their private chats. Groups have negative ids. */
 export const OWNER = 77;
+/** May write to the bots, and is no owner. */
+export const GUEST = 88;
 
 interface Call {
   chat_id?: number | string;
@@ -23,7 +25,7 @@ export class Telegram {
   readonly #updates: { agentId: string; update_id: number; message: object }[] = [];
   #lastId = 0;
   readonly #server = createServer(async (request, response) => {
-    const [, botId, method = ""] = /^\/bot(\d+)[^/]*\/(\w+)/.exec(request.url ?? "") ?? [];
+    const [, botId, method = ""] = /^\/bot(\d+)\D[^/]*\/(\w+)/.exec(request.url ?? "") ?? [];
     const result = await this.#answer(Number(botId), method, await text(request));
     response.setHeader("content-type", "application/json").end(JSON.stringify({ ok: true, result }));
   });
@@ -36,21 +38,22 @@ export class Telegram {
   async listen(): Promise<object> {
     await once(this.#server.listen(0, "127.0.0.1"), "listening");
     const apiRoot = `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
-    const access = { dmPolicy: "allowlist", allowFrom: [String(OWNER)], groupPolicy: "open" };
+    const access = { dmPolicy: "allowlist", allowFrom: [OWNER, GUEST].map(String), groupPolicy: "open" };
     const accounts = this.#agentIds.map((agentId, index) => [
       agentId,
       { ...access, apiRoot, botToken: `${index + 1}:unused`, groups: { "*": { requireMention: false } } },
     ]);
     return {
+      commands: { ownerAllowFrom: [`telegram:${OWNER}`] },
       channels: { telegram: { apiRoot, defaultAccount: this.#agentIds[0], accounts: Object.fromEntries(accounts) } },
       bindings: this.#agentIds.map((agentId) => ({ agentId, match: { channel: "telegram", accountId: agentId } })),
     };
   }
 
-  /** The owner writes in a chat, and this agent's bot gets it. */
-  deliver(agentId: string, chatId: number, words: string, rest: object = {}): void {
-    const from = { id: OWNER, is_bot: false, first_name: "Owner" };
-    const message = { ...this.#message({ chat_id: chatId }), from, text: words, ...rest };
+  /** A person writes in their private chat, or the owner in a group, and this agent's bot gets it. */
+  deliver(agentId: string, chatId: number, words: string): void {
+    const from = { id: chatId > 0 ? chatId : OWNER, is_bot: false, first_name: "Someone" };
+    const message = { ...this.#message({ chat_id: chatId }), from, text: words };
     this.#updates.push({ agentId, update_id: ++this.#lastId, message });
   }
 

@@ -1,8 +1,9 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { type ModelRequest, type Move, RecordingModel } from "./openclaw-model.ts";
 import { Telegram } from "./openclaw-telegram.ts";
 import { freePort, scratchFolder, until } from "./processes.ts";
@@ -50,7 +51,6 @@ export class OpenClaw {
       OPENCLAW_CONFIG_PATH: this.#configFile,
       OPENCLAW_NO_AUTO_UPDATE: "1",
       OPENCLAW_DISABLE_BONJOUR: "1",
-      OPENCLAW_SKIP_CRON: "1",
     };
   }
 
@@ -144,6 +144,11 @@ export class OpenClaw {
     const isAnswered = () => this.telegram.written.some((call) => call.includes(String(moves.at(-1))));
     await until(`the answer of ${agentId}`, isAnswered, PATIENCE_MS);
     return this.requestWith(message);
+  }
+
+  /** Runs OpenClaw's own command line. */
+  async command(...args: string[]): Promise<string> {
+    return (await promisify(execFile)("openclaw", args, { env: this.env })).stdout;
   }
 
   requestWith(cue: string): Promise<ModelRequest> {

@@ -1,9 +1,10 @@
 import { describe, expect, it } from "vitest";
 import { ccw } from "../../cli/run.ts";
 import { event } from "../../support/service.ts";
-import { fakeOpenClaw, serveEarlierRelease, serveWithTokens, working } from "./fake-openclaw.ts";
+import { fakeOpenClaw, serveWithTokens, working } from "./fake-openclaw.ts";
 
 const CHAT = "chat:telegram:-5";
+const CHATS = { commands: { ownerAllowFrom: ["telegram:77"] }, channels: { telegram: { allowFrom: [77, 88] } } };
 
 /** What doctor finds amiss, as "status check: detail (fix)". The agent posts on "home" and only reads the chat. */
 async function troubles({ settings = () => ({}), entry, sections, host, token = "admin-token", args = ["grocer"] }) {
@@ -26,6 +27,8 @@ describe("ccw doctor with openclaw on PATH", () => {
   it.each([
     ["a working set-up", having({ shareChats: ["slack:*"], shareReplies: { grocer: "home" } })],
     ["localhost for 127.0.0.1", { settings: (url) => ({ baseUrl: `${url.replace("127.0.0.1", "localhost")}/` }) }],
+    ["a guest in a session of its own", { sections: { ...CHATS, session: { dmScope: "per-peer" } } }],
+    ["a trusted guest", having({ trusted: ["telegram:88"] }, { sections: CHATS })],
     ["an agent's token", { token: "agent-token" }],
     ["a profile that the plugin's tools are in", withTools({ profile: "minimal" }, { profile: "coding" })],
     [
@@ -46,14 +49,20 @@ describe("ccw doctor with openclaw on PATH", () => {
     [
       "groups in the main session",
       { sections: { session: { groupScope: "main" } } },
-      /^warning groups: .*groupScope per-group/,
+      /^warning sessions: .*groupScope per-group/,
     ],
     [
       "a group bound to it",
       { sections: { bindings: [{ session: { groupScope: "main" } }] } },
-      /^warning groups: bindings/,
+      /^warning sessions: bindings/,
     ],
-    ["one session for all", { sections: { session: { scope: "global" } } }, /^warning groups: .*scope per-sender/],
+    ["one session for all", { sections: { session: { scope: "global" } } }, /^warning sessions: .*scope per-sender/],
+    ["a guest in the main session", { sections: CHATS }, /^warning sessions: .*telegram:88 .*dmScope per-channel-peer/],
+    [
+      "nobody to trust",
+      { sections: { channels: CHATS.channels, session: { dmScope: "per-peer" } } },
+      /^warning trusted: .*--trust/,
+    ],
     ["a plugin without tools", { host: { tools: [] } }, /^warning tools: .*does not offer/],
     [
       "a denied tool",
@@ -81,10 +90,10 @@ describe("ccw doctor with openclaw on PATH", () => {
     expect(await troubles(situation)).toEqual([expect.stringMatching(finding)]);
   });
 
-  it("finds a service that is too old for sharing", async () => {
-    const baseUrl = await serveEarlierRelease();
-    const { env } = fakeOpenClaw(working({ baseUrl, shareChats: ["telegram:-5"] }));
-    expect((await ccw(["doctor", "grocer", "--url", baseUrl], env)).stdout).toMatch(/^fault +posting .*too old/m);
+  it("says who is trusted", async () => {
+    const { url } = await serveWithTokens();
+    const { env } = fakeOpenClaw({ ...working({ baseUrl: url, trusted: ["telegram:-6"] }), ...CHATS });
+    expect((await ccw(["doctor", "--url", url], env)).stdout).toMatch(/^ok +trusted +telegram:77, telegram:-6 /m);
   });
 
   it.each([

@@ -7,7 +7,7 @@ export const MAIN = `agent:${AGENT}:main`;
 
 /** What the plugin keeps on `globalThis` lasts as long as the gateway's process. */
 export function restartGateway(): void {
-  delete globalThis[Symbol.for("channel-context.memory.1")];
+  delete globalThis[Symbol.for("channel-context.memory.2")];
 }
 
 /** Registers the plugin as OpenClaw does, and plays OpenClaw's part in a run. */
@@ -19,13 +19,19 @@ export function loadPlugin(
   const logs = { warn: [] as string[], error: [] as string[] };
   const handlers = new Map();
   const factories = new Map();
+  const services = [];
   plugin.register({
     pluginConfig: { timeoutMs: 10_000, ...pluginConfig },
-    config: { ...config, plugins: { entries: { "channel-context": { hooks } } } },
+    config: {
+      commands: { ownerAllowFrom: ["telegram:77"] },
+      ...config,
+      plugins: { entries: { "channel-context": { hooks } } },
+    },
     runtime,
     logger: { warn: (line) => logs.warn.push(line), error: (line) => logs.error.push(line) },
     on: (name, handler, options) => handlers.set(options?.requiresToolAuthority ? "tool_policy" : name, handler),
     registerTool: (factory, { name }) => factories.set(name, factory),
+    registerService: (service) => services.push(service),
   });
   const inMain = (context) => ({ agentId: AGENT, sessionKey: MAIN, sessionId: "one", trigger: "user", ...context });
   const emit = (name, event, context = {}) => handlers.get(name)(event, inMain(context));
@@ -49,7 +55,19 @@ export function loadPlugin(
     await run.answer();
     return run.text;
   }
-  const buildTool = (name, context = {}) => factories.get(name)(inMain(context));
+  /** A tool's factory is told the same as the prompt's hook, in other words. */
+  function buildTool(name, context = {}) {
+    const { channel, accountId, chatId, senderId, ...rest } = inMain(context);
+    const deliveryContext = { to: chatId === channel ? undefined : chatId && `${channel}:${chatId}` };
+    const route = { messageChannel: channel, agentAccountId: accountId, requesterSenderId: senderId, deliveryContext };
+    return factories.get(name)({ ...rest, ...route });
+  }
+  function startServices(context = {}) {
+    const stop = () => Promise.all(services.map((service) => service.stop?.()));
+    onTestFinished(stop);
+    for (const service of services) service.start(context);
+    return stop;
+  }
   return {
     logs,
     handlers,
@@ -57,6 +75,7 @@ export function loadPlugin(
     begin,
     turn,
     buildTool,
+    startServices,
     parts: async (context = {}, promptEvent = {}) => partsOf(await turn(context, promptEvent)),
     use: async (name, args, context = {}) => (await buildTool(name, context).execute("call", args)).content[0].text,
     /** Gives the context of a new sub-agent. */

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { scratchFile, standIn } from "../../cli/ccw.ts";
+import { scratchFile } from "../../cli/ccw.ts";
 import { serve } from "../../client/service.ts";
 import { BUILT_PLUGIN } from "../../support/openclaw.ts";
 
@@ -11,14 +11,6 @@ export function serveWithTokens() {
     { token: "grocer-token", role: "agent", agents: ["grocer"] },
   ];
   return serve({ CCW_ADMIN_TOKEN: "admin-token", CCW_TOKENS_FILE: scratchFile("tokens.json", JSON.stringify(tokens)) });
-}
-
-/** A service that has no agents, and no route for agents' posts. */
-export function serveEarlierRelease() {
-  return standIn((request, response) => {
-    if (request.method === "POST") return response.writeHead(404).end();
-    response.end(JSON.stringify({ epoch: "first", associations: [], total: 0, next: null }));
-  });
 }
 
 /** OpenClaw's configuration with two agents and a working plugin. */
@@ -55,7 +47,7 @@ export function fakeOpenClaw(
     writeFileSync(join(folder, name), `[config] A notice\n${JSON.stringify(answer, null, 2)}`);
   writeFileSync(join(folder, "log"), "");
   const writes = () =>
-    [...readFileSync(join(folder, "log"), "utf8").matchAll(/^(.*)\t(.*)$/gm)].map(([, args, input]) => ({
+    [...readFileSync(join(folder, "log"), "utf8").matchAll(/^([^\t\n]*)\t(.*)$/gm)].map(([, args, input]) => ({
       args,
       input,
     }));

@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { standIn } from "../../cli/ccw.ts";
+import { event } from "../../support/service.ts";
 import { AGENT, loadPlugin } from "./fake-gateway.ts";
-import { answering, start, TURNS } from "./service.ts";
+import { answering, serveAgent, start, TURNS } from "./service.ts";
 
 /** A reply in the Java original's form: no epoch or expiry mark, and times in nanoseconds. */
 function javaWindow(contents, rest = {}) {
@@ -56,52 +57,37 @@ describe("local mode", () => {
     expect(logs.warn).toEqual([]);
   });
 
-  it.each([
-    ["the service", true],
-    ["the gateway", false],
-  ])("repeats all after a reset that a turn from %s was the first to meet", async (_, first) => {
-    const { service, parts } = await start(["one"], { mode: "delta" });
-    const turnAt = (hasRoute, promptEvent = {}) => {
-      if (!hasRoute) service.spoil(TURNS, answering(404));
-      return parts({}, promptEvent);
-    };
-    for (const hasRoute of [first, !first]) await turnAt(hasRoute);
-    await turnAt(first, { messages: [] });
-    expect(await turnAt(!first)).toEqual({ notices: [], earlier: [], fresh: ["one"] });
-    expect((await turnAt(first)).fresh).toEqual([]);
-  });
-
   it("claims no restart when it is switched off", async () => {
     const { service, turn } = await start(["one"], { local: true });
     await turn();
     expect((await loadPlugin({ baseUrl: service.url }).parts()).notices).toEqual([]);
   });
 
-  it("gives up a confirmation that meets a release without turns, and repeats the messages", async () => {
-    const { service, parts, logs } = await start(["one"], { mode: "delta" });
-    service.spoil(/confirm$/, answering(405));
-    await parts();
-    expect((await parts()).fresh).toEqual(["one"]);
-    expect(logs.warn).toEqual([]);
-  });
-
-  it("with delta, skips the turn after a restart, and then gives the notice and all that came since", async () => {
+  it("with delta, tells of a restart at once, with all that came since", async () => {
     const { service, turn, parts } = await start(["a", "b"], { local: true, mode: "delta" });
     await turn();
     await service.restart("one", "two", "three");
-    expect(await turn()).toBeUndefined();
     expect(await parts()).toEqual({ notices: ["restart"], earlier: [], fresh: ["one", "two", "three"] });
   });
 
-  it("keeps an agent's recent sessions only, apart from other agents' and skipped ones", async () => {
-    const { service, parts, turn } = await start(["one"], { local: true });
-    await service.app.associate("planner", ["work"]);
-    await parts({ agentId: "planner" });
-    for (let n = 0; n <= 64; n++) await parts({ sessionKey: `cron:${n}` });
-    for (let n = 0; n <= 64; n++) await turn({ sessionKey: `agent:${AGENT}:telegram:group:${n}` });
-    expect((await parts({ sessionKey: "cron:64" })).fresh).toEqual([]);
-    expect((await parts({ sessionKey: "cron:0" })).fresh).toEqual(["one"]);
-    expect((await parts({ agentId: "planner" })).fresh).toEqual([]);
+  it("keeps the main session through many scheduled runs", async () => {
+    const { parts } = await start(["one"], { local: true });
+    await parts();
+    for (let n = 0; n < 70; n++) await parts({ sessionKey: `cron:${n}` });
+    expect((await parts()).fresh).toEqual([]);
+  });
+
+  it("takes none of the gateway's own agents for a person", async () => {
+    const service = await serveAgent([]);
+    const senders = ["finance", "instance:finance", "maria"];
+    await service.app.send(
+      senders.map((senderId) => event("work", `From ${senderId}.`, { senderId, actorType: "HUMAN" })),
+    );
+    const { turn } = loadPlugin(
+      { baseUrl: service.url, local: true },
+      { config: { agents: { entries: { finance: {} } } } },
+    );
+    expect((await turn()).match(/\S+(?= \(human\))/g)).toEqual(["maria"]);
   });
 
   it("gives a shared chat nothing", async () => {

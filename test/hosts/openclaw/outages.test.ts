@@ -1,5 +1,7 @@
-import { describe, expect, it } from "vitest";
-import { loadPlugin } from "./fake-gateway.ts";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { UNAVAILABLE } from "../../../src/hosts/delivery/delivery.ts";
+import { scratchFolder } from "../../support/processes.ts";
+import { AGENT, loadPlugin, restartGateway } from "./fake-gateway.ts";
 import { answering, hanging, serveAgent, start } from "./service.ts";
 
 const saying = (body) => (response) => response.end(JSON.stringify(body));
@@ -27,13 +29,51 @@ describe.each([false, true])(
       await service.post("two");
       service.spoil(/./, fault);
       const { turn, logs } = loadPlugin({ baseUrl: service.url, local, timeoutMs, token: "the-token" });
-      expect(await turn()).toBeUndefined();
+      expect(await turn()).toBe(UNAVAILABLE);
       expect(logs.warn).toEqual([expect.stringMatching(/^channel-context: no briefing for grocer\P{Cc}*$/u)]);
       expect(logs.warn[0]).not.toContain("the-token");
       expect(await parts()).toEqual({ notices: [], earlier: ["one"], fresh: ["two"] });
     });
   },
 );
+
+describe("an outage is said", () => {
+  const down = ({ spoil }, times = 100) => spoil(/./, answering(503), times);
+
+  it.each([
+    ["on each turn, since OpenClaw keeps no text", "recap", [UNAVAILABLE, UNAVAILABLE]],
+    ["once with delta", "delta", [UNAVAILABLE, undefined]],
+  ])("%s", async (_, mode, texts) => {
+    const { service, turn } = await start(["one"], { mode });
+    await turn();
+    down(service);
+    expect([await turn(), await turn()]).toEqual(texts);
+  });
+
+  it("in a new session of an agent that was briefed, also after a restart of the gateway", async () => {
+    const service = await serveAgent(["one"]);
+    const folder = scratchFolder();
+    onTestFinished(folder.remove);
+    const load = () =>
+      loadPlugin({ baseUrl: service.url }, { runtime: { state: { resolveStateDir: () => folder.path } } });
+    await load().turn();
+    restartGateway();
+    down(service);
+    expect(await load().turn({ sessionKey: `agent:${AGENT}:side` })).toBe(UNAVAILABLE);
+  });
+
+  it.each([
+    ["an agent without channels", { agentId: "stranger" }],
+    ["a guest", { channel: "telegram", chatId: "88" }],
+    ["a shared chat that never had a briefing", { sessionKey: `agent:${AGENT}:telegram:group:-5` }],
+  ])("not to %s", async (_, place) => {
+    const { service, turn } = await start(["one"], { shareChats: ["telegram:-5"] });
+    await turn();
+    await turn(place);
+    down(service);
+    expect(await turn(place)).toBeUndefined();
+  });
+});
 
 it("stops waiting before the host does", async () => {
   const service = await serveAgent([]);

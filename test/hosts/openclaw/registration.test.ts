@@ -29,6 +29,7 @@ describe("the built plugin", () => {
           mode: { default: "recap" },
           placement: { default: "prompt" },
           local: { default: false },
+          trusted: { default: [] },
           shareChats: { default: [] },
           shareReplies: { default: {} },
         },
@@ -87,27 +88,5 @@ describe("registering", () => {
     await begin();
     expect([...new Set(service.requests.map((request) => request.authorization))]).toEqual([authorization]);
     expect(logs.warn).toEqual(warnings);
-  });
-
-  it.each([
-    ["session.groupScope", { session: { groupScope: "main" } }, "agent:*:main"],
-    ["session.scope", { session: { scope: "global" } }, "global"],
-    [
-      "bindings[1].session.groupScope",
-      { session: { mainKey: "home" }, bindings: [{}, { agentId: "a", session: { groupScope: "main" } }] },
-      "agent:a:home",
-    ],
-  ])("warns when %s puts groups into a session, unless that one is skipped", (setting, config, session) => {
-    expect(loadPlugin({}, { config }).logs.warn).toEqual([expect.stringContaining(`: ${setting} "`)]);
-    expect(loadPlugin({ skipSessions: [session] }, { config }).logs.warn).toEqual([]);
-  });
-
-  it("warns once of such a setting that is made while the gateway runs", async () => {
-    const { url } = await serveAgent([]);
-    const runtime = { config: { current: () => ({ session: { groupScope: "main" } }) } };
-    const { turn, logs } = loadPlugin({ baseUrl: url }, { runtime });
-    await turn();
-    await turn();
-    expect(logs.warn).toEqual([expect.stringContaining("session.groupScope")]);
   });
 });

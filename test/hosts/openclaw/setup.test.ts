@@ -5,7 +5,7 @@ import { ccw } from "../../cli/run.ts";
 import { serve } from "../../client/service.ts";
 import { BUILT_PLUGIN } from "../../support/openclaw.ts";
 import { freePort } from "../../support/processes.ts";
-import { fakeOpenClaw, serveEarlierRelease, serveWithTokens, working } from "./fake-openclaw.ts";
+import { fakeOpenClaw, serveWithTokens, working } from "./fake-openclaw.ts";
 
 const TOKEN = "a-reader-token-for-tests";
 const WORKING = working({ baseUrl: "http://127.0.0.1:9000" });
@@ -61,6 +61,28 @@ describe("ccw openclaw setup", () => {
   });
 });
 
+describe("ccw openclaw setup --trust", () => {
+  const admitting = (...allowFrom) => ({ ...WORKING, channels: { telegram: { allowFrom } } });
+
+  it("adds an id, says who is trusted, and points to dmScope while a guest shares the main session", async () => {
+    const openclaw = fakeOpenClaw({ ...admitting(77, 88), commands: { ownerAllowFrom: ["telegram:77"] } });
+    const { stdout, stderr } = await setup(openclaw.env, "--trust", "telegram:-5", "--yes");
+    expect(openclaw.patches()).toEqual([{ trusted: ["telegram:-5"] }]);
+    expect(stdout).toContain("Trusted: telegram:77, telegram:-5 ");
+    expect(stderr).toMatch(/telegram:88 .*session.dmScope per-channel-peer/);
+  });
+
+  it("keeps the trust of a person who had it by being alone on an allow list", async () => {
+    const openclaw = fakeOpenClaw(admitting(77));
+    await setup(openclaw.env, "--trust", "telegram:-5", "--yes");
+    expect(openclaw.patches()).toEqual([{ trusted: ["telegram:77", "telegram:-5"] }]);
+  });
+
+  it("is suggested when nobody is trusted", async () => {
+    expect((await setup(fakeOpenClaw(admitting(77, 88)).env)).stderr).toMatch(/nobody is trusted.*--trust/);
+  });
+});
+
 describe("ccw openclaw setup, for a team or a chat,", () => {
   it("without a terminal or --yes, shows the changes and makes none", async () => {
     const { url, client } = await serve();
@@ -98,6 +120,9 @@ describe("ccw openclaw setup, for a team or a chat,", () => {
     ["--share-chat", "chat:telegram:-5"],
     ["--team", "chat:telegram:-5"],
     ["--team", " "],
+    ["--trust", "4242"],
+    ["--trust", "telegram:*"],
+    ["--trust", "telegram:@maria"],
   ])("refuses %s %s", async (flag, value) => {
     expect(await setup({}, `${flag}=${value}`)).toMatchObject({ status: 2, stderr: expect.stringContaining(flag) });
   });
@@ -108,12 +133,6 @@ describe("ccw openclaw setup, for a team or a chat,", () => {
   ])("changes nothing when %s", async (_, settings, reason) => {
     const openclaw = fakeOpenClaw(working({ baseUrl: `http://127.0.0.1:${await freePort()}`, ...settings }));
     expect((await setup(openclaw.env, "--share-chat", "telegram:-5", "--yes")).stderr).toMatch(reason);
-    expect(openclaw.writes()).toEqual([]);
-  });
-
-  it("changes nothing when the service is too old for posts", async () => {
-    const openclaw = fakeOpenClaw(working({ baseUrl: await serveEarlierRelease(), token: "hidden" }));
-    expect((await setup(openclaw.env, "--share-chat", "telegram:-5", "--yes")).stderr).toContain("too old");
     expect(openclaw.writes()).toEqual([]);
   });
 

@@ -237,7 +237,7 @@ describe("turns from the service", () => {
     await turn();
     await service.post("one");
     service.spoil(TURNS, (response, pass) => pass().then(() => response.destroy()));
-    expect(await turn()).toBeUndefined();
+    expect(await turn()).toContain("[unavailable]");
     expect((await parts()).fresh).toEqual(["one"]);
   });
 });

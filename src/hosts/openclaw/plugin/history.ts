@@ -1,4 +1,5 @@
 // What a session's history shows of things that no hook reported.
+import { forget } from "../../delivery/delivery.ts";
 import type { HistoryMessage } from "./host.ts";
 import type { SessionState } from "./memory.ts";
 
@@ -28,7 +29,7 @@ export function endsInNewAnswer(history: HistoryMessage[], previousAnswerAt: num
   return last?.stopReason !== "toolUse" && isNewAnswer(last, previousAnswerAt);
 }
 
-/** Counts a reset if the session has lost its history since its last turn, which the gateway may not have seen. */
+/** A session can lose its history between two turns without a hook saying so. */
 export function noteLostHistory(state: SessionState, history: HistoryMessage[] | undefined, sessionId?: string): void {
   const compaction = history?.findLast(({ role }) => role === "compactionSummary");
   const summary = compaction ? `at ${compaction.timestamp}` : "none";
@@ -36,7 +37,7 @@ export function noteLostHistory(state: SessionState, history: HistoryMessage[] |
   const isCompacted = compaction && (state.summary ? state.summary !== summary : !wasAnsweredSince);
   const isReplaced = sessionId !== undefined && sessionId !== (state.sessionId ?? sessionId);
   // A reset keeps the session's key and id.
-  if (history?.length === 0 || isCompacted || isReplaced) state.resets++;
+  if (history?.length === 0 || isCompacted || isReplaced) forget(state.delivery);
   state.summary = summary;
   state.sessionId = sessionId ?? state.sessionId;
 }

@@ -37,7 +37,10 @@ export interface RunContext {
   trigger?: string;
   /** The chat app, such as `telegram`. */
   channel?: string;
+  accountId?: string;
+  /** Where the answer goes. It is the app's name if OpenClaw knows of no chat. */
   chatId?: string;
+  senderId?: string;
   inputProvenance?: { sourceTool?: string; sourceSessionKey?: string };
   /** `assertActive` throws once the host has stopped waiting for this call. */
   hookInvocation?: { assertActive(): void };
@@ -56,6 +59,8 @@ export interface ToolFactoryContext {
   agentId?: string;
   sessionKey?: string;
   messageChannel?: string;
+  agentAccountId?: string;
+  requesterSenderId?: string;
   nativeChannelId?: string;
   deliveryContext?: { to?: string };
   sandboxed?: boolean;
@@ -94,11 +99,18 @@ export interface HookPolicy {
   timeouts?: Record<string, number | undefined>;
 }
 
-/** The sections of OpenClaw's configuration that decide which session a message goes to. */
-export interface RoutingConfig {
-  session?: { scope?: string; groupScope?: string; mainKey?: string };
-  bindings?: { agentId?: string; session?: { groupScope?: string } }[];
-  agents?: ToolConfig["agents"];
+export interface ChatAccount {
+  allowFrom?: (string | number)[];
+  dm?: { allowFrom?: (string | number)[] };
+}
+
+/** The sections of OpenClaw's configuration that decide who may write, and to which session. */
+export interface ChatConfig {
+  commands?: { ownerAllowFrom?: (string | number)[] };
+  /** By app. */
+  channels?: Record<string, (ChatAccount & { accounts?: Record<string, ChatAccount | undefined> }) | undefined>;
+  session?: { scope?: string; dmScope?: string; groupScope?: string };
+  bindings?: { session?: { groupScope?: string } }[];
 }
 
 interface ToolPolicy {
@@ -114,17 +126,55 @@ export interface ToolConfig {
   agents?: { entries?: Record<string, { tools?: ToolPolicy }> };
 }
 
-export type HostConfig = RoutingConfig & ToolConfig;
+export type HostConfig = ChatConfig & ToolConfig;
 
-interface SessionStore {
-  getSessionEntry?(session: { agentId?: string; sessionKey: string }): { spawnedBy?: string } | undefined;
+export interface SessionRecord {
+  spawnedBy?: string;
+  /** The chat that wrote to the session last. */
+  delivery?: {
+    context?: { channel?: string; to?: string; accountId?: string };
+    origin?: { chatType?: string; from?: string; to?: string; nativeChannelId?: string; nativeDirectUserId?: string };
+  };
+}
+
+export interface Scheduler {
+  list(options: { includeDisabled: boolean }): Promise<{ id: string; delivery?: JobDelivery }[]>;
+}
+
+interface JobDelivery {
+  mode?: string;
+  /** A webhook beside the chat. */
+  completionDestination?: object;
+}
+
+export interface Runtime {
+  agent?: {
+    session?: { getSessionEntry?(session: { agentId?: string; sessionKey: string }): SessionRecord | undefined };
+  };
+  config?: { current?(): HostConfig };
+  state?: { resolveStateDir?(): string };
+}
+
+interface Service {
+  id: string;
+  start(context: { getCron?(): Scheduler | undefined }): void;
+  stop?(): void;
 }
 
 export interface PluginApi {
   pluginConfig?: Record<string, unknown>;
   config?: HostConfig & { plugins?: { entries?: Record<string, { hooks?: HookPolicy } | undefined> } };
   logger: HostLogger;
-  runtime?: { agent?: { session?: SessionStore }; config?: { current?(): HostConfig } };
+  runtime?: Runtime;
   on<Name extends keyof Hooks>(name: Name, hook: Hooks[Name], options?: { requiresToolAuthority: true }): void;
   registerTool?(factory: (context: ToolFactoryContext) => HostTool, options: { name: string }): void;
+  registerService?(service: Service): void;
+}
+
+export function agentIdsOf({ agents }: ToolConfig): string[] {
+  return Object.keys(agents?.entries ?? { main: {} }).map((id) => id.toLowerCase());
+}
+
+export function agentOfSession(sessionKey: string): string | undefined {
+  return /^agent:([^:]+):/.exec(sessionKey)?.[1];
 }

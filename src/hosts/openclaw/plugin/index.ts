@@ -1,16 +1,16 @@
 import { ChannelClient } from "../../../client/client.ts";
 import { directFetch } from "../../../client/direct-fetch.ts";
 import { TOOLS } from "../../../tools/tools.ts";
-import { agentOfSession, stateOf } from "./access.ts";
-import { exposureReporter } from "./exposure.ts";
-import type { HookPolicy, HostLogger, PluginApi, RunContext } from "./host.ts";
+import { forget } from "../../delivery/delivery.ts";
+import { noteSpawn } from "./access.ts";
+import type { HookPolicy, HostLogger, PluginApi } from "./host.ts";
 import { PLUGIN } from "./identity.ts";
-import { memoryFor } from "./memory.ts";
+import { memoryFor, stateOf } from "./memory.ts";
 import { type Plugin, reasonOf } from "./plugin.ts";
+import { onOutput, onPrompt } from "./runs.ts";
 import { type PluginSettings, readPluginSettings } from "./settings.ts";
 import { shareChatMessage, shareReply } from "./sharing.ts";
 import { buildTool, noteToolPolicy } from "./tools.ts";
-import { onOutput, onPrompt } from "./turn-hooks.ts";
 
 const HOST_HOOK_TIMEOUT_MS = 15_000;
 
@@ -23,8 +23,6 @@ function register(api: PluginApi): void {
   // The host would drop a briefing that came after it stopped waiting.
   const hostTimeoutMs = policy.timeouts?.before_prompt_build ?? policy.timeoutMs ?? HOST_HOOK_TIMEOUT_MS;
   settings.timeoutMs = Math.min(settings.timeoutMs, Math.ceil(0.8 * hostTimeoutMs));
-  const reportExposures = exposureReporter(settings.skipSessions, logger);
-  reportExposures(api.config ?? {});
 
   const client = connect(settings, logger);
   if (!client) {
@@ -32,11 +30,9 @@ function register(api: PluginApi): void {
     api.on("before_prompt_build", async () => undefined);
     return;
   }
-  const recordedParentOf = (sessionKey: string) =>
-    api.runtime?.agent?.session?.getSessionEntry?.({ agentId: agentOfSession(sessionKey), sessionKey })?.spawnedBy;
   const hostConfig = () => api.runtime?.config?.current?.() ?? api.config ?? {};
   const memory = memoryFor(client.baseUrl);
-  attach(api, { settings, client, logger, memory, hostConfig, reportExposures, recordedParentOf });
+  attach(api, { settings, client, logger, memory, hostConfig, runtime: api.runtime ?? {} });
 }
 
 function attach(api: PluginApi, plugin: Plugin): void {
@@ -49,15 +45,18 @@ function attach(api: PluginApi, plugin: Plugin): void {
   });
   api.on("message_sent", (sent, context) => shareChatMessage(plugin, sent, context));
 
-  const noteReset = ({ sessionKey = "", agentId = agentOfSession(sessionKey) }: RunContext) => {
-    stateOf(plugin, { agentId, sessionKey }).resets++;
-  };
-  api.on("before_reset", (_, run) => noteReset(run));
+  api.on("before_reset", (_, run) => forget(stateOf(plugin.memory, run).delivery));
   api.on("after_compaction", ({ compactedCount }, run) => {
-    if (compactedCount !== 0) noteReset(run);
+    if (compactedCount !== 0) forget(stateOf(plugin.memory, run).delivery);
   });
   api.on("subagent_spawned", (_, { childSessionKey, requesterSessionKey }) => {
-    if (childSessionKey && requesterSessionKey) plugin.memory.parents.set(childSessionKey, requesterSessionKey);
+    if (childSessionKey && requesterSessionKey) noteSpawn(plugin, childSessionKey, requesterSessionKey);
+  });
+  api.registerService?.({
+    id: PLUGIN.id,
+    start({ getCron }) {
+      plugin.memory.scheduler = getCron;
+    },
   });
   for (const tool of TOOLS) api.registerTool?.((context) => buildTool(plugin, tool, context), { name: tool.name });
 }

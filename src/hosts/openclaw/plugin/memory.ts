@@ -1,25 +1,31 @@
 import { LRUCache } from "lru-cache";
-import { LIMITS } from "../../../protocol/limits.ts";
 import type { Session } from "../../../turn/session.ts";
+import type { Delivery } from "../../delivery/delivery.ts";
+import type { Access, Place } from "./access.ts";
+import { agentOfSession, type Scheduler } from "./host.ts";
 
-const SUBAGENTS = 10_000;
+const REMEMBERED = { max: 10_000 };
+
+/** One attempt at an answer. A session has one at a time. */
+export interface Run {
+  id: string | undefined;
+  place: Place;
+  /** Its answer also reaches someone whom its place does not show, and who may not know as much. */
+  isOverheard: boolean;
+  /** The time of the model's last answer before it. */
+  previousAnswerAt: number | undefined;
+}
 
 /** What the gateway knows of one session. Losing it may repeat messages, and never skips one. */
 export interface SessionState {
+  delivery: Delivery;
+  /** The latest. */
+  run?: Run;
+  /** For a sub-agent, the access of the run that started it. */
+  inherited?: Access;
   sessionId?: string;
   /** Tells one compaction's summary from the next. */
   summary?: string;
-  /** How often it lost its history, and how many of those times each maker of turns has surely heard of. */
-  resets: number;
-  resetsTold: { service: number; local: number };
-  /** The last that the service gave. */
-  lastTurnId?: string;
-  /** The turn that the host accepted, and the time of the model's last answer before it. */
-  awaitingAnswer?: { turnId: string; runId: string | undefined; previousAnswerAt: number | undefined };
-  /** The model answered this turn, and the service may not know yet. */
-  answeredTurnId?: string;
-  /** The session that started the current run with `sessions_send`, and gets its answer. */
-  askedBy?: string;
   /** OpenClaw's verdict on `channel_read` in the latest run. Before the first, whether it built the tool. */
   readTool?: { isAllowed?: boolean; isBuilt?: boolean };
   /** The latest answer given to `shareReplies`, and the number that it got. */
@@ -29,45 +35,36 @@ export interface SessionState {
 }
 
 export interface GatewayMemory {
-  sessionsByAgent: Map<string, LRUCache<string, SessionState>>;
-  /** By a sub-agent's session key. */
-  parents: LRUCache<string, string>;
-  associated: Set<string>;
+  sessions: LRUCache<string, SessionState>;
+  /** The ids that the log has named. */
+  refused: LRUCache<string, true>;
+  briefed: Map<string, boolean>;
   /** False until the service has shown that it gives turns. */
   hasTurnRoute: boolean;
+  scheduler?: () => Scheduler | undefined;
 }
 
 // OpenClaw evaluates this module several times, gives each copy other hooks, and loads it anew when its settings change.
 // An upgrade can happen in a running gateway too, so a change to these types needs a new number here.
-const KEY = Symbol.for("channel-context.memory.1");
+const KEY = Symbol.for("channel-context.memory.2");
 const shared = globalThis as { [KEY]?: Map<string, GatewayMemory> };
 
 export function memoryFor(baseUrl: string): GatewayMemory {
   shared[KEY] ??= new Map();
-  return getOrAdd(shared[KEY], baseUrl, () => ({
-    sessionsByAgent: new Map(),
-    parents: new LRUCache<string, string>({ max: SUBAGENTS }),
-    associated: new Set<string>(),
+  const memory = shared[KEY].get(baseUrl) ?? {
+    sessions: new LRUCache(REMEMBERED),
+    refused: new LRUCache(REMEMBERED),
+    briefed: new Map(),
     hasTurnRoute: false,
-  }));
+  };
+  shared[KEY].set(baseUrl, memory);
+  return memory;
 }
 
-export function rememberedState({ sessionsByAgent }: GatewayMemory, agentId: string, sessionKey = ""): SessionState {
-  const newSessions = () => new LRUCache<string, SessionState>({ max: LIMITS.sessionsPerAgent });
-  const sessions = getOrAdd(sessionsByAgent, agentId, newSessions);
-  return getOrAdd<SessionState>(sessions, sessionKey, blankState);
-}
-
-export function blankState(): SessionState {
-  return { resets: 0, resetsTold: { service: 0, local: 0 } };
-}
-
-function getOrAdd<T>(
-  map: { get(key: string): T | undefined; set(key: string, value: T): unknown },
-  key: string,
-  create: () => T,
-): T {
-  const value = map.get(key) ?? create();
-  map.set(key, value);
-  return value;
+/** The agent is part of a session's name, because all agents can have the key `global`. */
+export function stateOf({ sessions }: GatewayMemory, { agentId, sessionKey = "" }: Place): SessionState {
+  const name = `${agentId ?? agentOfSession(sessionKey)} ${sessionKey}`;
+  const state = sessions.get(name) ?? { delivery: {} };
+  sessions.set(name, state);
+  return state;
 }

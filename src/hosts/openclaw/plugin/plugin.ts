@@ -1,5 +1,5 @@
 import type { ChannelClient } from "../../../client/client.ts";
-import type { HostConfig, HostLogger } from "./host.ts";
+import type { HostConfig, HostLogger, Runtime } from "./host.ts";
 import type { GatewayMemory } from "./memory.ts";
 import type { PluginSettings } from "./settings.ts";
 
@@ -9,12 +9,9 @@ export interface Plugin {
   client: ChannelClient;
   logger: HostLogger;
   memory: GatewayMemory;
+  runtime: Runtime;
   /** As it is now: OpenClaw registers the plugin anew only when the plugin's own settings change. */
   hostConfig(): HostConfig;
-  /** Logs each setting that lets groups into a briefed session, once. */
-  reportExposures(config: HostConfig): void;
-  /** The session that OpenClaw has on record as having started this one. */
-  recordedParentOf(sessionKey: string): string | undefined;
 }
 
 export function reasonOf(error: unknown): string {

@@ -29,9 +29,13 @@ export const PluginSettings = Type.Object({
       "prompt goes before the user's message; system changes the system prompt and voids the provider's cache",
   }),
   local: Type.Boolean({ default: false, description: "Make briefings in the gateway, so that prompts stay there" }),
+  trusted: Type.Array(Type.String(), {
+    default: [],
+    description: "People and chats, such as telegram:4242, that may hear all of an agent's channels, as owners do",
+  }),
   skipSessions: Type.Array(Type.String(), {
-    default: ["*:group:*", "*:channel:*", "*:room:*"],
-    description: "Session keys that get nothing, because outsiders read their replies. * matches any text",
+    default: [],
+    description: "Session keys that get nothing, whoever hears them. * matches any text",
   }),
   shareChats: Type.Array(Type.String(), {
     default: [],

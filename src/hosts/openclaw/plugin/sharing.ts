@@ -4,10 +4,11 @@ import { isTransient } from "../../../client/errors.ts";
 import { isChatChannel } from "../../../protocol/speaking.ts";
 import type { PostRequest } from "../../../protocol/types.ts";
 import { digest } from "../../../turn/digest.ts";
-import { accessOf, agentOfSession, stateOf } from "./access.ts";
-import { conversationAt, sharedChannelOf } from "./chats.ts";
+import { accessOf } from "./access.ts";
+import { chatAt, isChatApp, sharedChannelOf } from "./chats.ts";
 import { isFailure } from "./history.ts";
-import type { OutputEvent, RunContext, SentContext, SentEvent } from "./host.ts";
+import { agentOfSession, type OutputEvent, type RunContext, type SentContext, type SentEvent } from "./host.ts";
+import { stateOf } from "./memory.ts";
 import { type Plugin, reasonOf } from "./plugin.ts";
 import { replyChannelOf } from "./settings.ts";
 
@@ -15,15 +16,13 @@ import { replyChannelOf } from "./settings.ts";
 const RETRIES = { retries: 4, minTimeout: 250 };
 /** The words by which a model tells OpenClaw that it has nothing to say, bare or as `{"action": …}`. */
 const SILENCE = /^[\p{P}\s`]*(action\W+)?(NO_REPLY|HEARTBEAT_OK|ANNOUNCE_SKIP|REPLY_SKIP)[\p{P}\s`]*$/iu;
-/** What OpenClaw gives as the app of a run that has none. `webchat` covers its HTTP API, command line and own page. */
-const NOT_A_CHAT_APP = ["webchat", "cron", "webhook", "sessions_send"];
 const PERSONAL_SESSION = /:direct:|:incognito-/;
 
 /** `shareChats`: what a group's members were just sent, by whichever session. */
 export function shareChatMessage(plugin: Plugin, sent: SentEvent, context: SentContext): void {
   const { channelId: app, conversationId = sent.to, sessionKey = "" } = context;
-  const conversation = conversationAt(app, conversationId);
-  const channelId = conversation && sharedChannelOf(conversation, sessionKey, plugin.settings.shareChats);
+  const chat = app && conversationId && chatAt(app, conversationId);
+  const channelId = chat && sharedChannelOf(chat, sessionKey, plugin.settings.shareChats);
   if (!channelId || !sent.success || !sent.content?.trim()) return;
   const agentId = agentOfSession(sessionKey);
   const messageId = digest(sessionKey, sent.messageId ?? randomUUID());
@@ -42,7 +41,7 @@ export function shareReply(plugin: Plugin, output: OutputEvent, run: RunContext)
     return;
   }
 
-  const state = stateOf(plugin, run);
+  const state = stateOf(plugin.memory, run);
   const draft = state.sharedReply?.runId === runId ? state.sharedReply : undefined;
   if (draft?.text === text) return;
   // OpenClaw may send the model back to revise an answer, and gives no sign of that beforehand.
@@ -61,7 +60,7 @@ function isForColleagues(plugin: Plugin, run: RunContext): boolean {
   const { trigger, channel, sessionKey = "" } = run;
   // A memory run is OpenClaw's own, before a compaction.
   if (trigger === "heartbeat" || trigger === "memory" || PERSONAL_SESSION.test(sessionKey)) return false;
-  if (channel !== undefined && !NOT_A_CHAT_APP.includes(channel)) return false;
+  if (isChatApp(channel)) return false;
   const { channelIds, isSubagent } = accessOf(plugin, run);
   return channelIds === undefined && !isSubagent;
 }

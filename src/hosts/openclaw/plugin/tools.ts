@@ -1,18 +1,25 @@
 import { channelRead } from "../../../tools/channel-read.ts";
 import type { Tool, ToolBackend } from "../../../tools/tool.ts";
-import { accessOf, stateOf } from "./access.ts";
+import { accessOf, type Place } from "./access.ts";
 import type { HostTool, RunContext, ToolFactoryContext } from "./host.ts";
+import { stateOf } from "./memory.ts";
 import { type Plugin, reasonOf } from "./plugin.ts";
 import { obstacleTo } from "./tool-policy.ts";
 
 /** OpenClaw builds a tool before each run's prompt, unless the agent's profile or a deny list rules it out. */
 export function buildTool(plugin: Plugin, tool: Tool, context: ToolFactoryContext): HostTool {
-  const { agentId, sessionKey, messageChannel, deliveryContext, nativeChannelId, sandboxed } = context;
-  const place = { agentId, sessionKey, channel: messageChannel, chatId: deliveryContext?.to ?? nativeChannelId };
+  const place: Place = {
+    agentId: context.agentId,
+    sessionKey: context.sessionKey,
+    channel: context.messageChannel,
+    accountId: context.agentAccountId,
+    chatId: context.deliveryContext?.to ?? context.nativeChannelId,
+    senderId: context.requesterSenderId,
+  };
   if (tool === channelRead) {
-    const state = stateOf(plugin, place);
+    const state = stateOf(plugin.memory, place);
     // A sandbox has a list of its own, which by default leaves out plugins' tools.
-    state.readTool = { ...state.readTool, isBuilt: !sandboxed };
+    state.readTool = { ...state.readTool, isBuilt: !context.sandboxed };
   }
   return {
     name: tool.name,
@@ -30,13 +37,13 @@ export function buildTool(plugin: Plugin, tool: Tool, context: ToolFactoryContex
 
 /** The whole policy is settled only after the briefing is made, so its verdict serves the session's next turn. */
 export function noteToolPolicy(plugin: Plugin, run: RunContext): void {
-  if (run.toolAuthority) stateOf(plugin, run).readTool = { isAllowed: run.toolAuthority.allows(channelRead.name) };
+  if (run.toolAuthority)
+    stateOf(plugin.memory, run).readTool = { isAllowed: run.toolAuthority.allows(channelRead.name) };
 }
 
 /** Before a verdict: OpenClaw builds a tool that any one list admits, and takes it away if another does not. */
-export function hasReadTool(plugin: Plugin, run: RunContext): boolean {
-  const { isAllowed, isBuilt = false } = stateOf(plugin, run).readTool ?? {};
-  const { isSubagent } = accessOf(plugin, run);
+export function hasReadTool(plugin: Plugin, run: Place, isSubagent: boolean): boolean {
+  const { isAllowed, isBuilt = false } = stateOf(plugin.memory, run).readTool ?? {};
   return isAllowed ?? (isBuilt && !obstacleTo(channelRead.name, plugin.hostConfig(), run.agentId ?? "", isSubagent));
 }
 

@@ -1,76 +1,66 @@
-import { isMissingRoute } from "../../../client/errors.ts";
-import type { Turn, TurnRequest } from "../../../protocol/types.ts";
+import { HttpError } from "../../../client/errors.ts";
+import { isOverlong } from "../../../protocol/ids.ts";
+import type { TurnRequest } from "../../../protocol/types.ts";
+import { digest } from "../../../turn/digest.ts";
 import { confirmTurn } from "../../../turn/session.ts";
+import type { SessionTurns } from "../../delivery/delivery.ts";
+import type { Access, Place } from "./access.ts";
 import { localTurn } from "./local-turn.ts";
-import type { SessionState } from "./memory.ts";
-import { type Plugin, reasonOf } from "./plugin.ts";
+import { stateOf } from "./memory.ts";
+import type { Plugin } from "./plugin.ts";
+import { hasReadTool } from "./tools.ts";
 
-/** From the service if it gives turns, else made here. Gives undefined where local mode has nothing for this turn. */
-export async function nextTurn(
-  plugin: Plugin,
-  agentId: string,
-  request: TurnRequest,
-  state: SessionState,
-  signal: AbortSignal,
-): Promise<Turn | undefined> {
-  // Behind one address, replicas of two releases can take it in turns, so each source is told of a reset.
-  const { resets, resetsTold } = state;
-  if (!plugin.settings.local) {
-    const fresh = resets > resetsTold.service;
-    const turn = await serviceTurn(plugin, agentId, { ...request, after: state.lastTurnId, fresh }, signal);
-    if (turn) {
-      // A store that could not record the turn may not have recorded the reset either.
-      if (turn.turnId || !turn.text) resetsTold.service = resets;
-      state.lastTurnId = turn.turnId ?? state.lastTurnId;
-      return turn;
+/** A late confirmation gets this share of a turn's time, and the briefing keeps the rest. */
+const CONFIRMING_SHARE = 1 / 3;
+
+type Wishes = Pick<TurnRequest, "prompt" | "maxChars" | "recap" | "quiet">;
+
+/** A session's turns: from the service if it gives them, else made here. All calls together get `timeoutMs`. */
+export function turnsOf(plugin: Plugin, place: Place, access: Access, wishes?: Wishes): SessionTurns {
+  const { client, settings } = plugin;
+  const { agentId, channelIds, isSubagent } = access;
+  const state = stateOf(plugin.memory, place);
+  const session = sessionName(place.sessionKey);
+  const signal = AbortSignal.timeout(settings.timeoutMs);
+  const confirming = wishes ? AbortSignal.timeout(Math.ceil(settings.timeoutMs * CONFIRMING_SHARE)) : signal;
+
+  async function take({ after, fresh, quiet }: Pick<TurnRequest, "after" | "fresh" | "quiet">) {
+    const request = { session, fresh, quiet, channelIds, ...wishes };
+    if (settings.local || !(await givesTurns(plugin, agentId, session, signal))) {
+      // The window route's loss marks cover all channels, and would tell a group about the others.
+      return channelIds ? { turnId: null, text: "" } : localTurn(plugin, agentId, request, state, signal);
     }
+    // The service knows nothing of the turns that were made here.
+    const since = state.local ? { fresh: true } : { after };
+    const tools = hasReadTool(plugin, place, isSubagent);
+    const turn = await client.turn(agentId, { ...request, ...since, tools, signal });
+    state.local = undefined;
+    return turn;
   }
-  // The window route's loss marks cover all channels, and would tell a group about the others.
-  if (request.channelIds) return undefined;
-  // Nothing says that a service without turns can search.
-  const local = { ...request, fresh: resets > resetsTold.local, tools: false };
-  const turn = await localTurn(plugin.client, agentId, local, state, signal);
-  resetsTold.local = resets;
-  return turn;
+
+  return {
+    take: (request) =>
+      take(request).catch((error) => {
+        throw signal.aborted ? new Error(`${client.baseUrl} did not answer in ${settings.timeoutMs} ms`) : error;
+      }),
+    async confirm(turnId) {
+      if (state.local) state.local = confirmTurn(state.local, turnId) ?? state.local;
+      else await client.confirm(agentId, turnId, { signal: confirming });
+    },
+  };
 }
 
-/** Gives undefined if the service has no route for turns. */
-async function serviceTurn(
-  { client, memory }: Plugin,
-  agentId: string,
-  request: TurnRequest,
-  signal: AbortSignal,
-): Promise<Turn | undefined> {
+/** The Java original gives none, and has not promised to keep a prompt out of its log. So this asks without one. */
+async function givesTurns({ client, memory }: Plugin, agentId: string, session: string, signal: AbortSignal) {
   try {
-    // Only a service that gives turns has promised not to log a prompt. This asks without one, and stores nothing.
-    if (!memory.hasTurnRoute) await client.turn(agentId, { session: request.session, channelIds: [], signal });
+    if (!memory.hasTurnRoute) await client.turn(agentId, { session, channelIds: [], signal });
     memory.hasTurnRoute = true;
-    return await client.turn(agentId, { ...request, signal });
   } catch (error) {
-    if (!isMissingRoute(error)) throw error;
-    memory.hasTurnRoute = false;
-    return undefined;
+    if (!(error instanceof HttpError && [404, 405].includes(error.status))) throw error;
   }
+  return memory.hasTurnRoute;
 }
 
-/** Never rejects. What fails is tried again before the session's next turn. */
-export async function confirmAnswered(
-  { client, logger }: Plugin,
-  agentId: string,
-  state: SessionState,
-  timeoutMs: number,
-): Promise<void> {
-  const turnId = state.answeredTurnId;
-  if (turnId === undefined) return;
-  try {
-    const local = state.local && confirmTurn(state.local, turnId);
-    if (local) state.local = local;
-    else await client.confirm(agentId, turnId, { timeoutMs });
-  } catch (error) {
-    // A service that has forgotten the turn, or was rolled back to a release without turns, will never take it.
-    if (!isMissingRoute(error)) {
-      return logger.warn(`could not confirm a turn of ${agentId}, so it may repeat: ${reasonOf(error)}`);
-    }
-  }
-  if (state.answeredTurnId === turnId) state.answeredTurnId = undefined;
+function sessionName(sessionKey = ""): string {
+  return isOverlong(sessionKey) ? `${sessionKey.slice(0, 200)}~${digest(sessionKey)}` : sessionKey.trim() || "default";
 }

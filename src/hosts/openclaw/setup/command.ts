@@ -17,6 +17,7 @@ export function addOpenClawSetup(program: Command): void {
   const example = examples(
     "ccw openclaw setup --team household",
     "ccw openclaw setup --share-chat telegram:-100500",
+    "ccw openclaw setup --trust telegram:4242",
     "ccw openclaw setup --url https://ccw.example.com --yes",
   );
   program
@@ -28,6 +29,7 @@ export function addOpenClawSetup(program: Command): void {
     .addOption(urlOption())
     .option("--team <channel>", "let all of the gateway's agents read and post on this channel", teamArguments)
     .option("--share-chat <id>", "let them see each other's replies in this group chat", chatArguments)
+    .option("--trust <id>", "let this person or chat hear all of an agent's channels, as owners do", trustArguments)
     .option("-y, --yes", "do not ask first; needed without a terminal")
     .addHelpText("after", TOKENS_HELP)
     .addHelpText("after", example)
@@ -44,11 +46,21 @@ function teamArguments(text: string, earlier: string[] = []): string[] {
   return [...earlier, channelId];
 }
 
-function chatArguments(text: string, earlier: string[] = []): string[] {
+function trustArguments(text: string, earlier: string[] = []): string[] {
+  return [...earlier, idInApp(text, "person or chat", "telegram:4242")];
+}
+
+function idInApp(text: string, what: string, example: string): string {
   const id = idArgument(text);
   if (!/^[\w-]+:\S+$/.test(id) || isGlob(id) || isChatChannel(id) || isOverlong(chatChannel(id))) {
-    throw new InvalidArgumentError("Give one group as its app and its id there, like telegram:-100500.");
+    throw new InvalidArgumentError(`Give one ${what} as its app and its id there, like ${example}.`);
   }
+  if (/^telegram:(?!-?\d)/i.test(id)) throw new InvalidArgumentError("Give Telegram's number for it, not its name.");
+  return id;
+}
+
+function chatArguments(text: string, earlier: string[] = []): string[] {
+  const id = idInApp(text, "group", "telegram:-100500");
   if (isGroupById(id.toLowerCase()) === false) {
     throw new InvalidArgumentError("That is a private chat; the id of a Telegram group is negative.");
   }

@@ -1,5 +1,5 @@
 // OpenClaw's configuration, as its command line shows it.
-import type { HookPolicy, RoutingConfig, ToolConfig } from "../plugin/host.ts";
+import type { HookPolicy, HostConfig } from "../plugin/host.ts";
 import { PLUGIN } from "../plugin/identity.ts";
 import { type PluginSettings, readPluginSettings } from "../plugin/settings.ts";
 import { openclawJson } from "./program.ts";
@@ -20,13 +20,13 @@ interface PluginsConfig {
   entries?: Record<string, PluginEntry | undefined>;
 }
 
-export interface GatewayConfig extends RoutingConfig, ToolConfig {
+export interface GatewayConfig extends HostConfig {
   plugins?: PluginsConfig;
 }
 
 /** OpenClaw shows one section at a time, and takes seconds for each. */
 export async function readConfig(): Promise<GatewayConfig> {
-  const sections = ["plugins", "agents", "tools", "session", "bindings"];
+  const sections = ["plugins", "agents", "tools", "session", "bindings", "commands", "channels"];
   const read = async (name: string) => [name, await openclawJson(["config", "get", name], /\bunset\b|path not found/i)];
   return Object.fromEntries(await Promise.all(sections.map(read)));
 }
@@ -38,10 +38,6 @@ export function entryOf({ plugins }: GatewayConfig): PluginEntry {
 /** With the defaults filled in. OpenClaw has already refused any bad value. */
 export function settingsOf(config: GatewayConfig): PluginSettings {
   return readPluginSettings(entryOf(config).config ?? {}, () => {});
-}
-
-export function agentIdsOf({ agents }: GatewayConfig): string[] {
-  return Object.keys(agents?.entries ?? { main: {} }).map((id) => id.toLowerCase());
 }
 
 /** A ban is somebody's decision, and lifting it can start other plugins too, so that is left to the operator. */

@@ -1,5 +1,5 @@
 import type { ChannelClient } from "../../../client/client.ts";
-import { ChannelClientError, HttpError, isMissingRoute } from "../../../client/errors.ts";
+import { ChannelClientError, HttpError } from "../../../client/errors.ts";
 import { canonicalId } from "../../../protocol/ids.ts";
 import { chatChannel, isChatChannel, mayPost } from "../../../protocol/speaking.ts";
 import type { Association } from "../../../protocol/types.ts";
@@ -35,15 +35,11 @@ export async function* checkSpeaking(
 async function* checkAgent(client: ChannelClient, agentId: string, settings: PluginSettings): AsyncGenerator<Finding> {
   const replyChannel = replyChannelOf(settings, agentId);
   const shares = replyChannel !== undefined || settings.shareChats.length > 0;
-  const denial = await postingDenial(client, agentId);
-  if (isMissingRoute(denial)) {
-    const detail = `the service is too old for the tools and sharing, so ${agentId} only gets briefings`;
-    return yield (shares ? fault : warning)("posting", detail, "upgrade the service");
-  }
   const association = await orDenial(() => client.getAssociation(agentId));
   if (association instanceof HttpError) {
     // A token that cannot read associations may well be the plugin's own.
-    if (givenToken() && association.status !== 401) yield checkRole(denial, agentId, shares);
+    if (givenToken() && association.status !== 401)
+      yield checkRole(await postingDenial(client, agentId), agentId, shares);
     return yield skipped("posting", `seeing where ${agentId} may post needs an admin or provisioner token`);
   }
   yield* checkChats(agentId, association, settings.shareChats);

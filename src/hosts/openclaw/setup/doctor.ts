@@ -5,11 +5,13 @@ import { DEFAULT_URL } from "../../../terminal/environment.ts";
 import { type Finding, fault, ok, skipped, warning } from "../../../terminal/finding.ts";
 import { shellWord } from "../../../terminal/output.ts";
 import { TOOL_NAMES } from "../../../tools/tools.ts";
-import { agentIdsOf, banOn, ENTRY_PATH, entryOf, type PluginEntry, readConfig, settingsOf } from "./config.ts";
+import { agentIdsOf } from "../plugin/host.ts";
+import { banOn, ENTRY_PATH, entryOf, type PluginEntry, readConfig, settingsOf } from "./config.ts";
 import { checkSpeaking } from "./doctor-speaking.ts";
+import { checkTrust, sharedHistories } from "./hearing.ts";
 import { type Inspection, inspectPlugin, isCurrentBuild, whyNoHook } from "./installation.ts";
 import { OpenClawMissing, OpenClawRefusal } from "./program.ts";
-import { exposedGroups, withheldTools } from "./warnings.ts";
+import { withheldTools } from "./withheld-tools.ts";
 
 const SETUP = "ccw openclaw setup";
 /** OpenClaw rewrites any other id, so the plugin would never ask for it. */
@@ -32,7 +34,9 @@ export async function* checkPlugin(serviceUrl: string, agentId: string | undefin
     if (reason === undefined) yield ok("hook", "before_prompt_build is registered");
     else yield fault("hook", `before_prompt_build is not registered: ${reason}`, banOn(config)?.fix ?? SETUP);
     yield* checkConnection(entry, serviceUrl);
-    yield* exposedGroups(config);
+    const settings = settingsOf(config);
+    yield checkTrust(config, settings.trusted);
+    yield* sharedHistories(config, settings.trusted);
 
     if (agentId !== undefined && !OPENCLAW_AGENT_ID.test(agentId)) {
       const detail = `no OpenClaw agent can be ${agentId}: its ids have only lower-case letters, digits, _ and -`;
@@ -45,7 +49,7 @@ export async function* checkPlugin(serviceUrl: string, agentId: string | undefin
     }
     const agentIds = agentId === undefined ? known : [agentId];
     if (reason === undefined) yield* checkTools(inspection, withheldTools(config, agentIds));
-    yield* checkSpeaking(serviceUrl, agentIds, settingsOf(config));
+    yield* checkSpeaking(serviceUrl, agentIds, settings);
   } catch (error) {
     if (error instanceof OpenClawMissing) yield skipped("plugin", "openclaw is not on PATH");
     else if (error instanceof OpenClawRefusal) yield fault("plugin", error.message, "openclaw doctor");

@@ -1,5 +1,5 @@
 import type { ChannelClient } from "../../../client/client.ts";
-import { HttpError, isMissingRoute } from "../../../client/errors.ts";
+import { HttpError } from "../../../client/errors.ts";
 import { orDenial } from "../../../terminal/denial.ts";
 
 /** Why the client's token may not post as this agent, if so. The trial is confined to no channel, so it stores nothing. */
@@ -8,9 +8,7 @@ export async function postingDenial(client: ChannelClient, agentId: string): Pro
     const outcome = await orDenial(() => client.post(agentId, { content: "Trying the token.", channelIds: [] }));
     return outcome instanceof HttpError ? outcome : undefined;
   } catch (error) {
-    if (!(error instanceof HttpError)) throw error;
-    if (error.code === "cannot_post") return undefined;
-    if (isMissingRoute(error)) return error;
+    if (error instanceof HttpError && error.code === "cannot_post") return undefined;
     throw error;
   }
 }

@@ -22,8 +22,9 @@ interface ConfigChange {
 interface WantedSettings {
   baseUrl: string;
   token: string | undefined;
-  /** To be added to `shareChats`. */
-  chats: string[];
+  /** To be added to the lists of these names. */
+  shareChats: string[];
+  trusted: string[];
 }
 
 export function installSteps(installed: Inspection | undefined): Step[] {
@@ -47,7 +48,8 @@ export function configSteps(config: GatewayConfig, wanted: WantedSettings): Step
 }
 
 /** What must be set for the hook to run and reach the service. Everything else is left as it is. */
-function configChanges(gateway: GatewayConfig, { baseUrl, token, chats }: WantedSettings): ConfigChange[] {
+function configChanges(gateway: GatewayConfig, wanted: WantedSettings): ConfigChange[] {
+  const { baseUrl, token } = wanted;
   const { enabled, hooks, config } = entryOf(gateway);
   const { allow = [] } = gateway.plugins ?? {};
   const changes: ConfigChange[] = [];
@@ -61,9 +63,11 @@ function configChanges(gateway: GatewayConfig, { baseUrl, token, chats }: Wanted
   if (config?.baseUrl !== baseUrl) set(`${ENTRY_PATH}.config.baseUrl`, baseUrl);
   // OpenClaw never shows the token that it has, so it cannot be compared.
   if (token !== undefined) set(`${ENTRY_PATH}.config.token`, token, "the value of CCW_TOKEN");
-  const shared = config?.shareChats ?? [];
-  const unshared = chats.filter((chat) => !shared.includes(chat));
-  if (unshared.length > 0) set(`${ENTRY_PATH}.config.shareChats`, [...shared, ...unshared]);
+  for (const list of ["shareChats", "trusted"] as const) {
+    const held = config?.[list] ?? [];
+    const added = wanted[list].filter((id) => !held.includes(id));
+    if (added.length > 0) set(`${ENTRY_PATH}.config.${list}`, [...held, ...added]);
+  }
   return changes;
 }
 

@@ -4,16 +4,20 @@ import { connect } from "../../../terminal/connection.ts";
 import { givenToken } from "../../../terminal/environment.ts";
 import { Failure } from "../../../terminal/failure.ts";
 import { oneLine, print, say } from "../../../terminal/output.ts";
-import { agentIdsOf, banOn, entryOf, type GatewayConfig, readConfig } from "./config.ts";
+import { agentIdsOf } from "../plugin/host.ts";
+import { namedAsTrusted } from "../plugin/trust.ts";
+import { banOn, entryOf, type GatewayConfig, readConfig } from "./config.ts";
+import { allTrusted, checkTrust, sharedHistories } from "./hearing.ts";
 import { inspectPlugin, whyNoHook } from "./installation.ts";
 import { configSteps, installSteps, type Step } from "./setup-plan.ts";
 import { planTeam } from "./team.ts";
-import { exposedGroups, withheldTools } from "./warnings.ts";
+import { withheldTools } from "./withheld-tools.ts";
 
 export interface SetupOptions {
   url: string;
   team?: string[];
   shareChat?: string[];
+  trust?: string[];
   yes?: boolean;
 }
 
@@ -32,7 +36,8 @@ export async function setUp(options: SetupOptions, isUrlGiven: boolean): Promise
   const team =
     channelIds.length > 0 ? await planTeam(baseUrl, agentIds, channelIds, Boolean(present.token)) : undefined;
   const before = await inspectPlugin();
-  const wanted = { baseUrl, token: team ? team.token : givenToken(), chats };
+  const trusted = trustedAfter(config, options.trust);
+  const wanted = { baseUrl, token: team ? team.token : givenToken(), shareChats: chats, trusted };
   const hostSteps = [...installSteps(before), ...configSteps(config, wanted)];
   const steps = [...hostSteps, ...(team?.steps ?? [])];
   await apply(steps, options.yes);
@@ -43,9 +48,23 @@ export async function setUp(options: SetupOptions, isUrlGiven: boolean): Promise
   if (fault) throw new Failure(`the plugin's hook is not registered: ${fault}`);
   await print(`${steps.length > 0 ? "Done" : "Nothing to change"}: the plugin's hook is registered.`);
   if (team) await print(oneLine(`On ${channelIds.join(", ")} these agents see each other: ${agentIds.join(", ")}.`));
-  const warnings = [...exposedGroups(config), ...(options.team ? withheldTools(config, agentIds) : [])];
+  const trust = checkTrust(config, trusted);
+  if (trust.status === "ok") await print(oneLine(`Trusted: ${trust.detail}.`));
+  const findings = [
+    trust,
+    ...sharedHistories(config, trusted),
+    ...(options.team ? withheldTools(config, agentIds) : []),
+  ];
+  const warnings = findings.filter(({ status }) => status === "warning");
   for (const { detail, fix } of warnings) say(`warning: ${detail}. Fix: ${fix}`);
   await print(oneLine(`Check the whole path with: ccw doctor ${agentIds[0] ?? "AGENT"}`));
+}
+
+/** An allow list counts only while nobody is named, so the first name must not cost its person the trust. */
+function trustedAfter(config: GatewayConfig, added: string[] = []): string[] {
+  const { trusted = [] } = entryOf(config).config ?? {};
+  const isFirstName = added.length > 0 && namedAsTrusted(config, trusted).length === 0;
+  return [...new Set([...trusted, ...(isFirstName ? allTrusted(config, []) : []), ...added])];
 }
 
 function refuseIfFutile(config: GatewayConfig, chats: string[]): void {

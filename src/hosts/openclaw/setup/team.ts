@@ -1,13 +1,12 @@
 import { ChannelClient } from "../../../client/client.ts";
 import { directFetch } from "../../../client/direct-fetch.ts";
-import { HttpError, isMissingRoute } from "../../../client/errors.ts";
+import { HttpError } from "../../../client/errors.ts";
 import { CAN_POST, mayPost } from "../../../protocol/speaking.ts";
 import { connect } from "../../../terminal/connection.ts";
-import { ANY_AGENT, orDenial } from "../../../terminal/denial.ts";
+import { orDenial } from "../../../terminal/denial.ts";
 import { givenToken } from "../../../terminal/environment.ts";
 import { EXIT, Failure } from "../../../terminal/failure.ts";
 import { say } from "../../../terminal/output.ts";
-import { withinRateLimit } from "../../../terminal/rate-limit.ts";
 import { postingDenial, remedyForDenial } from "./roles.ts";
 import type { Step } from "./setup-plan.ts";
 
@@ -26,23 +25,22 @@ export async function planTeam(
 ): Promise<TeamPlan> {
   const given = connect({ url });
   const adminToken = process.env.CCW_ADMIN_TOKEN?.trim();
-  const provisioner = adminToken ? new ChannelClient({ baseUrl: url, token: adminToken, fetch: directFetch }) : given;
+  const provisioner = adminToken
+    ? new ChannelClient({ baseUrl: url, token: adminToken, fetch: directFetch, retryRateLimited: true })
+    : given;
   if (!(await mayAssociate(provisioner))) {
     throw denied("associating agents needs an admin or provisioner token; set CCW_ADMIN_TOKEN to one");
-  }
-  if (isMissingRoute(await postingDenial(provisioner, ANY_AGENT))) {
-    throw new Failure("nothing was changed: the service is too old for agents' posts; upgrade it");
   }
   const token = await tokenForPlugin(given, agentIds, hasToken);
   const steps: Step[] = [];
   for (const agentId of agentIds) {
-    const association = await withinRateLimit(() => provisioner.getAssociation(agentId));
+    const association = await provisioner.getAssociation(agentId);
     const missing = channelIds.filter((channelId) => !mayPost(association, channelId));
     if (missing.length === 0) continue;
     steps.push({
       changes: [`let ${agentId} read and post on ${missing.join(", ")}`],
       doing: `Associating ${agentId}`,
-      run: () => withinRateLimit(() => provisioner.associate(agentId, missing, { tags: [CAN_POST] })),
+      run: () => provisioner.associate(agentId, missing, { tags: [CAN_POST] }),
     });
   }
   return { steps, token };
