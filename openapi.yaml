@@ -1970,6 +1970,7 @@ paths:
         content:
           application/json:
             schema:
+              additionalProperties: true
               description: One JSON-RPC message
               type: object
               properties: {}
@@ -1990,6 +1991,7 @@ paths:
           content:
             application/json:
               schema:
+                additionalProperties: true
                 description: One JSON-RPC message
                 type: object
                 properties: {}
@@ -2003,6 +2005,7 @@ paths:
           content:
             application/json:
               schema:
+                additionalProperties: true
                 description: One JSON-RPC message
                 type: object
                 properties: {}
@@ -2026,6 +2029,7 @@ paths:
           content:
             application/json:
               schema:
+                additionalProperties: true
                 description: One JSON-RPC message
                 type: object
                 properties: {}
@@ -2034,6 +2038,7 @@ paths:
           content:
             application/json:
               schema:
+                additionalProperties: true
                 description: One JSON-RPC message
                 type: object
                 properties: {}

@@ -10,6 +10,7 @@ import { groupBy, isAsking, threadOf } from "./steps.ts";
 export type Certainty = "open" | "unsure";
 
 export interface Duties {
+  readonly view: View;
   readonly agent: Addressee;
   /** All in the view, oldest first. */
   readonly requests: readonly Request[];
@@ -40,7 +41,7 @@ export function dutiesOf(view: View, agentId: string): Duties {
     for (const ground of grounds) owed.set(ground, isCertain ? "open" : "unsure");
   }
   const asked = requests.filter(({ message }) => isAsking(message) && agent.wrote(message) && !owed.has(message));
-  return { agent, requests, owed, asked };
+  return { view, agent, requests, owed, asked };
 }
 
 /** A request can be closed on any channel, so a loss on any leaves doubt. */

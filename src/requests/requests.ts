@@ -20,8 +20,8 @@ export interface Request {
 }
 
 export interface Progress {
-  /** A confirmed turn of a recipient has shown it. */
-  isSeen: boolean;
+  /** A confirmed turn of a recipient has shown it. Undefined where no receipts are kept. */
+  isSeen: boolean | undefined;
   isOverdue: boolean;
   /** It is so old that it has lost its priority. */
   isStale: boolean;
@@ -32,7 +32,7 @@ export const isOpen = ({ closedBy }: Request) => closedBy === undefined;
 /** How far an open request has come. */
 export function progressOf({ message, handoffs }: Request, receipts: View["receipts"], now: number): Progress {
   const age = ageOf(message, now);
-  const isSeen = handoffs.length > 0 || Boolean(receipts?.get(message.windowSeq)?.length);
+  const isSeen = handoffs.length > 0 || (receipts && Boolean(receipts.get(message.windowSeq)?.length));
   return { isSeen, isOverdue: age >= OVERDUE_MS, isStale: age >= STALE_MS };
 }
 

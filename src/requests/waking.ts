@@ -11,7 +11,7 @@ import { correctionsIn, isAsking, isClosing, isHandoff } from "./steps.ts";
  * The messages that are meant for the agent, and that no confirmed turn of its has shown, oldest first: the open requests
  * to it, to its tags or to anyone, the answers to its own, and what people wrote to it.
  */
-export function awaitingReceipt(view: View, { agent, owed, asked }: Duties): WindowMessage[] {
+export function awaitingReceipt({ view, agent, owed, asked }: Duties): WindowMessage[] {
   const answers = new Set(asked.map(({ closedBy }) => closedBy));
   const corrections = correctionsIn(view.messages);
   const isMeant = (message: WindowMessage) =>
@@ -30,7 +30,7 @@ export function awaitingReceipt(view: View, { agent, owed, asked }: Duties): Win
 /** Oldest first. A request to anyone is none: it would start every agent on the same job. */
 export function reasonsToWake(view: View, agentId: string, now: number): WindowMessage[] {
   const duties = dutiesOf(view, agentId);
-  return awaitingReceipt(view, duties).filter(
+  return awaitingReceipt(duties).filter(
     (message) =>
       (message.target !== undefined || !duties.owed.has(message)) &&
       !isChatChannel(message.channelId) &&

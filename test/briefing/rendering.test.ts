@@ -34,7 +34,7 @@ const FORGERIES = [
 ];
 
 const NAME = String.raw`(?:"[^"]*"|[^\s",()[\]<>]+)`;
-const MARK = String.raw`(?:replaces )?#\d+|new|pinned|still open|no answer seen|sent \d+ times|has written more since`;
+const MARK = String.raw`(?:replaces )?#\d+|new|pinned|still open|no answer (?:seen|yet)|overdue|sent \d+ times|has written more since`;
 const HEADER = new RegExp(
   String.raw`^${NAME}(?: \((?:you|human)\))?(?: ${NAME}(?: to ${NAME})?)?(?: in ${NAME}(?: #${NAME})?)?` +
     String.raw`(?:, (?:just now|\d+ \w+ ago))?(?:, (?:${MARK}))*$`,

@@ -54,7 +54,7 @@ describe("a request", () => {
   test("is seen once it has a receipt, overdue after an hour and stale after a week", () => {
     const progress = (minutes, receipts?) =>
       progressOf(requestsIn(viewOf([command({ receivedAt: minutesAgo(minutes) })]).messages)[0], receipts, NOW);
-    expect(progress(59)).toEqual({ isSeen: false, isOverdue: false, isStale: false });
+    expect(progress(59, new Map())).toEqual({ isSeen: false, isOverdue: false, isStale: false });
     expect(progress(60, new Map([[1, ["me"]]]))).toEqual({ isSeen: true, isOverdue: true, isStale: false });
     expect(progress(7 * 24 * 60).isStale).toBe(true);
   });

@@ -1,11 +1,9 @@
 import type { WindowMessage } from "../../protocol/types.ts";
-import { Sieve } from "../matching/sieve.ts";
-import { type Candidate, type Candidates, isPinned } from "./candidate.ts";
+import { correctionsIn, groupBy } from "../../requests/steps.ts";
+import { type Candidate, type Candidates, isPinned, isUnread } from "./candidate.ts";
 
 /** A shorter text, such as "Approved.", takes its meaning from the message before it. */
 const SELF_CONTAINED_CHARS = 40;
-/** Each call of `markRepeats` fills it anew. */
-const contentKeys = new Sieve();
 
 function repeats(a: WindowMessage, b: WindowMessage): boolean {
   return (
@@ -19,36 +17,43 @@ function repeats(a: WindowMessage, b: WindowMessage): boolean {
 }
 
 /** Sets `successor` where a later message replaces one. */
-export function markReplaced({ all, acts }: Candidates): void {
-  const replacing = acts.filter(({ message }) => message.replaces !== undefined);
-  if (replacing.length === 0) return;
-  const byReplaced = new Map(replacing.map((each) => [each.message.replaces, each]));
-  // From the newest back, so that a chain leads to its last message.
-  for (const candidate of all.toReversed()) {
-    const successor = byReplaced.get(candidate.message.windowSeq);
-    if (successor && successor.index > candidate.index) candidate.successor = successor.successor ?? successor;
+export function markReplaced({ all }: Candidates): void {
+  const corrections = correctionsIn(all.map(({ message }) => message));
+  if (corrections.size === 0) return;
+  const byNumber = new Map(all.map((each) => [each.message.windowSeq, each]));
+  for (const [number, { windowSeq }] of corrections) {
+    const replaced = byNumber.get(number);
+    if (replaced && number < windowSeq) replaced.successor = byNumber.get(windowSeq) ?? null;
   }
 }
 
+/** For each unread correction, the last version that the reader was shown. */
+export function withdrawnBy(all: Candidate[], wasShown: (message: WindowMessage) => boolean) {
+  const withdrawals = new Map<Candidate, WindowMessage>();
+  for (const { message, successor } of all) {
+    const isCorrected = successor?.message.replaces !== undefined && successor.message.content !== message.content;
+    if (isCorrected && isUnread(successor) && wasShown(message)) withdrawals.set(successor, message);
+  }
+  return withdrawals;
+}
+
 /** Sets `successor` and `times` where a sender repeats itself on one channel. */
-export function markRepeats({ all, channels }: Candidates): void {
-  contentKeys.clear();
-  for (const { message } of all) contentKeys.add(message.contentKey);
-  for (const { candidates } of channels) markRepeatsIn(candidates);
+export function markRepeats({ all }: Candidates): void {
+  for (const channel of groupBy(all, ({ message }) => message.channelId).values()) markRepeatsIn(channel);
 }
 
 function markRepeatsIn(channel: Candidate[]): void {
-  const lastByContent = new Map<number, Candidate>();
-  for (let place = channel.length - 1; place >= 0; place--) {
-    const candidate = channel[place] as Candidate;
+  const lastByContent = new Map<string, Candidate>();
+  let next: Candidate | undefined;
+  for (const candidate of channel.toReversed()) {
     const { message } = candidate;
-    if (contentKeys.atMost(message.contentKey) === 1) continue;
-    const isSelfContained = message.chars >= SELF_CONTAINED_CHARS;
-    const later = isSelfContained ? lastByContent.get(message.contentKey) : channel.at(place + 1);
+    const isSelfContained = message.content.length >= SELF_CONTAINED_CHARS;
+    const later = isSelfContained ? lastByContent.get(message.content) : next;
     if (later && isFoldable(candidate) && repeats(message, later.message)) {
       candidate.successor = later.successor ?? later;
       if (candidate.successor.message.content === message.content) candidate.successor.times++;
-    } else if (isSelfContained) lastByContent.set(message.contentKey, candidate);
+    } else if (isSelfContained) lastByContent.set(message.content, candidate);
+    next = candidate;
   }
 }
 

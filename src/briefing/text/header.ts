@@ -1,9 +1,13 @@
+import type { WindowMessage } from "../../protocol/types.ts";
+import type { Progress } from "../../requests/requests.ts";
 import { type Candidate, isFromHuman, isPinned, isUnread } from "../selection/candidate.ts";
-import type { Names } from "./label.ts";
+import { clean, sliceWhole } from "./clean.ts";
+import { inert, type Names } from "./label.ts";
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
-const DAY = 24 * HOUR;
+export const DAY_MS = 24 * HOUR;
+const FIRST_WORDS_CHARS = 50;
 const OWED = { open: ", still open", unsure: ", no answer seen" };
 
 const [PLACE_LEAD, AGE_LEAD] = [" in ", ", "];
@@ -26,26 +30,33 @@ interface Setting {
   offersRest?: boolean;
   /** Later messages of its sender on the channel are left out. */
   hasMore?: boolean;
+  /** What is sent to the agent is not for this reader. */
+  subagent?: boolean;
+  /** The version that it replaces, where the reader still holds that, maybe without its number. */
+  withdraws?: WindowMessage;
 }
 
 export function ago(ms: number): string {
-  if (ms >= 2 * DAY) return `${Math.floor(ms / DAY)} days ago`;
+  if (ms >= 2 * DAY_MS) return `${Math.floor(ms / DAY_MS)} days ago`;
   if (ms >= 2 * HOUR) return `${Math.floor(ms / HOUR)} h ago`;
   return ms >= MINUTE ? `${Math.floor(ms / MINUTE)} min ago` : "just now";
 }
 
 export function headerOf(candidate: Candidate, setting: Setting, names: Names, now: number): Header {
-  const { message, owed, times, successor } = candidate;
+  const { message, owed, progress, times, successor } = candidate;
   const { senderId, messageType, target, topic, windowSeq, replaces } = message;
   const role = candidate.isOwn ? " (you)" : isFromHuman(candidate) ? " (human)" : "";
-  const to = candidate.isToReader ? " to you" : target ? ` to ${names.of(target)}` : owed ? " to anyone" : "";
+  const isToReader = candidate.isToReader && !setting.subagent;
+  const to = isToReader ? " to you" : target ? ` to ${names.of(target)}` : owed || progress ? " to anyone" : "";
   // "general" is Qhorus's topic for a message that was given none. A bare number would read as a message's.
   const about = topic && topic !== "general" ? ` #${names.of(topic).replace(/^\d.*/, '"$&"')}` : "";
-  let marks = setting.isNumbered || owed || isPinned(candidate) ? `, #${windowSeq}` : "";
+  let marks = setting.isNumbered || owed || progress || isPinned(candidate) ? `, #${windowSeq}` : "";
   if (isPinned(candidate)) marks += isUnread(candidate) ? ", new, pinned" : ", pinned";
-  if (replaces !== undefined) marks += `, replaces #${replaces}`;
+  if (setting.withdraws) marks += `, replaces #${setting.withdraws.windowSeq} ${firstWordsOf(setting.withdraws)}`;
+  else if (replaces !== undefined) marks += `, replaces #${replaces}`;
   if (successor) marks += `, replaced by #${successor.message.windowSeq}`;
   else if (owed) marks += OWED[owed];
+  else if (progress) marks += progressMark(progress);
   if (times > 1) marks += `, sent ${times} times`;
   if (setting.hasMore) marks += ", has written more since";
   if (setting.offersRest) marks += `, whole text: channel_read {number: ${windowSeq}}`;
@@ -58,6 +69,16 @@ export function headerOf(candidate: Candidate, setting: Setting, names: Names, n
     marks,
     isPlain: type === "STATUS" && to === "",
   };
+}
+
+function progressMark({ isSeen, isOverdue }: Progress): string {
+  const state = isSeen === undefined ? "no answer yet" : isSeen ? "seen, no answer yet" : "not yet seen";
+  return `, ${state}${isOverdue ? ", overdue" : ""}`;
+}
+
+function firstWordsOf({ content }: WindowMessage): string {
+  const text = clean(content).replace(/\s+/g, " ").trim();
+  return inert(text.length > FIRST_WORDS_CHARS ? `${sliceWhole(text, 0, FIRST_WORDS_CHARS)}…` : text);
 }
 
 export function headerLine(header: Header, above?: Header): string {

@@ -4,17 +4,21 @@ import { clean, sliceWhole } from "./clean.ts";
 const ONE_WORD = /^[\p{L}\p{N}_@][\p{L}\p{M}\p{N}_@./:+…-]*$/u;
 /** Names that would read as a section line or as the reader, or would finish a tag that the line above began. */
 const RESERVED = /^(?:(?:new|earlier):|channel.?context|(?:new|earlier|you|anyone|channel|context)\W*$)/i;
-const HEADER_PHRASE = /still.open|to.you|pinned|replaces.#|\bago\b|\b(?:COMMAND|QUERY|HANDOFF)\b/i;
+const HEADER_PHRASE = /still.open|yet.seen|no.answer|to.you|pinned|replaces.#|\bago\b|\b(?:COMMAND|QUERY|HANDOFF)\b/i;
 
 /** A name as one word of a header or notice, in quotation marks unless it is plainly one. */
 export function label(raw: string, maxChars: number): string {
   const name = abridge(clean(raw).replace(/\s+/g, " ").trim(), maxChars - 2);
-  if (ONE_WORD.test(name) && !RESERVED.test(name)) return name;
-  const inert = name
+  return ONE_WORD.test(name) && !RESERVED.test(name) ? name : inert(name);
+}
+
+/** One clean line in quotation marks, which nothing in it can end, and which cannot pass for a part of a header. */
+export function inert(line: string): string {
+  const plain = line
     .replace(/["“”＂]/g, "'")
     .replace(/[[<]/g, "(")
     .replace(/[\]>]/g, ")");
-  return `"${HEADER_PHRASE.test(inert) ? inert.replace(/[ ,]+/g, "_") : inert}"`;
+  return `"${HEADER_PHRASE.test(plain) ? plain.replace(/[ ,]+/g, "_") : plain}"`;
 }
 
 /** Cuts the middle, since names such as `case-<uuid>/work` differ at both ends. */

@@ -1,9 +1,6 @@
 import { type Candidate, isPinned, isUnread } from "../selection/candidate.ts";
 import { type Header, headerLength, headerLine } from "./header.ts";
 
-/** An old message that matches this well may be acted on, although it was not among the few that are recalled. */
-const NOTABLE_MATCH = 0.1;
-
 export interface Body {
   /** Quoted lines. */
   readonly text: string;
@@ -52,9 +49,7 @@ export class Page {
 
   /** In the order shown. */
   candidates(): Candidate[] {
-    const candidates: Candidate[] = [];
-    for (const { candidate } of this.#shown()) candidates.push(candidate);
-    return candidates;
+    return this.#shown().map(({ candidate }) => candidate);
   }
 
   bodyOf(candidate: Candidate): Body | undefined {
@@ -111,10 +106,8 @@ export class Page {
     return this.#pins.entries.concat(this.#earlier.entries, this.#new.entries);
   }
 
-  #hasMore({ isRecalled, next, match, standing }: Candidate): boolean {
-    let later = isRecalled || (standing === "seen" && match >= NOTABLE_MATCH) ? next : null;
-    while (later && this.has(later)) later = later.next;
-    return later !== null;
+  #hasMore({ mayBeOutdatedBy }: Candidate): boolean {
+    return mayBeOutdatedBy.some((each) => !this.has(each));
   }
 
   #sectionOf(candidate: Candidate): Section {

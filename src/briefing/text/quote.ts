@@ -3,8 +3,7 @@ export const CUT = "[…]";
 /** Clean text as quoted lines. `goesOn` marks a cut at its end. */
 export function quote(text: string, goesOn = false): string {
   const lines = (goesOn ? `${text} ${CUT}` : text).trimEnd() || "(no text)";
-  // Joining gives one flat string, where `replaceAll` gives pieces that every turn would have to gather.
-  return `> ${lines}`.split("\n").join("\n> ");
+  return `> ${lines.replaceAll("\n", "\n> ")}`;
 }
 
 /** What a text adds to a quotation. */
@@ -23,13 +22,20 @@ export function quotableChars(text: string, chars: number): number {
   return count;
 }
 
+/** Counts up to `most` for as long as the next count fits. */
+export function mostThatFit(most: number, fits: (count: number) => boolean): number {
+  let count = 0;
+  while (count < most && fits(count + 1)) count++;
+  return count;
+}
+
 /** The chosen passages in their order, with a mark for each run of others: that of its last, or a cut. */
 export function joinPassages(
   passages: readonly string[],
   chosen: ReadonlySet<number>,
   marks?: ReadonlyMap<number, string>,
 ): string {
-  const parts = Array.from(passages, (passage, place) => {
+  const parts = passages.map((passage, place) => {
     if (chosen.has(place)) return passage;
     const endsRun = chosen.has(place + 1) || place === passages.length - 1;
     return endsRun ? (marks?.get(place) ?? CUT) + (passage.endsWith("\n") ? "\n" : " ") : "";

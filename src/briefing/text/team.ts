@@ -2,6 +2,7 @@ import { CAN_POST, isChatChannel, WHEN_TO_POST } from "../../protocol/speaking.t
 import type { Member, View } from "../../protocol/view.ts";
 import { ago } from "./header.ts";
 import { Names } from "./label.ts";
+import { mostThatFit } from "./quote.ts";
 
 const SHORT_ADVICE = "Use channel_post for what they need; pin what must last.";
 
@@ -48,14 +49,9 @@ export function teamLine(agentId: string, teams: Team[], names: Names, now: numb
     const rest = teams.length > channels ? ` More channels: ${teams.length - channels}.` : "";
     return `[team] You are ${names.of(agentId)}.${lists.join("")}${rest} ${advice}`;
   };
-  /** The highest count up to `most` whose line fits, or 0. */
-  const fitting = (most: number, lineFor: (count: number) => string) => {
-    let count = 0;
-    while (count < most && lineFor(count + 1).length <= room) count++;
-    return count;
-  };
+  const fitting = (most: number, lineFor: (count: number) => string) =>
+    mostThatFit(most, (count) => lineFor(count).length <= room);
 
-  // Knowing whom to ask matters more than the longer advice.
   const largest = Math.max(...teams.map(({ teammates }) => teammates.length));
   const advice = lineOf(1, 1, WHEN_TO_POST).length <= room ? WHEN_TO_POST : SHORT_ADVICE;
   const channels = fitting(teams.length, (count) => lineOf(count, 1, advice)) || 1;

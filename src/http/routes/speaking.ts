@@ -9,7 +9,7 @@ import { Abandoned, type ReadQueue } from "../read-queue.ts";
 import { speakingAgent } from "../speaking-agent.ts";
 import { type App, answer, json, noContent, REFUSALS } from "./describe.ts";
 
-const JsonRpc = Type.Object({}, { description: "One JSON-RPC message" });
+const JsonRpc = Type.Object({}, { additionalProperties: true, description: "One JSON-RPC message" });
 const PARSE_ERROR = -32700;
 /** The methods whose answer holds the server's instructions. */
 const GREETINGS: unknown[] = ["initialize", "server/discover"];

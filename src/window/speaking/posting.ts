@@ -51,7 +51,7 @@ export function composePost(
   const ties = { answered, replaced, duties };
   const messageType = typeOf(givenType, Boolean(post.cautious), ties);
   const said = { channelId, senderId: agentId, messageType, content, target, replaces: replaced?.windowSeq };
-  const ids = idsOf(said, String(post.messageId ?? "").trim(), ties, view);
+  const ids = idsOf(said, String(post.messageId ?? "").trim(), ties);
   const channelName = view.messages.findLast((held) => held.channelId === channelId && held.channelName)?.channelName;
   return {
     event: { ...said, ...ids, channelName, actorType: "AGENT", pinnedUntil },

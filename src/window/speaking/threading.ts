@@ -1,7 +1,6 @@
 // How an agent's post ties in with the requests that it can see.
 import { invalidField } from "../../protocol/problem.ts";
 import type { PostRequest, PostResult, WindowMessage } from "../../protocol/types.ts";
-import type { View } from "../../protocol/view.ts";
 import { bareName } from "../../requests/addressing.ts";
 import type { Duties } from "../../requests/duties.ts";
 import { ageOf } from "../../requests/order.ts";
@@ -58,7 +57,7 @@ export function typeOf(given: string | undefined, isCautious: boolean, { answere
 }
 
 /** The ids by which the store knows a retry, and an answer its request. */
-export function idsOf(said: Said, givenId: string, { answered, replaced, duties }: Ties, view: View) {
+export function idsOf(said: Said, givenId: string, { answered, replaced, duties }: Ties) {
   // Each agent's ids are its own, or a post could count as a copy of another's message and so reveal it.
   const messageId = givenId && digest(said.senderId, givenId);
   const thread = (replaced && threadOf(replaced)) ?? (answered && threadOf(answered)) ?? null;
@@ -70,7 +69,9 @@ export function idsOf(said: Said, givenId: string, { answered, replaced, duties 
   const key = copyKeyOf(said);
   const twin = duties.asked.findLast((each) => isOpen(each) && copyKeyOf(each.message) === key)?.message;
   // Two copies that are under way at once find no twin, but the same last post.
-  const last = view.messages.findLast((each) => each.senderId === said.senderId && each.channelId === said.channelId);
+  const last = duties.view.messages.findLast(
+    (each) => each.senderId === said.senderId && each.channelId === said.channelId,
+  );
   const newId = digest(key, String(last?.windowSeq));
   if (!twin) return { messageId: newId, correlationId: newId };
   // Once the request is overdue, asking again is a reminder, which is stored and wakes.
