@@ -1,11 +1,21 @@
 const PREFIX = "ccw";
-const PARTS = ["meta", "agents", "agent-index", "messages", "message-index", "turns", "turn-index"];
 
-export const KEY_COUNT = PARTS.length;
+/** The keys of format 3, and then those that only formats 1 and 2 have. The scripts get them in this order. */
+export const KEY_NAMES = [
+  ...(["meta", "records", "changes", "line"] as const),
+  ...(["agents", "agent-index", "messages", "message-index", "turns", "turn-index"] as const),
+];
+
+export type KeyName = (typeof KEY_NAMES)[number];
 
 /** All of a tenant's keys share its hash tag. Escaping keeps braces in a name from ending the tag. */
-export function keysOf(tenant: string): string[] {
-  return PARTS.map((part) => `${PREFIX}:{${encodeURIComponent(tenant)}}:${part}`);
+export function keyOf(tenant: string, name: KeyName): string {
+  return `${PREFIX}:{${encodeURIComponent(tenant)}}:${name}`;
+}
+
+/** A record's field in the hash. A kind is one word, so the first colon ends it. */
+export function fieldOf(kind: string, key: string): string {
+  return `${kind}:${key}`;
 }
 
 /** Pub/sub knows no databases, so the name holds the number. */

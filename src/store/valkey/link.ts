@@ -1,20 +1,34 @@
+import { readFileSync } from "node:fs";
 import { Cluster } from "ioredis";
 import { Refusal } from "../../protocol/problem.ts";
-import type { StoreLog } from "../../window/store.ts";
+import type { StoreLog } from "../../window/records.ts";
 import type { StoreAddress } from "./address.ts";
 import { type Connection, connect } from "./connect.ts";
-import { KEY_COUNT } from "./keys.ts";
-import { limitsFor, Outage } from "./lanes.ts";
-import { loadScripts, type ScriptName } from "./scripts.ts";
+import { KEY_NAMES, keyOf } from "./keys.ts";
 
 const WARNING_INTERVAL_MS = 10_000;
 
-export type Argument = string | number;
-type ScriptCommands = Record<string, (...keysAndArguments: (readonly Argument[])[]) => Promise<unknown>>;
+const source = (name: string) => readFileSync(new URL(`./lua/${name}.lua`, import.meta.url), "utf8");
+
+/** A server that is out of memory refuses a script before it starts, unless it has this flag. */
+const SCRIPTS = {
+  records: `#!lua\n${source("records")}`,
+  recordsWhenFull: `#!lua flags=allow-oom\n${source("records")}`,
+};
+
+export type Argument = string | number | Buffer;
+type Script = keyof typeof SCRIPTS;
+type ScriptCommands = Record<Script, (...keysAndArguments: (readonly Argument[])[]) => Promise<unknown>>;
+
+export class StoreFull extends Refusal {
+  constructor() {
+    super("store_unavailable", "the store is out of memory");
+  }
+}
 
 /** The connection that runs the scripts. Every failure becomes `store_unavailable`, and its cause goes to the log. */
 export class Link {
-  readonly replicaLanes = limitsFor("replica");
+  readonly db: number;
   readonly #connection: Connection;
   readonly #log: StoreLog;
   readonly #timeoutMs: number;
@@ -23,11 +37,12 @@ export class Link {
   #lastPolicy = "noeviction";
 
   constructor(address: StoreAddress, log: StoreLog, timeoutMs: number) {
+    this.db = address.db;
     this.#timeoutMs = timeoutMs;
     this.#log = log;
     this.#connection = connect(address, timeoutMs);
-    for (const [name, lua] of loadScripts())
-      this.#connection.defineCommand(`ccw-${name}`, { numberOfKeys: KEY_COUNT, lua });
+    for (const [name, lua] of Object.entries(SCRIPTS))
+      this.#connection.defineCommand(name, { numberOfKeys: KEY_NAMES.length, lua });
     this.#connection.on("error", (error: Error & { lastNodeError?: Error }) =>
       this.report(error.lastNodeError ?? error),
     );
@@ -42,21 +57,24 @@ export class Link {
     });
   }
 
-  /** Gives the script's reply, with its strings as Buffers. */
-  async run(script: ScriptName, keys: readonly string[], ...args: (readonly Argument[])[]): Promise<unknown> {
+  /** The script gets the tenant's keys, and the database before `args`. */
+  async run(script: Script, tenant: string, args: readonly Argument[]): Promise<unknown> {
+    const keys = KEY_NAMES.map((name) => keyOf(tenant, name));
     try {
-      const reply = await (this.#connection as unknown as ScriptCommands)[`ccw-${script}Buffer`]?.(keys, ...args);
-      if (this.#isReportedDown) this.#log.info({}, "the store answers again");
-      this.#isReportedDown = false;
+      const reply = await (this.#connection as unknown as ScriptCommands)[script](keys, [this.db], args);
+      // While the server is full only the other scripts run, and it is not yet well.
+      if (this.#isReportedDown && script === "records") {
+        this.#isReportedDown = false;
+        this.#log.info({}, "the store answers again");
+      }
       return reply;
     } catch (error) {
+      this.report(error as Error);
+      if ((error as Error).message.startsWith("OOM")) throw new StoreFull();
       // Without retries ioredis does not look for a slot's new primary by itself.
       if (this.#connection instanceof Cluster && this.#connection.status === "ready")
         this.#connection.refreshSlotsCache();
-      this.report(error as Error);
-      if ((error as Error).message.startsWith("OOM"))
-        throw new Refusal("store_unavailable", "the store is out of memory");
-      throw new Outage();
+      throw new Refusal("store_unavailable", "the store is unavailable; a write may or may not have been applied");
     }
   }
 

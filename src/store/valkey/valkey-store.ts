@@ -1,100 +1,72 @@
-import { cacheBytes } from "../../window/message.ts";
-import type { StoreLog, StoreOptions, TenantWindow, WindowStore } from "../../window/store.ts";
+import { randomUUID } from "node:crypto";
+import type { RecordStore, StoreLog, TenantRecords } from "../../window/records.ts";
 import type { StoreAddress } from "./address.ts";
 import { COMMAND_TIMEOUT_MS, type Connection, connect } from "./connect.ts";
 import { newsChannelOf, newsPattern } from "./keys.ts";
 import { Link } from "./link.ts";
-import { News } from "./news.ts";
-import { TenantScripts } from "./tenant-scripts.ts";
-import { createViewCache, ValkeyReads, type ViewCache } from "./valkey-reads.ts";
-import { ValkeyWindow } from "./valkey-window.ts";
+import { TenantScript } from "./tenant-script.ts";
+import { ValkeyRecords } from "./valkey-records.ts";
 
 /** Tests change these, rather than wait for them or race them. */
 export interface Timing {
   timeoutMs: number;
-  /** A sweep also finds lost wake-ups, so a waiting reader is late by at most two of these. */
-  sweepMs: number;
+  /** From one heartbeat of a tenant to the next. */
+  beatMs: number;
 }
 
-const TIMING: Timing = { timeoutMs: COMMAND_TIMEOUT_MS, sweepMs: 500 };
+const TIMING: Timing = { timeoutMs: COMMAND_TIMEOUT_MS, beatMs: 500 };
 
-interface Tenant {
-  window: ValkeyWindow;
-  scripts: TenantScripts;
-  news: News;
-  isSweeping: boolean;
-}
-
-/** Keeps everything in Valkey or Redis 7+, so that any number of replicas serve one window. */
-export class ValkeyStore implements WindowStore {
+/** Keeps records in Valkey or Redis 7+, so that any number of replicas serve one window. */
+export class ValkeyStore implements RecordStore {
+  readonly isShared = true;
+  readonly #replicaId = randomUUID();
   /** By pub/sub channel. */
-  readonly #tenants = new Map<string, Tenant>();
-  readonly #db: number;
-  readonly #options: StoreOptions;
-  readonly #views: ViewCache;
+  readonly #tenants = new Map<string, ValkeyRecords>();
   readonly #link: Link;
   readonly #subscriber: Connection;
-  readonly #sweeper: NodeJS.Timeout;
+  readonly #beatMs: number;
+  #isClosed = false;
 
-  /** Succeeds also while the store is down: operations then fail until it is back. */
-  static async open(
-    address: StoreAddress,
-    options: StoreOptions,
-    log: StoreLog,
-    timing = TIMING,
-  ): Promise<ValkeyStore> {
-    const store = new ValkeyStore(address, options, log, timing);
+  /** Succeeds also while the store is down: calls then fail until it is back. */
+  static async open(address: StoreAddress, log: StoreLog, timing: Partial<Timing> = {}): Promise<ValkeyStore> {
+    const store = new ValkeyStore(address, log, { ...TIMING, ...timing });
     await store.#link.firstAttempt();
     return store;
   }
 
-  private constructor(address: StoreAddress, options: StoreOptions, log: StoreLog, { timeoutMs, sweepMs }: Timing) {
-    this.#db = address.db;
-    this.#options = options;
-    this.#views = createViewCache(cacheBytes(options.maxBytes));
+  private constructor(address: StoreAddress, log: StoreLog, { timeoutMs, beatMs }: Timing) {
+    this.#beatMs = beatMs;
     this.#link = new Link(address, log, timeoutMs);
     this.#subscriber = connect(address, timeoutMs);
-    // The link reports outages, and sweeps stand in for the subscriber meanwhile.
+    // The link reports outages, and heartbeats stand in for the subscriber meanwhile.
     this.#subscriber.on("error", () => {});
     this.#subscriber.on("ready", () => this.#subscribe());
-    this.#subscriber.on("pmessage", (_pattern, channel, payload) => this.#tenants.get(channel)?.news.hear(payload));
-    this.#sweeper = setInterval(() => {
-      for (const tenant of this.#tenants.values()) if (!tenant.isSweeping) void this.#sweep(tenant);
-    }, sweepMs).unref();
+    this.#subscriber.on("pmessage", (_pattern, channel, writerId) => {
+      if (writerId !== this.#replicaId) this.#tenants.get(channel)?.notify();
+    });
   }
 
-  tenant(name: string): TenantWindow {
-    const newsChannel = newsChannelOf(this.#db, name);
-    const known = this.#tenants.get(newsChannel);
-    if (known) return known.window;
-    const scripts = new TenantScripts(this.#link, this.#db, name, this.#options);
-    const news = new News();
-    const reads = new ValkeyReads(scripts, name, this.#views, this.#options.ttlMs);
-    const window = new ValkeyWindow(scripts, reads, news, this.#options);
-    this.#tenants.set(newsChannel, { window, scripts, news, isSweeping: false });
-    return window;
+  tenant(name: string): TenantRecords {
+    const records = new ValkeyRecords(new TenantScript(this.#link, name, this.#replicaId));
+    this.#tenants.set(newsChannelOf(this.#link.db, name), records);
+    void this.#keepBeating(records);
+    return records;
   }
 
   async close(): Promise<void> {
-    clearInterval(this.#sweeper);
+    this.#isClosed = true;
     this.#link.close();
     this.#subscriber.disconnect();
   }
 
   /** Harmless to repeat, and its timeout drops a connection that died in silence. */
   #subscribe(): void {
-    this.#subscriber.psubscribe(newsPattern(this.#db)).catch(() => {});
+    this.#subscriber.psubscribe(newsPattern(this.#link.db)).catch(() => {});
   }
 
-  async #sweep(tenant: Tenant): Promise<void> {
-    tenant.isSweeping = true;
-    try {
-      if (tenant.news.compare(await tenant.scripts.run("sweep"))) this.#subscribe();
-    } catch {
-      // Waiting readers learn of the outage from their own reads.
-      tenant.news.wakeAll();
-    } finally {
-      tenant.isSweeping = false;
-    }
+  async #keepBeating(records: ValkeyRecords): Promise<void> {
+    if (this.#isClosed) return;
+    if (await records.beat()) this.#subscribe();
+    setTimeout(() => this.#keepBeating(records), this.#beatMs).unref();
   }
 }

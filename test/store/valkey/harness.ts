@@ -1,31 +1,16 @@
-import { afterAll, beforeAll, onTestFinished } from "vitest";
-import { ChannelClient } from "../../../src/client/index.ts";
+import { onTestFinished } from "vitest";
 import { parseStoreAddress } from "../../../src/store/valkey/address.ts";
 import { type Timing, ValkeyStore } from "../../../src/store/valkey/valkey-store.ts";
-import type { StoreOptions } from "../../../src/window/store.ts";
-import { startApp } from "../../support/app.ts";
+import type { Head, RecordChange } from "../../../src/window/records.ts";
 import { findProgram } from "../../support/processes.ts";
 import { describeNeeding } from "../../support/programs.ts";
 import { VALKEY_PROGRAMS, ValkeyServer } from "../../support/valkey.ts";
-import { BOUNDS, handle, type OpenStore } from "../handle.ts";
+
+/** Longer than any test may last. */
+export const NEVER_MS = 600_000;
 
 export function describeWithValkey(name: string, suite: (program: string) => void) {
   describeNeeding(findProgram(...VALKEY_PROGRAMS), "valkey-server or redis-server on PATH", name, suite);
-}
-
-/** A suite on one server, which is emptied for each store that is not a restart. */
-export function describeOnValkey(name: string, suite: (open: OpenStore) => void) {
-  describeWithValkey(name, (program) => {
-    let server: ValkeyServer;
-    beforeAll(async () => {
-      server = await (await ValkeyServer.create(program)).start();
-    });
-    afterAll(() => server.dispose());
-    suite(async (options, isRestart) => {
-      if (!isRestart) await server.call("FLUSHALL");
-      return openStore(server.url, options);
-    });
-  });
 }
 
 /** A server that ends with the current test. */
@@ -35,59 +20,82 @@ export async function startValkey(...args: Parameters<typeof ValkeyServer.create
   return server.start();
 }
 
-export function openStore(url: string, options: StoreOptions) {
-  return ValkeyStore.open(parseStoreAddress(url), options, { info() {}, warn() {} });
-}
+export const put = (key: string | number, value: unknown = key): RecordChange => ["x", `${key}`, JSON.stringify(value)];
+export const remove = (key: string | number): RecordChange => ["x", `${key}`, undefined];
 
-/** One replica's view of tenant "t", closed when the current test ends. */
-export async function openReplica(server: ValkeyServer, options: Partial<StoreOptions> = {}) {
-  const store = await openStore(server.url, { ...BOUNDS, ...options });
+/** A replica's copy of tenant "t", kept as the engine keeps it. Nothing in it times out unless the test asks for that. */
+export async function openCopy(url: string, timing: Partial<Timing> = {}) {
+  const silent = { info() {}, warn() {} };
+  const store = await ValkeyStore.open(parseStoreAddress(url), silent, {
+    timeoutMs: NEVER_MS,
+    beatMs: NEVER_MS,
+    ...timing,
+  });
   onTestFinished(() => store.close());
-  return handle(store.tenant("t"));
+  const records = store.tenant("t");
+  const held = new Map<string, string>();
+  const take = (changes: readonly RecordChange[]) => {
+    for (const [kind, key, json] of changes) {
+      if (json === undefined) held.delete(`${kind} ${key}`);
+      else held.set(`${kind} ${key}`, json);
+    }
+  };
+  const copy = {
+    store,
+    records,
+    held,
+    take,
+    head: undefined as Head | undefined,
+    async load() {
+      held.clear();
+      copy.head = await records.load(take);
+    },
+    async commit(changes: RecordChange[] = [], frees = false) {
+      const commit = await records.commit(copy.head, { changes, frees, erases: frees });
+      if (commit.outcome === "reload") await copy.load();
+      if (commit.outcome === "behind") take(commit.missed);
+      if (commit.outcome === "committed") take(changes);
+      if ("head" in commit) copy.head = commit.head;
+      return commit.outcome;
+    },
+    /** Gives how many tries it took. */
+    async write(...changes: RecordChange[]) {
+      let tries = 1;
+      while ((await copy.commit(changes)) !== "committed") tries++;
+      return tries;
+    },
+  };
+  await copy.load();
+  return copy;
 }
 
-/** Longer than any test may last. */
-export const NEVER_MS = 600_000;
-
-/** The API on Valkey in this process. Nothing in it times out unless the test asks for that. */
-export async function serveHere(
-  url: string,
-  timing: Partial<Timing> = {},
-  options: Parameters<typeof startApp>[0] = {},
-) {
-  let output = "";
-  const note = (details: object, message: string) => (output += `${message} ${JSON.stringify(details)}\n`);
-  const store = await ValkeyStore.open(
-    parseStoreAddress(url),
-    { ...BOUNDS, ttlMs: NEVER_MS, historyMs: 0, ...options },
-    { info: note, warn: note },
-    { timeoutMs: NEVER_MS, sweepMs: 50, ...timing },
-  );
-  const app = await startApp({ limits: { queueMs: NEVER_MS }, ...options, store });
-  const client = new ChannelClient({ baseUrl: app.url, timeoutMs: NEVER_MS });
-  return { ...app, client, output: () => output + app.log() };
-}
+type Keys = Record<string, { type: string; items: string[] }>;
 
 /** Every key's whole content. Latin-1 maps each byte to one character. */
-export function dump(server: ValkeyServer) {
+export function dump(server: ValkeyServer): Promise<Keys> {
+  const reads = { hash: ["hGetAll"], zset: ["ZRANGE", 0, -1], list: ["LRANGE", 0, -1], stream: ["XRANGE", "-", "+"] };
   return server.session(async (redis) => {
-    const keys: Record<string, { type: string; items: string[] }> = {};
+    const keys: Keys = {};
     for (const key of (await redis.keys("*")).sort()) {
       const type = await redis.type(key);
-      const items = await (type === "hash" ? redis.callBuffer("hGetAll", key) : redis.callBuffer("ZRANGE", key, 0, -1));
-      keys[key] = { type, items: (items as Buffer[]).map((item) => item.toString("latin1")) };
+      const [command, ...range] = reads[type];
+      const items = (await redis.callBuffer(command, key, ...range)) as Buffer[];
+      keys[key] = { type, items: items.flat(2).map((item) => item.toString("latin1")) };
     }
     return keys;
   });
 }
 
-export async function load(server: ValkeyServer, keys: Awaited<ReturnType<typeof dump>>) {
+/** Replaces all keys at once, as a restore into the running server would. */
+export async function restore(server: ValkeyServer, keys: Keys) {
   await server.session(async (redis) => {
     const transaction = redis.multi().flushall();
     for (const [key, { type, items }] of Object.entries(keys)) {
       const bytes = items.map((item) => Buffer.from(item, "latin1"));
-      if (type === "hash") transaction.hset(key, ...bytes);
-      else transaction.zadd(key, ...bytes.flatMap((member) => [0, member]));
+      if (type === "hash") transaction.hset(key, bytes);
+      if (type === "zset") transaction.call("ZADD", [key, ...bytes.flatMap((member) => [0, member])]);
+      for (let at = 0; type === "stream" && at < bytes.length; at += 3)
+        transaction.call("XADD", key, ...bytes.slice(at, at + 3));
     }
     await transaction.exec();
   });
