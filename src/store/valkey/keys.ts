@@ -1,10 +1,9 @@
 const PREFIX = "ccw";
 
-/** The keys of format 3, and then those that only formats 1 and 2 have. The scripts get them in this order. */
-export const KEY_NAMES = [
-  ...(["meta", "records", "changes", "line"] as const),
-  ...(["agents", "agent-index", "messages", "message-index", "turns", "turn-index"] as const),
-];
+/** Only formats 1 and 2 have these. */
+export const OLD_KEY_NAMES = ["agents", "agent-index", "messages", "message-index", "turns", "turn-index"] as const;
+/** In the order in which the scripts get them. */
+export const KEY_NAMES = ["meta", "records", "changes", "line", ...OLD_KEY_NAMES] as const;
 
 export type KeyName = (typeof KEY_NAMES)[number];
 

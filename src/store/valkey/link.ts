@@ -8,16 +8,21 @@ import { KEY_NAMES, keyOf } from "./keys.ts";
 
 const WARNING_INTERVAL_MS = 10_000;
 
+/** The server does not keep a script that it refused, so the calls right behind the refused one get NOSCRIPT. */
+const FULL = /^(OOM|NOSCRIPT)/;
+
 const source = (name: string) => readFileSync(new URL(`./lua/${name}.lua`, import.meta.url), "utf8");
 
 /** A server that is out of memory refuses a script before it starts, unless it has this flag. */
 const SCRIPTS = {
   records: `#!lua\n${source("records")}`,
   recordsWhenFull: `#!lua flags=allow-oom\n${source("records")}`,
+  convert: `#!lua flags=allow-oom\n${source("convert")}`,
 };
 
 export type Argument = string | number | Buffer;
-type Script = keyof typeof SCRIPTS;
+/** With `Buffer` after its name, a script gives its strings as bytes. */
+type Script = `${keyof typeof SCRIPTS}${"" | "Buffer"}`;
 type ScriptCommands = Record<Script, (...keysAndArguments: (readonly Argument[])[]) => Promise<unknown>>;
 
 export class StoreFull extends Refusal {
@@ -29,8 +34,8 @@ export class StoreFull extends Refusal {
 /** The connection that runs the scripts. Every failure becomes `store_unavailable`, and its cause goes to the log. */
 export class Link {
   readonly db: number;
+  readonly log: StoreLog;
   readonly #connection: Connection;
-  readonly #log: StoreLog;
   readonly #timeoutMs: number;
   #warnedAt = 0;
   #isReportedDown = false;
@@ -39,7 +44,7 @@ export class Link {
   constructor(address: StoreAddress, log: StoreLog, timeoutMs: number) {
     this.db = address.db;
     this.#timeoutMs = timeoutMs;
-    this.#log = log;
+    this.log = log;
     this.#connection = connect(address, timeoutMs);
     for (const [name, lua] of Object.entries(SCRIPTS))
       this.#connection.defineCommand(name, { numberOfKeys: KEY_NAMES.length, lua });
@@ -65,12 +70,12 @@ export class Link {
       // While the server is full only the other scripts run, and it is not yet well.
       if (this.#isReportedDown && script === "records") {
         this.#isReportedDown = false;
-        this.#log.info({}, "the store answers again");
+        this.log.info({}, "the store answers again");
       }
       return reply;
     } catch (error) {
       this.report(error as Error);
-      if ((error as Error).message.startsWith("OOM")) throw new StoreFull();
+      if (FULL.test((error as Error).message)) throw new StoreFull();
       // Without retries ioredis does not look for a slot's new primary by itself.
       if (this.#connection instanceof Cluster && this.#connection.status === "ready")
         this.#connection.refreshSlotsCache();
@@ -83,7 +88,7 @@ export class Link {
     this.#warnedAt = Date.now();
     this.#isReportedDown = true;
     // Only the message: the error also carries the command, with message content or the password.
-    this.#log.warn({ cause: error.message.replace(/, with args.*/s, "") }, "the store is unavailable");
+    this.log.warn({ cause: error.message.replace(/, with args.*/s, "") }, "the store is unavailable");
   }
 
   close(): void {
@@ -99,7 +104,7 @@ export class Link {
           const policy = /^maxmemory_policy:(\S+)/m.exec(info)?.[1] ?? "noeviction";
           if (policy === "noeviction" || policy === this.#lastPolicy) return;
           this.#lastPolicy = policy;
-          this.#log.warn({ policy }, "the store may evict a whole window; set its maxmemory-policy to noeviction");
+          this.log.warn({ policy }, "the store may evict a whole window; set its maxmemory-policy to noeviction");
         },
         (error) => this.report(error),
       );

@@ -1,5 +1,6 @@
 import { Refusal } from "../../protocol/problem.ts";
 import type { Head } from "../../window/records.ts";
+import { convert } from "./conversion/convert.ts";
 import { newsChannelOf } from "./keys.ts";
 import { type Argument, type Link, StoreFull } from "./link.ts";
 
@@ -37,6 +38,7 @@ export class TenantScript {
   readonly #replicaId: string;
   /** The latest that the store has shown, by which the script notices that it went back. */
   #seen: [epoch: string, start: number, version: number] = ["", 0, 0];
+  #conversion: Promise<void> | undefined;
 
   constructor(link: Link, tenant: string, replicaId: string) {
     this.#link = link;
@@ -52,6 +54,13 @@ export class TenantScript {
   ): Promise<Reply<Operation>> {
     const call = [this.#replicaId, newsChannelOf(this.#link.db, this.#tenant), ...this.#seen, operation, ...args];
     const [format, epoch, start, version, gapAt, result] = await this.#send(call, addsData);
+    if (format === "1" || format === "2") {
+      this.#conversion ??= convert(this.#link, this.#tenant).finally(() => {
+        this.#conversion = undefined;
+      });
+      await this.#conversion;
+      return this.run(operation, args, addsData);
+    }
     if (format !== "3") throw this.#unknownFormat(format);
     this.#seen = [epoch, start, version];
     return { head: { epoch, version, ...(gapAt > 0 && { gapAt }) }, result };
