@@ -405,6 +405,56 @@ components:
           minimum: 0
           description: New messages that did not fit
           type: integer
+    WakeRequest:
+      additionalProperties: false
+      title: WakeRequest
+      type: object
+      required:
+        - session
+      properties:
+        session:
+          description: The conversation of the agent that would take the message up. 1 to 256 characters, trimmed and NFC-normalised
+          type: string
+        waitMs:
+          minimum: 0
+          maximum: 60000
+          description: "Wait this long for a reason. Default: 0"
+          type: integer
+        channelIds:
+          description: Wake only for these of the agent's channels. It grants nothing
+          anyOf:
+            - maxItems: 1000
+              type: array
+              items:
+                description: A channel. 1 to 256 characters, trimmed and NFC-normalised
+                type: string
+            - type: "null"
+      examples:
+        - session: main
+          waitMs: 25000
+    Wake:
+      additionalProperties: false
+      title: Wake
+      examples:
+        - windowSeq: 7
+          channelId: 6f1c2d9e-8a41-4b7e-9c55-0d2f3a7b1e10
+          text: "Request #7 is waiting for you."
+      type: object
+      required:
+        - windowSeq
+        - channelId
+        - text
+      properties:
+        windowSeq:
+          minimum: 1
+          maximum: 9007199254740991
+          description: The message that needs the agent
+          type: integer
+        channelId:
+          type: string
+        text:
+          description: The prompt for the run. It holds nothing that others wrote
+          type: string
     TurnRequest:
       additionalProperties: false
       title: TurnRequest
@@ -1420,6 +1470,54 @@ components:
           type: string
           enum:
             - ok
+    ModelState:
+      additionalProperties: false
+      title: ModelState
+      type: object
+      required:
+        - state
+      properties:
+        state:
+          anyOf:
+            - type: string
+              enum:
+                - off
+            - type: string
+              enum:
+                - loading
+            - type: string
+              enum:
+                - ready
+            - type: string
+              enum:
+                - missing
+        name:
+          description: On Hugging Face, or the last part of its folder's path
+          type: string
+        cause:
+          description: Why it is missing. It is tried again
+          type: string
+    Diagnostics:
+      additionalProperties: false
+      title: Diagnostics
+      examples:
+        - model:
+            state: off
+          unembedded: 0
+      type: object
+      required:
+        - model
+        - unembedded
+      properties:
+        model:
+          $ref: "#/components/schemas/ModelState"
+        unembedded:
+          minimum: 0
+          description: Messages that still wait for the model
+          type: integer
+        storeFault:
+          description: Why the store takes no writes
+          type: string
 paths:
   /messages:
     post:
@@ -1606,6 +1704,71 @@ paths:
             text/plain:
               schema:
                 type: string
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /channel-context/{agentId}/wake:
+    post:
+      operationId: wake
+      summary: Wait for a reason to run the agent
+      tags:
+        - reader
+      description: One caller gets each reason. It is given again if no confirmed turn shows its message.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/WakeRequest"
+            example:
+              session: main
+              waitMs: 25000
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: agentId
+          required: true
+          description: The agent, percent-encoded. 1 to 256 characters, trimmed and NFC-normalised
+      security:
+        - token:
+            - reader
+      responses:
+        "200":
+          description: Run the agent on this text
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Wake"
+        "204":
+          description: No reason came
         "401":
           description: The token or signature is missing or wrong
           content:
@@ -2652,6 +2815,32 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Health"
+        "403":
+          description: "Refused: the service has no tokens, and the request's Origin or Host is foreign"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: The store is unavailable
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /diagnostics:
+    get:
+      operationId: diagnostics
+      summary: How are the model and the store?
+      tags:
+        - public
+      security: []
+      responses:
+        "200":
+          description: Their state
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Diagnostics"
         "403":
           description: "Refused: the service has no tokens, and the request's Origin or Host is foreign"
           content:

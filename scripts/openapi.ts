@@ -7,7 +7,8 @@ import { buildApp } from "../src/http/app.ts";
 import { Metrics } from "../src/http/metrics.ts";
 import { problem } from "../src/http/routes/describe.ts";
 import * as protocol from "../src/protocol/schemas.ts";
-import { MemoryStore } from "../src/store/memory/memory-store.ts";
+import { NO_STORE } from "../src/store/unshared.ts";
+import { Windows } from "../src/window/windows.ts";
 
 const { version, description } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
 
@@ -39,7 +40,7 @@ const addAccess: SwaggerTransform = ({ schema, url, route }) => {
 
 /** The text of openapi.yaml, from the schemas of the real routes. */
 export async function describeApi(): Promise<string> {
-  const store = new MemoryStore({ channelCapacity: 1, maxBytes: 1, ttlMs: 1 });
+  const store = new Windows(NO_STORE, { channelCapacity: 1, maxBytes: 1, ttlMs: 1 });
   const app = await buildApp({
     store,
     access: { tokens: [], isLoopback: true },

@@ -7,7 +7,8 @@ import { print } from "../terminal/output.ts";
 import { FINANCE, GROCERY, OBSERVE, PLANNER, playCase } from "./demo-case.ts";
 
 /** A tokens file may hold no token that can play the whole case, so the demo then makes one that nobody else sees. */
-export function withDemoAccess(settings: Settings): Settings {
+export function withDemoAccess(given: Settings): Settings {
+  const settings = { ...given, dataDir: given.dataDir ?? "off" };
   if (settings.tokensFile === undefined || settings.adminToken !== undefined) return settings;
   return { ...settings, adminToken: randomBytes(32).toString("hex") };
 }

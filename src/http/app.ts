@@ -9,8 +9,8 @@ import Fastify, {
 import { LIMITS, type Limits } from "../protocol/limits.ts";
 import type { Understand } from "../protocol/meaning.ts";
 import { Refusal } from "../protocol/problem.ts";
-import type { WindowStore } from "../window/store.ts";
-import { WaitingRoom } from "../window/waiting-room.ts";
+import type { ModelState } from "../protocol/types.ts";
+import type { Windows } from "../window/windows.ts";
 import type { Caller } from "./access/callers.ts";
 import { Gate } from "./access/gate.ts";
 import type { AccessPolicy } from "./access/policy.ts";
@@ -28,9 +28,11 @@ import { messageRoutes } from "./routes/messages.ts";
 import { operationRoutes } from "./routes/operations.ts";
 import { speakingRoutes } from "./routes/speaking.ts";
 import { turnRoutes } from "./routes/turns.ts";
+import { wakingRoutes } from "./routes/waking.ts";
 import { windowRoutes } from "./routes/windows.ts";
 import { boundUnsentReplies } from "./unsent-replies.ts";
 import { compileValidator } from "./validation.ts";
+import { WaitingCalls } from "./waiting-calls.ts";
 
 declare module "fastify" {
   interface FastifyInstance {
@@ -39,11 +41,11 @@ declare module "fastify" {
 }
 
 export interface AppOptions {
-  store: WindowStore;
+  store: Windows;
   access: AccessPolicy;
   metrics: Metrics;
   logger: FastifyBaseLogger;
-  understand?: Understand;
+  model?: { understand: Understand; state(): ModelState };
   limits?: Partial<Limits>;
   /** For plugins that must see each route as it is added, such as the one that writes the API description. */
   beforeRoutes?: (app: FastifyInstance) => Promise<unknown>;
@@ -55,18 +57,16 @@ export async function buildApp({
   access,
   metrics,
   logger,
-  understand = async () => undefined,
+  model = { understand: async () => undefined, state: () => ({ state: "off" }) },
   limits,
   beforeRoutes,
 }: AppOptions): Promise<FastifyInstance> {
   const { waitingReaders, transferBytes, queueMs } = { ...LIMITS, ...limits };
   const app = createFastify(logger, metrics).withTypeProvider<TypeBoxTypeProvider>();
   const gate = new Gate(access, store);
-  const waitingRoom = new WaitingRoom(waitingReaders);
   const taken = connectionsTaken(app.server);
   const queue = new ReadQueue(queueMs, taken);
-  // One post can wake thousands of readers, which must neither hold up turns nor be refused.
-  const waitersQueue = new ReadQueue(Infinity, taken);
+  const waiting = new WaitingCalls(waitingReaders, taken);
   const boundReply = boundUnsentReplies(transferBytes);
 
   app.setValidatorCompiler(compileValidator);
@@ -75,7 +75,7 @@ export async function buildApp({
   receiveRawBodies(app, transferBytes);
 
   app.decorate("gate", gate);
-  app.decorate("understand", understand);
+  app.decorate("understand", (text) => model.understand(text));
   app.decorateRequest("caller", null as unknown as Caller);
   app.addHook("onRequest", (request, _reply, done) => {
     if (request.is404) throw new Refusal("not_found", `no such route for ${request.method}; see /openapi.yaml`);
@@ -93,18 +93,19 @@ export async function buildApp({
       route.onSend = [boundReply, route.onSend ?? []].flat();
     route.onResponse = [observer(`${route.method} ${route.url}`, metrics, logger), route.onResponse ?? []].flat();
   });
-  app.addHook("preClose", async () => waitingRoom.close());
+  app.addHook("preClose", async () => waiting.room.close());
   if (access.rateLimit !== undefined) await limitRate(app, access.rateLimit);
   await beforeRoutes?.(app);
 
   messageRoutes(app, metrics);
-  windowRoutes(app, queue, waitersQueue, waitingRoom, metrics);
+  windowRoutes(app, queue, waiting, metrics);
+  wakingRoutes(app, waiting, metrics);
   turnRoutes(app, queue, metrics);
   speakingRoutes(app, queue, metrics);
   associationRoutes(app);
   channelRoutes(app);
   inspectionRoutes(app, queue);
-  operationRoutes(app, waitingRoom, metrics);
+  operationRoutes(app, { store, model, waitingRoom: waiting.room, metrics });
   inspectorRoutes(app);
   return app;
 }
@@ -112,7 +113,8 @@ export async function buildApp({
 function observer(route: string, metrics: Metrics, logger: FastifyBaseLogger): onResponseHookHandler {
   return (request, reply, done) => {
     const ms = reply.elapsedTime;
-    if (!(request.query as { waitMs?: number }).waitMs) metrics.observe(route, ms);
+    const asked = [request.query, request.body] as ({ waitMs?: number } | undefined)[];
+    if (!asked.some((part) => part?.waitMs)) metrics.observe(route, ms);
     logger.debug({ route, status: reply.statusCode, ms: Math.round(ms) }, "answered");
     done();
   };

@@ -1,6 +1,7 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { PROBLEM_STATUS, type ProblemCode } from "../protocol/problem.ts";
-import type { LossCause, Usage } from "../window/store.ts";
+import type { LossCause } from "../window/options.ts";
+import type { Usage } from "../window/state/state.ts";
 
 const PROBLEM_CODES = Object.keys(PROBLEM_STATUS) as ProblemCode[];
 const TURN_OUTCOMES = ["given", "confirmed", "unrecorded", "empty"] as const;
@@ -22,6 +23,10 @@ export class Metrics {
   readonly #turns = this.#counter("ccw_turns_total", "Turns. Those given should soon be confirmed", "outcome", [
     ...TURN_OUTCOMES,
   ]);
+  readonly #wakes = this.#counter("ccw_wakes_total", "Wakes, and calls that CCW_WAKES left without one", "outcome", [
+    "given",
+    "withheld",
+  ]);
   readonly #refusals = this.#counter("ccw_refusals_total", "Requests refused", "code", PROBLEM_CODES);
   readonly #expiries = new Counter({
     name: "ccw_expiries_total",
@@ -37,7 +42,9 @@ export class Metrics {
   readonly #bytes = this.#gauge("ccw_bytes_held", "Bytes counted against the bound, over all tenants");
   readonly #agents = this.#gauge("ccw_agents", "Associated agents, over all tenants");
   readonly #channels = this.#gauge("ccw_channels", "Channels with messages or agents, over all tenants");
-  readonly #waiting = this.#gauge("ccw_waiting_readers", "Reads that this process is holding");
+  readonly #waiting = this.#gauge("ccw_waiting_readers", "Reads and wake calls that this process is holding");
+  readonly #modelUp = this.#gauge("ccw_model_up", "1 if messages are matched by meaning");
+  readonly #unembedded = this.#gauge("ccw_messages_unembedded", "Messages that still wait for the model");
   readonly #latency = new Histogram({
     name: "ccw_request_duration_seconds",
     help: "Time to answer, by route. Reads that asked to wait are left out",
@@ -57,27 +64,31 @@ export class Metrics {
   }
 
   countMessages(accepted: number, duplicates: number, ignored: number): void {
-    this.#messages.accepted += accepted;
-    this.#messages.duplicate += duplicates;
-    this.#messages.ignored += ignored;
+    this.#messages("accepted", accepted);
+    this.#messages("duplicate", duplicates);
+    this.#messages("ignored", ignored);
   }
 
-  countLoss(cause: LossCause, count: number): void {
-    if (cause === "expiry") this.#expiries.inc(count);
-    else this.#evictions[cause] += count;
+  countLoss(cause: LossCause): void {
+    if (cause === "expiry") this.#expiries.inc();
+    else this.#evictions(cause);
   }
 
   /** Counts a read under the first result that applies. */
   countRead(applies: Record<(typeof READ_RESULTS)[number], boolean>): void {
-    this.#reads[READ_RESULTS.find((result) => applies[result]) ?? "idle"]++;
+    this.#reads(READ_RESULTS.find((result) => applies[result]) ?? "idle");
   }
 
   countTurn(outcome: (typeof TURN_OUTCOMES)[number]): void {
-    this.#turns[outcome]++;
+    this.#turns(outcome);
+  }
+
+  countWake(outcome: "given" | "withheld"): void {
+    this.#wakes(outcome);
   }
 
   countRefusal(code: ProblemCode): void {
-    this.#refusals[code]++;
+    this.#refusals(code);
   }
 
   countDroppedLogLine(): void {
@@ -88,15 +99,16 @@ export class Metrics {
     this.#latency.observe({ route }, ms / 1000);
   }
 
-  /** `usages` is undefined while the store is down; its gauges then keep their last values. */
-  render(usages: Usage[] | undefined, waitingReaders: number): Promise<string> {
-    this.#waiting.set(waitingReaders);
-    this.#storeUp.set(usages ? 1 : 0);
-    if (usages) {
-      const total = (key: keyof Usage) => usages.reduce((sum, usage) => sum + usage[key], 0);
-      this.#bytes.set(total("bytes"));
-      this.#agents.set(total("agents"));
-      this.#channels.set(total("channels"));
+  /** `usage` is undefined while the store is down; its gauges then keep their last values. */
+  render({ usage, waiting, isModelUp }: { usage?: Usage; waiting: number; isModelUp: boolean }): Promise<string> {
+    this.#waiting.set(waiting);
+    this.#modelUp.set(Number(isModelUp));
+    this.#storeUp.set(usage ? 1 : 0);
+    if (usage) {
+      this.#bytes.set(usage.bytes);
+      this.#agents.set(usage.agents);
+      this.#channels.set(usage.channels);
+      this.#unembedded.set(usage.unembedded);
     }
     return this.#registry.metrics();
   }
@@ -105,19 +117,11 @@ export class Metrics {
     return new Gauge({ name, help, registers: [this.#registry] });
   }
 
-  /** Gives counts that are read at each scrape. Each starts at 0, so that its first rise shows as one. */
-  #counter<Value extends string>(name: string, help: string, label: string, values: readonly Value[]) {
-    const counts = Object.fromEntries(values.map((value) => [value, 0])) as Record<Value, number>;
-    new Counter({
-      name,
-      help,
-      labelNames: [label],
-      registers: [this.#registry],
-      collect() {
-        this.reset();
-        for (const value of values) this.inc({ [label]: value }, counts[value]);
-      },
-    });
-    return counts;
+  /** Gives the function that counts. Each value starts at 0, so that its first rise shows as one. */
+  #counter<const Value extends string>(name: string, help: string, label: string, values: readonly Value[]) {
+    const counter = new Counter({ name, help, labelNames: [label], registers: [this.#registry] });
+    const count = (value: Value, amount = 1) => counter.inc({ [label]: value }, amount);
+    for (const value of values) count(value, 0);
+    return count;
   }
 }

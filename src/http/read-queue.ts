@@ -1,7 +1,7 @@
 import type { FastifyRequest } from "fastify";
 import pLimit, { type LimitFunction } from "p-limit";
 import { Refusal } from "../protocol/problem.ts";
-import type { TenantWindow } from "../window/store.ts";
+import type { TenantWindow } from "../window/tenant-window.ts";
 import { agentIdOf } from "./access/gate.ts";
 
 /** Enough to share a round trip to the store, and few enough that one round of the event loop stays short. */

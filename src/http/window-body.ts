@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { KiB } from "../protocol/limits.ts";
 import type { MessageJson } from "../window/message.ts";
-import type { WindowRead } from "../window/store.ts";
+import type { WindowRead } from "../window/reads.ts";
 
 const OPENING = '{"messages":[';
 const COMMA = ",".charCodeAt(0);

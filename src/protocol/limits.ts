@@ -21,12 +21,19 @@ export const LIMITS = {
   /** For each session. An older turn can still be confirmed, but its messages are then shown again. */
   unconfirmedTurns: 8,
   historyPerAgent: 1000,
+  wakesPerMessage: 3,
+  /** A wake that no confirmed turn has followed up in this time is given again. */
+  wakeAgainMs: 5 * 60_000,
+  /** How long a new session is told that the history has only just begun. */
+  startNoticeMs: 86_400_000,
+  /** Times that differ by no more than this are taken for the same moment on two clocks. */
+  clockSkewMs: 60_000,
   filesPerAgent: 200,
   fileMs: 2 * 3_600_000,
   pathChars: 1024,
   pinsPerChannel: 20,
   pinMs: LONGEST_PIN_DAYS * 86_400_000,
-  /** Of a channel's newest messages, this many are searched for the original of a late copy. */
+  /** Of the newest messages under one id, this many are searched for the original of a late copy. */
   lateCopyDepth: 100,
   inspectedMessages: 200,
   /** How many of a tenant's channels are checked for problems, or searched by an admin. */

@@ -9,9 +9,10 @@ import { watchTokens } from "../config/watch-tokens.ts";
 import type { AccessPolicy } from "../http/access/policy.ts";
 import { buildApp } from "../http/app.ts";
 import type { Metrics } from "../http/metrics.ts";
-import { FolderError } from "../store/memory/folder/folder-error.ts";
-import { MemoryStore } from "../store/memory/memory-store.ts";
-import type { StoreOptions, WindowStore } from "../window/store.ts";
+import { ModelFault } from "../meaning/fault.ts";
+import { openModel } from "../meaning/model.ts";
+import type { Windows } from "../window/windows.ts";
+import { openWindows, sayWhatIsKept } from "./open-windows.ts";
 
 /** How long requests in progress get to finish at shutdown. */
 const SHUTDOWN_GRACE_MS = 2500;
@@ -23,45 +24,42 @@ export interface Service {
   stop(): Promise<void>;
 }
 
-/** Wires the store to the API and listens. Throws a `SettingError` for anything that the operator must fix. */
+/** Wires the model and the store to the API, and listens. Throws a `SettingError` for anything that the operator must fix. */
 export async function startService(settings: Settings, logger: Logger, metrics: Metrics): Promise<Service> {
   const access = loadAccessPolicy(settings);
-  const store = await openStore(settings, logger, {
-    channelCapacity: settings.channelCapacity,
-    maxBytes: settings.maxBytes,
-    ttlMs: settings.ttl,
-    // Those who run Valkey have sized it without a history.
-    historyMs: settings.history ?? (settings.store === "memory" ? settings.ttl : 0),
-    onLoss: (cause, count) => metrics.countLoss(cause, count),
+  const model = await openModel(settings.model, logger).catch((error) => {
+    throw error instanceof ModelFault
+      ? new SettingError(`CCW_MODEL ${resolve(settings.model)} ${error.message}`)
+      : error;
   });
-  const app = await buildApp({ store, access, metrics, logger });
+  let store: Windows | undefined;
+  const close = () => model.close().then(() => store?.close());
+  let app: FastifyInstance;
   try {
+    store = await openWindows(settings, logger, {
+      channelCapacity: settings.channelCapacity,
+      maxBytes: settings.maxBytes,
+      ttlMs: settings.ttl,
+      historyMs: settings.history,
+      wakesPerHour: settings.wakes,
+      modelId: model.id,
+      onLoss: (cause) => metrics.countLoss(cause),
+    });
+    store.forEachWindow((window) => model.follow(window));
+    app = await buildApp({ store, model, access, metrics, logger });
     await listen(app, settings);
   } catch (error) {
-    await store.close();
+    await close();
     throw error;
   }
-  if (settings.store === "memory") sayWhatIsKept(settings.dataDir, logger);
+  sayWhatIsKept(settings, logger);
   warnOfWeakAccess(access, logger);
   const unwatchTokens = watchTokens(settings, access.tokens, logger, (tokens) => {
     app.gate.replaceTokens(tokens);
     warnOfWeakAccess({ ...access, tokens }, logger);
   });
   app.server.once("close", unwatchTokens);
-  return { url: localUrl(app.server.address() as AddressInfo), stop: () => drain(app).then(() => store.close()) };
-}
-
-async function openStore({ store, dataDir }: Settings, logger: Logger, options: StoreOptions): Promise<WindowStore> {
-  if (store !== "memory") {
-    const { ValkeyStore } = await import("../store/valkey/valkey-store.ts");
-    return ValkeyStore.open(store, options, logger);
-  }
-  if (dataDir === undefined) return new MemoryStore(options);
-  try {
-    return await MemoryStore.inFolder(dataDir, options, logger);
-  } catch (error) {
-    throw error instanceof FolderError ? new SettingError(`CCW_DATA_DIR ${resolve(dataDir)} ${error.message}`) : error;
-  }
+  return { url: localUrl(app.server.address() as AddressInfo), stop: () => drain(app).then(close) };
 }
 
 async function listen(app: FastifyInstance, { host, port }: Settings): Promise<void> {
@@ -83,12 +81,6 @@ async function drain(app: FastifyInstance): Promise<void> {
   await app.close();
   clearInterval(idleCloser);
   clearTimeout(deadline);
-}
-
-function sayWhatIsKept(dataDir: string | undefined, logger: Logger): void {
-  if (dataDir === undefined)
-    logger.warn("a restart forgets all messages and associations; set CCW_DATA_DIR to keep them");
-  else logger.info({ folder: resolve(dataDir) }, "keeping data");
 }
 
 function warnOfWeakAccess({ tokens, isLoopback }: AccessPolicy, logger: Logger): void {

@@ -1,11 +1,10 @@
-import { AnalysedMessage, analysisBytes } from "../briefing/analysis.ts";
 import type { WindowMessage } from "../protocol/types.ts";
 
 /** What the bookkeeping around a message, and around a channel that holds any, takes in memory. */
 const MESSAGE_OVERHEAD = 512;
 export const CHANNEL_COST = 384;
 
-/** A valid message before the store has numbered it. */
+/** A valid message before the window has numbered it. */
 export interface NewMessage extends Omit<WindowMessage, "windowSeq" | "receivedAt"> {
   /** Tells apart two contents that differ only after the cut. */
   cutDigest?: string;
@@ -18,22 +17,10 @@ const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
 export const encodeMessage = (message: WindowMessage): MessageJson => encoder.encode(JSON.stringify(message));
 export const decodeMessage = (json: MessageJson): WindowMessage => JSON.parse(decoder.decode(json));
-/** For a view. What a briefing finds out about the message stays with it, so a store should keep it for the next turn. */
-export const messageForViews = (json: MessageJson): WindowMessage => new AnalysedMessage(decodeMessage(json));
 
 /** What a message counts against the byte bound, beyond its JSON. */
 export function overheadOf({ channelId, channelName, messageId, target, senderId }: NewMessage): number {
   // These are also held as strings, at up to two bytes a unit.
   const held = [channelId, channelName, messageId, target, target && senderId];
   return held.reduce((bytes, text) => bytes + 2 * (text?.length ?? 0), MESSAGE_OVERHEAD);
-}
-
-/** What a parsed message takes in memory, with what the briefing keeps about it. */
-export function parsedBytes(message: WindowMessage, jsonBytes: number): number {
-  return jsonBytes + analysisBytes(message);
-}
-
-/** The room of a process for parsed messages, which spare each turn from reading its whole window again. */
-export function cacheBytes(maxBytes: number): number {
-  return Math.ceil(maxBytes / 4);
 }

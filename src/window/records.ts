@@ -54,6 +54,8 @@ export interface RecordStore {
   readonly isShared: boolean;
   /** Called once for each name. From then on this process counts as one that can accept the tenant's posts. */
   tenant(name: string): TenantRecords;
+  /** Why a write would be refused now, where the store can tell without trying one. */
+  fault?(): string | undefined;
   close(): Promise<void>;
 }
 

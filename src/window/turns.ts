@@ -2,82 +2,136 @@ import { randomUUID } from "node:crypto";
 import type { Meaning } from "../protocol/meaning.ts";
 import { Refusal } from "../protocol/problem.ts";
 import type { Turn, TurnRequest } from "../protocol/types.ts";
-import { confirmTurn, parseTurnId, sessionKeyOf, withLastTurnOnly } from "../turn/session.ts";
+import { confirmTurn, parseTurnId, receivedIn, type Session, sessionKeyOf, withLastTurnOnly } from "../turn/session.ts";
 import { takeTurn } from "../turn/turn.ts";
-import type { TenantWindow } from "./store.ts";
-import type { SessionChange } from "./turn-store.ts";
+import { noteActive, noteFiles } from "./activity.ts";
+import type { Rounds } from "./rounds.ts";
+import {
+  addToHistory,
+  confirmInHistory,
+  forgetSession,
+  type HistoryFilter,
+  keepSession,
+  readHistory,
+  sessionOf,
+  trimSessions,
+} from "./sessions.ts";
+import { NO_RECEIPT } from "./state/messages.ts";
+import { type HistoryRecord, sessionIn } from "./state/sessions.ts";
+import type { TenantState } from "./state/state.ts";
+import { viewOf, type WindowView } from "./view.ts";
 
 /** Enough for an operator to see what a turn lacked, without a history entry as long as the window. */
 const LEFT_OUT_KEPT = 100;
 
-/** Takes a turn and stores it. If the session changes meanwhile, on this replica or another, the turn is made again. */
-export async function giveTurn(
-  window: TenantWindow,
-  agentId: string,
-  request: TurnRequest,
-  meaning?: Meaning,
-): Promise<Turn> {
-  const sessionKey = sessionKeyOf(agentId, request.session);
-  for (;;) {
-    const view = await window.view(agentId, { channelIds: request.channelIds ?? undefined, sessionKey });
-    const { turn, session, briefing } = takeTurn({
-      agentId,
-      request,
-      view,
-      lineage: view,
-      startedAt: view.startedAt,
-      stored: view.stored?.session,
-      meaning,
-      now: Date.now(),
-      nonce: randomUUID().slice(0, 8),
-    });
-    if (!session) return turn;
-    const given = briefing && {
-      turn: {
-        turnId: String(turn.turnId),
-        text: turn.text,
-        shown: turn.shown,
-        omitted: turn.omitted,
-        session: request.session,
-        shortened: briefing.shortened,
-        unquoted: briefing.unquoted,
-        leftOut: briefing.omitted.slice(-LEFT_OUT_KEPT),
-      },
-      channelIds: briefing.channelIds,
-      asOf: view.currentWindowSeq,
-    };
-    const change = { revision: view.stored?.revision ?? 0, session, given };
-    const save = (some: SessionChange) => window.turns.save(agentId, sessionKey, some).catch(asFull);
-    let outcome = await save(change);
-    if (outcome === "full" && session.unconfirmed.length > 1)
-      outcome = await save({ ...change, session: withLastTurnOnly(session) });
-    if (outcome === "saved") return turn;
-    if (outcome === "conflict") continue;
-    // Left as it was, the session would pass for having seen what its host has just forgotten.
-    if (request.fresh) await window.turns.forget(agentId, sessionKey);
-    return { ...turn, turnId: null };
+type Given = Pick<HistoryRecord, "channelIds" | "turn">;
+
+/** One tenant's turns, under the guarantees of `TenantWindow`. */
+export class Turns {
+  readonly keepsHistory: boolean;
+  readonly #rounds: Rounds;
+
+  constructor(rounds: Rounds, keepsHistory: boolean) {
+    this.#rounds = rounds;
+    this.keepsHistory = keepsHistory;
   }
+
+  /** The text is made between two rounds. If its session changes meanwhile, on any replica, it is made again. */
+  async give(agentId: string, request: TurnRequest, meaning?: Meaning): Promise<Turn> {
+    const { files, fresh, tools, channelIds } = request;
+    const sessionKey = sessionKeyOf(agentId, request.session);
+    if (files?.length) await this.#rounds.write((state) => noteFiles(state, agentId, files)).catch(asFull);
+    for (;;) {
+      const query = { channelIds: channelIds ?? undefined, sessionKey, withMembers: tools };
+      const [view, now] = await this.#rounds.read((state) => [viewOf(state, agentId, query), state.now] as const);
+      const { turn, session, briefing } = takeTurn({
+        agentId,
+        request,
+        view,
+        lineage: view,
+        startedAt: view.startedAt,
+        stored: view.stored?.session,
+        meaning,
+        now,
+        nonce: randomUUID().slice(0, 8),
+      });
+      if (!session) return turn;
+      const given = briefing && {
+        turn: {
+          ...turn,
+          turnId: String(turn.turnId),
+          session: request.session,
+          shortened: briefing.shortened,
+          unquoted: briefing.unquoted,
+          leftOut: briefing.omitted.slice(-LEFT_OUT_KEPT),
+        },
+        channelIds: briefing.channelIds,
+      };
+      const outcome = await this.save(agentId, view, session, given).catch(asFull);
+      if (outcome === "saved") return turn;
+      if (outcome === "conflict") continue;
+      // Left as it was, the session would pass for having seen what its host has just forgotten.
+      if (fresh && view.stored) {
+        await this.#rounds.writeEventually(sessionKey, (state) => forgetSession(state, { agentId, sessionKey }));
+      }
+      return { ...turn, turnId: null };
+    }
+  }
+
+  /** Stores the session that `view` led to, unless it has changed since, or something was erased that its text may quote. */
+  save(agentId: string, view: WindowView, session: Session, given?: Given): Promise<"saved" | "conflict" | "full"> {
+    const sessionKey = sessionKeyOf(agentId, session.name);
+    return this.#rounds.write((state) => {
+      const isCurrent =
+        state.lineage.epoch === view.epoch &&
+        (state.counter.erasures ?? 0) === view.erasures &&
+        state.sessions.get(sessionKey + agentId)?.revision === view.stored?.revision;
+      if (!isCurrent) return "conflict";
+      const keep = (some: Session) => keepSession(state, agentId, sessionKey, some);
+      if (!keep(session) && !keep(withLastTurnOnly(session))) return "full";
+      if (given) addToHistory(state, { agentId, ...given });
+      noteActive(state, agentId);
+      trimSessions(state);
+      return "saved";
+    });
+  }
+
+  /** Gives whether this was the turn's first confirmation. */
+  confirm(agentId: string, turnId: string): Promise<boolean> {
+    const { sessionKey = "" } = parseTurnId(turnId) ?? {};
+    return this.#rounds.write((state) => {
+      const before = sessionOf(state, agentId, sessionKey)?.session;
+      const session = before && confirmTurn(before, turnId);
+      if (!session) throw new Refusal("not_found", "this agent has no such turn", { field: "turnId" });
+      confirmInHistory(state, agentId, turnId);
+      if (session === before) return false;
+      if (!keepSession(state, agentId, sessionKey, session))
+        throw new Refusal("store_unavailable", "the session is too large for CCW_MAX_BYTES");
+      for (const windowSeq of receivedIn(before, turnId)) addReceipt(state, windowSeq, agentId);
+      return true;
+    });
+  }
+
+  /** The one used last comes first. */
+  sessions(agentId: string): Promise<Session[]> {
+    return this.#rounds.read(({ sessions }) =>
+      [...sessions.index.byAgent.of(agentId).descending()].map((held) => sessionIn(held).session),
+    );
+  }
+
+  history(agentId: string, filter: HistoryFilter) {
+    return this.#rounds.read((state) => readHistory(state, agentId, filter));
+  }
+}
+
+function addReceipt({ messages, receipts }: TenantState, windowSeq: number, agentId: string): void {
+  const receipt = receipts.get(windowSeq) ?? NO_RECEIPT;
+  if (!messages.get(windowSeq) || receipt.seenBy.includes(agentId)) return;
+  receipts.set(windowSeq, { ...receipt, seenBy: [...receipt.seenBy, agentId] });
 }
 
 /** A text that cannot be recorded is still worth giving: the next turn merely repeats it. */
 function asFull(error: unknown): "full" {
   if (error instanceof Refusal && error.code === "store_unavailable") return "full";
   throw error;
-}
-
-/** Gives whether this was the turn's first confirmation. */
-export async function confirm(window: TenantWindow, agentId: string, turnId: string): Promise<boolean> {
-  const { sessionKey = "" } = parseTurnId(turnId) ?? {};
-  for (;;) {
-    const stored = await window.turns.session(agentId, sessionKey);
-    const session = stored && confirmTurn(stored.session, turnId);
-    if (!session) throw new Refusal("not_found", "this agent has no such turn", { field: "turnId" });
-    const outcome = await window.turns.save(agentId, sessionKey, {
-      revision: stored.revision,
-      session,
-      confirmedTurnId: turnId,
-    });
-    if (outcome === "full") throw new Refusal("store_unavailable", "the session is too large for CCW_MAX_BYTES");
-    if (outcome === "saved") return session !== stored.session;
-  }
 }

@@ -1,25 +1,33 @@
 import { Refusal } from "../protocol/problem.ts";
-import type { TenantWindow, WindowRead } from "./store.ts";
-import { WakeIndex } from "./wake-index.ts";
+import { Subscriptions } from "./subscriptions.ts";
+import type { TenantWindow } from "./tenant-window.ts";
 
-/** Emits "close" when the reader hangs up. */
+/** Emits "close" when the caller hangs up. */
 export interface Connection {
   readonly destroyed: boolean;
   once(event: "close", listener: () => void): unknown;
   off(event: "close", listener: () => void): unknown;
 }
 
-export interface Reader {
+export interface Attempt<Answer> {
+  answer: Answer;
+  hasNews: boolean;
+  isAssociated: boolean;
+  /** What to wait for before the next attempt. */
+  topics: readonly string[];
+}
+
+export interface Wait<Answer> {
   window: TenantWindow;
-  agentId: string;
-  since: number;
-  /** Reads the agent's window from `since`, with its channels. */
-  readOnce(): Promise<WindowRead>;
+  /** The same for all who would name the same topics. */
+  name: string;
+  attempt(): Promise<Attempt<Answer>>;
+  waitMs: number;
+  connection: Connection;
+  revoked?: AbortSignal;
 }
 
 class Waiter {
-  /** Answers with its last read, which had nothing to report. */
-  dismiss = () => {};
   isOver = false;
   #isWoken = false;
   #resume: (() => void) | undefined;
@@ -41,10 +49,10 @@ class Waiter {
   }
 }
 
-/** Holds reads that have nothing to report. A wake-up carries no data: it only causes a fresh read. */
+/** Holds calls that have nothing to report. News carries no data: it only causes a fresh attempt, under the rights of that moment. */
 export class WaitingRoom {
   readonly #waiters = new Set<Waiter>();
-  readonly #indexes = new Map<TenantWindow, WakeIndex>();
+  readonly #subscriptions = new Map<TenantWindow, Subscriptions>();
   readonly #places: number;
   #isClosed = false;
 
@@ -56,75 +64,54 @@ export class WaitingRoom {
     return this.#waiters.size;
   }
 
-  read(reader: Reader, waitMs: number, connection: Connection, revoked?: AbortSignal): Promise<WindowRead> {
-    const index = this.#indexOf(reader.window);
+  /** Gives the first answer with news. Otherwise it gives the last, when the time is up or the agent's last channel goes. */
+  async wait<Answer>({ window, name, attempt, waitMs, connection, revoked }: Wait<Answer>): Promise<Answer> {
+    const subscriptions = this.#subscriptionsOf(window);
     const waiter = new Waiter();
+    waiter.isOver = waitMs === 0;
     const timer = setTimeout(waiter.end, waitMs);
     connection.once("close", waiter.end);
     revoked?.addEventListener("abort", waiter.end);
-    const reading = new Promise<WindowRead>((resolve, reject) => {
-      const mustEnd = () => Boolean(revoked?.aborted || connection.destroyed || this.#isClosed);
-      this.#readUntilNews(reader, waiter, index, mustEnd, resolve).catch(reject);
-    });
-    return reading.finally(() => {
+    const mustEnd = () => revoked?.aborted || connection.destroyed || this.#isClosed;
+    try {
+      for (let wasAssociated = false; ; ) {
+        const [heardBefore, isLast] = [subscriptions.heard, waiter.isOver];
+        const { answer, hasNews, isAssociated, topics } = await attempt();
+        if (isLast || hasNews || (wasAssociated && !isAssociated) || mustEnd()) return answer;
+        wasAssociated = isAssociated;
+        this.#admit(waiter);
+        subscriptions.listen(name, waiter, topics, heardBefore);
+        await waiter.sleep();
+        if (mustEnd()) return answer;
+      }
+    } finally {
       clearTimeout(timer);
       connection.off("close", waiter.end);
       revoked?.removeEventListener("abort", waiter.end);
-      index.leave(reader.agentId, waiter);
+      subscriptions.leave(name, waiter);
       this.#waiters.delete(waiter);
-    });
-  }
-
-  /** Answers everyone now, and holds nobody from here on. A remote store could not read for them all in time. */
-  close(): void {
-    this.#isClosed = true;
-    for (const waiter of this.#waiters) {
-      waiter.dismiss();
-      waiter.end();
     }
   }
 
-  async #readUntilNews(
-    { agentId, since, readOnce }: Reader,
-    waiter: Waiter,
-    index: WakeIndex,
-    mustEnd: () => boolean,
-    answer: (read: WindowRead) => void,
-  ): Promise<void> {
-    let wasAssociated = false;
-    do {
-      const changesBefore = index.changes;
-      const isLastRead = waiter.isOver;
-      const read = await readOnce();
-      const lostAccess = wasAssociated && !read.agentHasAssociation;
-      if (isLastRead || lostAccess || hasNews(read, since) || mustEnd()) return answer(read);
-      wasAssociated = read.agentHasAssociation;
-      waiter.dismiss = () => answer(read);
-      this.#admit(waiter);
-      index.listen(agentId, waiter, read.channelIds, changesBefore);
-      await waiter.sleep();
-    } while (!mustEnd());
-    waiter.dismiss();
+  /** Answers everyone now, and holds nobody from here on. */
+  close(): void {
+    this.#isClosed = true;
+    for (const waiter of this.#waiters) waiter.end();
   }
 
   #admit(waiter: Waiter): void {
     if (!this.#waiters.has(waiter) && this.#waiters.size >= this.#places) {
-      throw new Refusal("too_many_waiting", `${this.#places} readers are waiting; retry, or read without waitMs`);
+      throw new Refusal("too_many_waiting", `${this.#places} callers are waiting; retry, or call without waitMs`);
     }
     this.#waiters.add(waiter);
   }
 
-  #indexOf(window: TenantWindow): WakeIndex {
-    const known = this.#indexes.get(window);
+  #subscriptionsOf(window: TenantWindow): Subscriptions {
+    const known = this.#subscriptions.get(window);
     if (known) return known;
-    const index = new WakeIndex();
-    window.watch((change) => index.notify(change));
-    this.#indexes.set(window, index);
-    return index;
+    const subscriptions = new Subscriptions();
+    window.watch((news) => subscriptions.notify(news));
+    this.#subscriptions.set(window, subscriptions);
+    return subscriptions;
   }
-}
-
-function hasNews(read: WindowRead, since: number): boolean {
-  const lastLoss = Math.max(read.lastEvictionWindowSeq, read.lastExpiredWindowSeq);
-  return read.messages.length > 0 || read.cursorReset || lastLoss > since;
 }

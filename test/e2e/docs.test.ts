@@ -15,7 +15,7 @@ const anchorsOf = (path: string) =>
   );
 
 it.each(["README.md", "CONTRIBUTING.md", ...manual])("%s has no broken link", (page) => {
-  const broken = [...text(page).matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)].filter(([, file, anchor]) => {
+  const broken = [...text(page).matchAll(/\]\((?!http)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, file, anchor = ""]) => {
     const target = file ? join(dirname(page), file) : page;
     return !existsSync(target) || (anchor !== "" && !anchorsOf(target).includes(anchor));
   });

@@ -18,13 +18,14 @@ const NEEDED_ROLE = {
   "POST /channel-context/:agentId/briefing": "reader",
   "POST /channel-context/:agentId/turns": "reader",
   "POST /channel-context/:agentId/turns/:turnId/confirm": "reader",
+  "POST /channel-context/:agentId/wake": "reader",
   "POST /channel-context/:agentId/inspection": "reader",
   "GET /channel-problems": "provisioner",
   "GET /channels/:channelId/readers": "provisioner",
   "POST /channel-context/:agentId/search": "reader",
   "POST /channel-context/:agentId/messages": "agent",
   "POST /channel-context/:agentId/mcp": "reader",
-  "GET /channel-context/:agentId/mcp": "reader",
+  "GET,DELETE /channel-context/:agentId/mcp": "reader",
   "POST /associations": "provisioner",
   "GET /associations": "provisioner",
   "GET /associations/:agentId": "provisioner",
@@ -39,7 +40,7 @@ const ALLOWED = {
   provisioner: ["provisioner", "admin"],
   admin: ["admin"],
 };
-const PUBLIC = /^GET \/(healthz|readyz|metrics|openapi\.yaml|inspector\.(js|css)|icon\.svg)?$/;
+const PUBLIC = /^GET \/(healthz|readyz|diagnostics|metrics|openapi\.yaml|inspector\.(js|css)|icon\.svg)?$/;
 
 describe("with tokens", () => {
   it("lets each role use its own routes and no others, and a route that names no role is for admins", async () => {

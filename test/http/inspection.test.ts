@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { ChannelClient } from "../../src/client/index.ts";
-import { MemoryStore } from "../../src/store/memory/memory-store.ts";
+import { NO_STORE } from "../../src/store/unshared.ts";
+import { Windows } from "../../src/window/windows.ts";
 import { BOUNDS, type OpenStore, times } from "../store/handle.ts";
 import { describeOnValkey } from "../store/valkey/harness.ts";
 import { startApp } from "../support/app.ts";
@@ -115,7 +116,7 @@ function inspectionRoutes(open: OpenStore) {
   });
 }
 
-describe("the inspection routes on memory", () => inspectionRoutes(async (options) => new MemoryStore(options)));
+describe("the inspection routes on memory", () => inspectionRoutes(async (options) => new Windows(NO_STORE, options)));
 
 describeOnValkey("the inspection routes on Valkey", inspectionRoutes);
 

@@ -1,19 +1,8 @@
-import { EventEmitter } from "node:events";
 import { expect, it } from "vitest";
-import { MemoryStore } from "../../src/store/memory/memory-store.ts";
-import { WaitingRoom } from "../../src/window/waiting-room.ts";
-import { BOUNDS, handle, times } from "../store/handle.ts";
+import { times } from "../store/handle.ts";
 import { contents, startApp } from "../support/app.ts";
 import { until } from "../support/processes.ts";
 import { event } from "../support/service.ts";
-
-const reader = (window, agentId: string) => ({
-  window,
-  agentId,
-  since: 0,
-  readOnce: () => window.read(agentId, { since: 0, epoch: null, limit: 10 }),
-});
-const connection = () => Object.assign(new EventEmitter(), { destroyed: false });
 
 /** Starts a read that only news can end within the test's time. */
 async function held(s, agentId: string, query = "") {
@@ -77,28 +66,27 @@ it("releases readers that hang up, also those behind another on one connection",
 });
 
 it("does not sleep through a post that lands while its first read is on the way back", async () => {
-  const s = handle(new MemoryStore(BOUNDS).tenant("t"));
+  const s = await startApp();
   await s.associate("a", ["c"]);
-  const read = s.window.read.bind(s.window);
-  s.window.read = async (...args) => {
-    s.window.read = read;
+  const window = s.store.tenant("default");
+  const read = window.read.bind(window);
+  window.read = async (...args) => {
+    window.read = read;
     const stale = await read(...args);
     await s.send(event("c", "x"));
     return stale;
   };
-  expect((await new WaitingRoom(200).read(reader(s.window, "a"), 120_000, connection())).messages).toHaveLength(1);
+  expect(contents(await s.read("a", "waitMs=60000"))).toEqual(["x"]);
 });
 
 it("refuses the reader after the last place, but not one that has news, and lets all go at shutdown", async () => {
-  const s = handle(new MemoryStore(BOUNDS).tenant("t"));
+  const s = await startApp({ limits: { waitingReaders: 20 } });
   await s.associate("lucky", ["c"]);
   await s.send(event("c", "x"));
-  const room = new WaitingRoom(200);
-  const wait = (agentId: string) => room.read(reader(s.window, agentId), 120_000, connection());
-  const waiting = times(200, (i) => wait(`a${i % 100}`));
-  await expect(wait("late")).rejects.toMatchObject({ code: "too_many_waiting" });
-  expect((await wait("lucky")).messages).toHaveLength(1);
-  room.close();
-  await Promise.all(waiting);
-  expect(room.size).toBe(0);
+  const waiting = times(20, (i) => s.read(`a${i % 10}`, "waitMs=60000"));
+  await until("all to wait", async () => (await s.metric("ccw_waiting_readers")) === 20);
+  expect((await s.read("late", "waitMs=60000")).code).toBe("too_many_waiting");
+  expect(contents(await s.read("lucky", "waitMs=60000"))).toEqual(["x"]);
+  await s.app.close();
+  expect((await Promise.all(waiting)).map(contents)).toEqual(times(20, () => []));
 });

@@ -4,7 +4,7 @@ import { connect } from "node:net";
 import { expect, it, onTestFinished } from "vitest";
 import { until } from "../support/processes.ts";
 import { serve } from "../support/serve.ts";
-import { CCW, event } from "../support/service.ts";
+import { CCW, event, KEEP_NOTHING } from "../support/service.ts";
 
 it("answers waiting readers on SIGTERM, and exits with 0 though a sender has stalled", async () => {
   const service = await serve();
@@ -44,7 +44,10 @@ it("stops with one line that names a bad setting", async () => {
 
 it("stops with one line when its port is taken", async () => {
   const { port } = await serve();
-  const second = spawnSync(process.execPath, [CCW, "serve", "--port", String(port)], { encoding: "utf8", env: {} });
+  const second = spawnSync(process.execPath, [CCW, "serve", "--port", String(port)], {
+    encoding: "utf8",
+    env: KEEP_NOTHING,
+  });
   expect(second.status).toBeGreaterThan(0);
   expect(second.stdout + second.stderr).toMatch(new RegExp(`^[^\\n]*port ${port} is in use[^\\n]*\\n$`));
 });

@@ -4,10 +4,10 @@ import { Pool } from "undici";
 import { expect, it, onTestFinished } from "vitest";
 import { end, freePort, until } from "../support/processes.ts";
 import { describeNeeding } from "../support/programs.ts";
-import { CCW } from "../support/service.ts";
+import { CCW, KEEP_NOTHING } from "../support/service.ts";
 
 async function serveInto(output: "pipe" | number) {
-  const env = { CCW_PORT: String(await freePort()), CCW_LOG_LEVEL: "debug" };
+  const env = { ...KEEP_NOTHING, CCW_PORT: String(await freePort()), CCW_LOG_LEVEL: "debug" };
   const child = spawn(process.execPath, [CCW, "serve"], { env, stdio: ["ignore", output, "inherit"] });
   const pool = new Pool(`http://127.0.0.1:${env.CCW_PORT}`, { connections: 2, pipelining: 100 });
   onTestFinished(() => end(child).then(() => pool.destroy()));

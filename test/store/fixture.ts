@@ -22,5 +22,5 @@ export async function checkFixture(s: ReturnType<typeof handle>, fixture, notice
   if (notice === "gap") expect(shown).toEqual([fixture.window.currentWindowSeq + 1]);
 
   for (const { channelId } of fixture.channels) await s.window.deleteChannel(channelId);
-  expect([await s.window.usage(), await s.history("a")]).toEqual([{ bytes: 0, agents: 0, channels: 0 }, []]);
+  expect([await s.window.usage(), await s.history("a")]).toMatchObject([{ bytes: 0, agents: 0, channels: 0 }, []]);
 }

@@ -2,8 +2,8 @@ import { cpSync, readdirSync, readFileSync, renameSync, statSync } from "node:fs
 import { join } from "node:path";
 import Database from "libsql";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
-import { DataFile } from "../../src/store/memory/folder/data-file.ts";
-import type { StoreOptions } from "../../src/window/store.ts";
+import { DataFile } from "../../src/store/sqlite/data-file.ts";
+import type { WindowOptions } from "../../src/window/options.ts";
 import { contents } from "../support/app.ts";
 import { until } from "../support/processes.ts";
 import { event } from "../support/service.ts";
@@ -13,7 +13,7 @@ import { BOUNDS, handle, NOON, times } from "./handle.ts";
 
 afterEach(() => vi.restoreAllMocks());
 
-async function start(path: string, options: Partial<StoreOptions> = {}) {
+async function start(path: string, options: Partial<WindowOptions> = {}) {
   const store = await openFolder(path, { ...BOUNDS, clock: () => NOON, ...options });
   let closing: Promise<void> | undefined;
   const close = () => (closing ??= store.close());

@@ -1,10 +1,10 @@
 import { onTestFinished } from "vitest";
-import { MemoryStore } from "../../src/store/memory/memory-store.ts";
-import type { StoreOptions } from "../../src/window/store.ts";
+import { openDataFolder } from "../../src/store/sqlite/data-folder.ts";
+import type { WindowOptions } from "../../src/window/options.ts";
 import { scratchFolder } from "../support/processes.ts";
 
-export function openFolder(path: string, options: StoreOptions) {
-  return MemoryStore.inFolder(path, options, { info() {}, warn() {} });
+export function openFolder(path: string, options: WindowOptions) {
+  return openDataFolder(path, options, { info() {}, warn() {} });
 }
 
 /** An empty folder that goes when the current test ends. */

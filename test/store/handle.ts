@@ -1,18 +1,22 @@
 import type { QhorusEvent, Turn, TurnRequest } from "../../src/protocol/types.ts";
 import { decodeMessage } from "../../src/window/message.ts";
 import { normalise } from "../../src/window/normalise.ts";
-import type { ReadQuery, StoreOptions, TenantWindow, WindowStore } from "../../src/window/store.ts";
-import type { HistoryFilter } from "../../src/window/turn-store.ts";
-import { confirm, giveTurn } from "../../src/window/turns.ts";
+import type { WindowOptions } from "../../src/window/options.ts";
+import type { ReadQuery } from "../../src/window/reads.ts";
+import type { HistoryFilter } from "../../src/window/sessions.ts";
+import type { TenantWindow } from "../../src/window/tenant-window.ts";
+import type { Windows } from "../../src/window/windows.ts";
 
-/** Opens an empty store, or with `isRestart` the one that was opened last. */
-export type OpenStore = (options: StoreOptions, isRestart?: boolean) => Promise<WindowStore>;
+/** Opens an engine on an empty store, or with `isRestart` on the one that was opened last. */
+export type OpenStore = (options: WindowOptions, isRestart?: boolean) => Promise<Windows>;
 
 /** Opens an empty store for the current test, with a clock that the test moves. */
-export type Start = (options?: Partial<StoreOptions>) => Promise<ReturnType<typeof handle> & { time: { now: number } }>;
+export type Start = (
+  options?: Partial<WindowOptions>,
+) => Promise<ReturnType<typeof handle> & { time: { now: number } }>;
 
 export const NOON = Date.UTC(2026, 11, 25, 12);
-export const BOUNDS = { channelCapacity: 100, maxBytes: 2 ** 28, ttlMs: 60_000, historyMs: 60_000 };
+export const BOUNDS = { channelCapacity: 100, maxBytes: 2 ** 28, ttlMs: 60_000, historyMs: 60_000, wakesPerHour: 20 };
 
 export const prepared = (event: QhorusEvent, now = NOON) => normalise(event, () => {}, now);
 
@@ -27,12 +31,12 @@ export function handle(window: TenantWindow, clock = () => NOON) {
     associate: (agentId: string, channelIds: string[], tags: string[] = []) =>
       window.associate(agentId, channelIds, tags),
     offer: (agentId: string, request: Partial<TurnRequest> = {}) =>
-      giveTurn(window, agentId, { session: "main", ...request }),
-    confirm: (agentId: string, { turnId }: Pick<Turn, "turnId">) => confirm(window, agentId, turnId),
+      window.turns.give(agentId, { session: "main", ...request }),
+    confirm: (agentId: string, { turnId }: Pick<Turn, "turnId">) => window.turns.confirm(agentId, turnId),
     /** A turn that reached the model. */
     async turn(agentId: string, request: Partial<TurnRequest> = {}) {
-      const turn = await giveTurn(window, agentId, { session: "main", ...request });
-      if (turn.turnId) await confirm(window, agentId, turn.turnId);
+      const turn = await window.turns.give(agentId, { session: "main", ...request });
+      if (turn.turnId) await window.turns.confirm(agentId, turn.turnId);
       return turn;
     },
     history: async (agentId: string, filter: Partial<HistoryFilter> = {}) =>

@@ -1,5 +1,4 @@
 import { describe, expect, it, onTestFinished } from "vitest";
-import { TooHeavy } from "../../src/window/store.ts";
 import { event } from "../support/service.ts";
 import { BOUNDS, handle, type OpenStore, times } from "./handle.ts";
 
@@ -23,12 +22,11 @@ export function inspectionSuite(open: OpenStore) {
       expect((await window.usage()).channels).toBe(2);
     });
 
-    it("stays within a reply, and within what it may take", async () => {
+    it("stays within a reply", async () => {
       const { window, send } = await start();
       await send(...times(140, (n) => event(`c${n % 2}`, "x".repeat(60_000))));
       const numbers = (await window.peek(["c0", "c1"])).map(({ windowSeq }) => windowSeq);
       expect(numbers).toEqual(times(139, (n) => 140 - n));
-      await expect(window.peek(["c0"], { most: { steps: 1000, bytes: 1_000_000 } })).rejects.toThrow(TooHeavy);
     });
 
     it("is a channel's readers, paged and searched, and an agent's channels", async () => {

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
 import { expect, it, onTestFinished } from "vitest";
-import { isLogDamaged } from "../../src/store/memory/folder/log-check.ts";
+import { isLogDamaged } from "../../src/store/sqlite/log-check.ts";
 import { newFolder } from "./folder.ts";
 import { times } from "./handle.ts";
 

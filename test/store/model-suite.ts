@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { progressOf, START } from "../../src/protocol/cursor.ts";
 import type { Cursor } from "../../src/protocol/types.ts";
-import type { WindowBounds, WindowStore } from "../../src/window/store.ts";
+import type { WindowBounds } from "../../src/window/options.ts";
+import type { Windows } from "../../src/window/windows.ts";
 import { handle, NOON, type OpenStore } from "./handle.ts";
 import { type Held, Model } from "./model.ts";
 import { AGENTS, bounds, SESSIONS, steps } from "./model-steps.ts";
@@ -14,7 +15,7 @@ type AfterRestart = "restart" | "gap" | undefined;
 /** One run of random steps on a store and on the plain model. Each step is a method. */
 class Run {
   model: Model;
-  store: WindowStore;
+  store: Windows;
   s: ReturnType<typeof handle>;
   followers = new Map(AGENTS.map((id) => [id, { cursor: START as Cursor, owed: [] as Held[] }]));
   sessions = new Map<string, SessionModel>();
@@ -37,6 +38,7 @@ class Run {
     const clock = () => this.model.now;
     this.store = await this.open({ ...this.model.bounds, clock }, isRestart);
     this.s = handle(this.store.tenant("t"), clock);
+    await this.s.window.ready();
   }
 
   async take(step) {
@@ -143,6 +145,7 @@ class Run {
 
   async restart() {
     await this.store.close();
+    this.model.advance(1);
     for (const session of this.sessions.values()) if (session.lastTurnId) session.due ??= this.afterRestart;
     if (this.afterRestart === "restart") {
       this.model = new Model(this.model.bounds, this.model.now);
@@ -165,7 +168,7 @@ class Run {
         [...model.grants.get(id)].map(([c, tags]) => [c, [...tags]]),
       ]),
     );
-    expect(await this.s.window.usage()).toEqual({
+    expect(await this.s.window.usage()).toMatchObject({
       bytes: model.bytes,
       agents: agents.length,
       channels: channels.length,

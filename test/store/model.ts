@@ -1,6 +1,6 @@
 import type { QhorusEvent } from "../../src/protocol/types.ts";
 import { CHANNEL_COST, encodeMessage, overheadOf } from "../../src/window/message.ts";
-import type { WindowBounds } from "../../src/window/store.ts";
+import type { WindowBounds } from "../../src/window/options.ts";
 import { prepared } from "./handle.ts";
 
 export interface Held extends QhorusEvent {
@@ -10,11 +10,13 @@ export interface Held extends QhorusEvent {
   isErased?: boolean;
 }
 
+const bytesOf = (messages: Held[]) =>
+  messages.reduce((sum, m) => sum + m.cost + (m.pinnedUntil ? `,"pinnedUntil":"${m.pinnedUntil}"`.length : 0), 0);
+
 /** The window's rules, written as plainly as possible, with no care for speed. */
 export class Model {
   seq = 0;
   messages: Held[] = [];
-  latestCopies = new Map<string, Held>();
   grants = new Map<string, Map<string, Set<string>>>();
   marks = new Map<string, { last: number; at: number; evicted: number; expired: number }>();
   now: number;
@@ -27,7 +29,7 @@ export class Model {
 
   get bytes() {
     const filled = new Set(this.messages.map((m) => m.channelId)).size;
-    return this.messages.reduce((sum, m) => sum + m.cost, filled * CHANNEL_COST);
+    return bytesOf(this.messages) + filled * CHANNEL_COST;
   }
 
   on(channelId: string) {
@@ -72,13 +74,15 @@ export class Model {
 
   /** Gives the stored message, or nothing for a duplicate. */
   ingest(event: QhorusEvent) {
-    const copies = this.on(event.channelId).filter((m) => event.messageId != null && m.messageId === event.messageId);
-    const latest = this.latestCopies.get(`${event.channelId} ${event.messageId}`);
+    const copies = this.on(event.channelId).filter(
+      (m) => event.messageId != null && m.messageId === event.messageId && m.senderId === event.senderId,
+    );
+    const latest = copies.at(-1);
     const isSame = (m: Held) =>
       m.content === event.content && m.target === event.target && m.messageType === event.messageType;
     const isOriginal = (m: Held) =>
       isSame(m) && (m === latest || (event.occurredAt && m.occurredAt === event.occurredAt));
-    if (copies.includes(latest) && copies.some(isOriginal)) return undefined;
+    if (copies.some(isOriginal)) return undefined;
 
     const earlier = this.on(event.channelId).find(
       (m) => m.seq === event.replaces && m.senderId === event.senderId && m.target === event.target,
@@ -86,12 +90,15 @@ export class Model {
     if (earlier) earlier.pinnedUntil = undefined;
     const message = { ...prepared(event, this.now), replaces: earlier?.seq, pinnedUntil: undefined };
     const json = encodeMessage({ ...message, windowSeq: ++this.seq, receivedAt: new Date(this.now).toISOString() });
-    const cost = json.length + overheadOf(message);
-    const hasRoom = this.pins.reduce((sum, m) => sum + m.cost, cost) <= this.bounds.maxBytes / 10;
-    const pinnedUntil = hasRoom ? event.pinnedUntil : undefined;
-    const held = { ...event, seq: this.seq, at: this.now, cost, replaces: earlier?.seq, pinnedUntil };
+    const held = {
+      ...event,
+      seq: this.seq,
+      at: this.now,
+      cost: json.length + overheadOf(message),
+      replaces: earlier?.seq,
+    };
+    if (bytesOf([...this.pins, held]) > this.bounds.maxBytes / 10) held.pinnedUntil = undefined;
     this.messages.push(held);
-    this.latestCopies.set(`${event.channelId} ${event.messageId}`, held);
     const marks = { evicted: -1, expired: -1, ...this.marks.get(event.channelId) };
     this.marks.set(event.channelId, { ...marks, last: this.seq, at: this.now });
     this.trim();

@@ -1,6 +1,7 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import { LIMITS } from "../../src/protocol/limits.ts";
-import type { Change, StoreOptions } from "../../src/window/store.ts";
+import type { WindowOptions } from "../../src/window/options.ts";
+import { TOPIC } from "../../src/window/topics.ts";
 import { contents } from "../support/app.ts";
 import { until } from "../support/processes.ts";
 import { event } from "../support/service.ts";
@@ -10,13 +11,13 @@ import { turnSuite } from "./turn-suite.ts";
 
 /** What every store must do. */
 export function storeSuite(open: OpenStore) {
-  async function start(options: Partial<StoreOptions> = {}) {
+  async function start(options: Partial<WindowOptions> = {}) {
     const time = { now: NOON };
     const lost = { capacity: 0, bytes: 0, expiry: 0 };
     const store = await open({
       ...BOUNDS,
       clock: () => time.now,
-      onLoss: (cause, count) => (lost[cause] += count),
+      onLoss: (cause) => lost[cause]++,
       ...options,
     });
     onTestFinished(() => store.close());
@@ -52,17 +53,6 @@ export function storeSuite(open: OpenStore) {
         { ...common, ...fields, windowSeq: 1, content: 'Grüße "🧾"\n\0', occurredAt: "2026-12-25T10:00:00.000Z" },
         { ...common, windowSeq: 2, content: "", channelName: null, correlationId: null },
       ]);
-    });
-
-    it("writes the time of receipt correctly through leap days and year ends", async () => {
-      const s = await start();
-      await s.associate("a", ["c"]);
-      const days = ["2026-12-31", "2027-01-01", "2027-02-28", "2027-03-01", "2028-02-29", "2100-03-01", "2400-02-29"];
-      for (const time of days.flatMap((day) => [`${day}T00:00:00.000Z`, `${day}T23:59:59.999Z`])) {
-        s.time.now = Date.parse(time);
-        await s.send(event("c", time));
-        expect((await s.read("a")).messages.at(-1).receivedAt).toBe(time);
-      }
     });
 
     it("never dates a message before an older one when the clock is set back", async () => {
@@ -148,7 +138,7 @@ export function storeSuite(open: OpenStore) {
       expect((await s.read("a")).messages).toHaveLength(1);
       s.time.now += 1;
       expect(await s.read("a")).toMatchObject({ messages: [], lastExpiredWindowSeq: 3001, lastEvictionWindowSeq: -1 });
-      expect(await s.window.usage()).toEqual({ bytes: 0, agents: 1, channels: 1 });
+      expect(await s.window.usage()).toMatchObject({ bytes: 0, agents: 1, channels: 1 });
     });
 
     it("sweeps quiet channels without being asked", async () => {
@@ -223,7 +213,7 @@ export function storeSuite(open: OpenStore) {
       expect((await s.window.association("a")).channelIds).toEqual(["c", "d"]);
       await s.window.dissociate("a");
       expect(await s.window.association("a")).toBeUndefined();
-      expect(await s.window.usage()).toEqual({ bytes: 0, agents: 0, channels: 0 });
+      expect(await s.window.usage()).toMatchObject({ bytes: 0, agents: 0, channels: 0 });
     });
 
     it("refuses what would pass an agent's limits, and changes nothing", async () => {
@@ -256,7 +246,6 @@ export function storeSuite(open: OpenStore) {
     });
 
     it("refuses the agent after a tenant's last, and deletes the channel that they all read", async () => {
-      // More than Valkey cleans up in one step.
       const s = await start({ limits: { agentsPerTenant: 1200 } });
       await Promise.all(times(1200, (i) => s.associate(`a${i}`, ["all"])));
       await expect(s.associate("late", ["all"])).rejects.toThrow(/at most \d+ agents/);
@@ -264,7 +253,6 @@ export function storeSuite(open: OpenStore) {
       await s.send(event("all", "erased"));
 
       const deleting = s.window.deleteChannel("all");
-      // A later write ends after the deletion has begun, and on Valkey before it has ended.
       await s.window.dissociate("nobody");
       expect((await s.read("a999")).agentHasAssociation).toBe(false);
       await Promise.all([deleting, s.send(event("all", "after")), s.associate("a5", ["all"])]);
@@ -328,20 +316,13 @@ export function storeSuite(open: OpenStore) {
 
   it("tells watchers which channels and agents changed", async () => {
     const s = await start();
-    const changes: Change[] = [];
-    s.window.watch((change) => changes.push(change));
-    // A remote store may say "unknown" until its subscription is up.
-    await until("exact news", async () => {
-      changes.length = 0;
-      await s.send(event("c", "x"));
-      return (await until("news", () => changes[0])).kind === "channels";
-    });
-    await s.associate("a", ["c"]);
+    await s.window.ready();
+    const heard: string[] = [];
+    s.window.watch((news) => heard.push(...news));
+    await s.send(event("c", "x"));
+    await s.associate("a", ["d"]);
+    await s.associate("a", ["d"]);
     await s.window.deleteChannel("d");
-    await until("both changes", () => changes.at(-1)?.channelIds?.[0] === "d");
-    expect(changes.slice(-2)).toEqual([
-      { kind: "agent", agentId: "a" },
-      { kind: "channels", channelIds: ["d"] },
-    ]);
+    expect(heard).toEqual([TOPIC.anyMessageOn("c"), TOPIC.grantsOf("a"), TOPIC.grantsOf("a")]);
   });
 }

@@ -1,7 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { LIMITS } from "../../src/protocol/limits.ts";
 import { sessionKeyOf } from "../../src/turn/session.ts";
-import { TooHeavy } from "../../src/window/store.ts";
 import { event } from "../support/service.ts";
 import { BOUNDS, NOON, type Start, times } from "./handle.ts";
 
@@ -105,17 +104,6 @@ export function turnSuite(start: Start) {
       const s = await team({ maxBytes: 2000 });
       expect(await s.offer("a")).toMatchObject({ turnId: null, shown: [1] });
       expect([await s.offer("b"), await s.window.turns.sessions("b")]).toEqual([NOTHING, []]);
-    });
-
-    it("refuses a read that would take more than it may", async () => {
-      const s = await team();
-      const most = { steps: 50, bytes: 100_000 };
-      await s.send(...reports("c", most.steps + 1));
-      await expect(s.read("a", { limit: 2000, most })).rejects.toBeInstanceOf(TooHeavy);
-      expect((await s.read("a", { limit: 10, most })).messages).toHaveLength(10);
-      await s.window.view("a");
-      await expect(s.window.view("a", { most })).rejects.toBeInstanceOf(TooHeavy);
-      await expect(s.window.view("a", { most: { steps: 1000, bytes: 1000 } })).rejects.toBeInstanceOf(TooHeavy);
     });
   });
 

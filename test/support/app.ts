@@ -4,10 +4,11 @@ import { onTestFinished } from "vitest";
 import type { AccessPolicy } from "../../src/http/access/policy.ts";
 import { type AppOptions, buildApp } from "../../src/http/app.ts";
 import { Metrics } from "../../src/http/metrics.ts";
-import { MemoryStore } from "../../src/store/memory/memory-store.ts";
-import type { StoreOptions } from "../../src/window/store.ts";
+import { NO_STORE } from "../../src/store/unshared.ts";
+import type { WindowOptions } from "../../src/window/options.ts";
+import { Windows } from "../../src/window/windows.ts";
 
-type Options = Partial<StoreOptions & AccessPolicy & Pick<AppOptions, "store" | "beforeRoutes">>;
+type Options = Partial<WindowOptions & AccessPolicy & Pick<AppOptions, "store" | "model" | "beforeRoutes">>;
 
 /** The API in this process, on a memory store unless given another, closed when the current test ends. */
 export async function startApp(options: Options = {}) {
@@ -15,12 +16,13 @@ export async function startApp(options: Options = {}) {
   const logLines: string[] = [];
   const store =
     options.store ??
-    new MemoryStore({
+    new Windows(NO_STORE, {
       channelCapacity: 100,
       maxBytes: 2 ** 28,
       ttlMs: 86_400_000,
       historyMs: 86_400_000,
-      onLoss: (cause, count) => metrics.countLoss(cause, count),
+      wakesPerHour: 20,
+      onLoss: (cause) => metrics.countLoss(cause),
       ...options,
     });
   const logger = pino({ level: "trace" }, { write: (line) => logLines.push(line) });
@@ -30,6 +32,7 @@ export async function startApp(options: Options = {}) {
     access,
     metrics,
     logger,
+    model: options.model,
     limits: options.limits,
     beforeRoutes: options.beforeRoutes,
   });

@@ -22,6 +22,7 @@ export const CLEAN_ENV = {
   PATH: process.env.PATH?.split(delimiter)
     .filter((folder) => !/node_modules[\\/]\.bin$/.test(folder))
     .join(delimiter),
+  CCW_MODEL: "off",
   npm_config_prefer_offline: "true",
   npm_config_audit: "false",
   npm_config_fund: "false",

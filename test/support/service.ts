@@ -6,6 +6,9 @@ import { end, freePort, until } from "./processes.ts";
 
 export const CCW = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
+/** So that a test writes nothing into the user's home, and downloads nothing. */
+export const KEEP_NOTHING = { CCW_DATA_DIR: "off", CCW_MODEL: "off" };
+
 export interface RunningService {
   url: string;
   port: number;
@@ -17,13 +20,13 @@ export interface RunningService {
 }
 
 const { scripts } = createRequire(import.meta.url)("../../package.json");
-export const HEAP_FLAGS: string[] = scripts.start.match(/--\S+-space-size=\d+/g);
+export const HEAP_FLAGS: string[] = scripts.start.split(" ").filter((word: string) => word.includes("-space-size="));
 
-/** Starts the built `ccw serve` with the heap of `npm start`, on a free loopback port, and waits until it is alive. The caller stops it. */
+/** Starts the built `ccw serve` with the heap of `npm start`, on a free loopback port, and waits until it is alive. It has no folder or model unless given one. The caller stops it. */
 export async function launchService(env: Record<string, string> = {}, args: string[] = []): Promise<RunningService> {
   const port = Number(env.CCW_PORT ?? (await freePort()));
   const child = spawn(process.execPath, [...HEAP_FLAGS, CCW, "serve", ...args], {
-    env: { ...env, CCW_PORT: String(port) },
+    env: { ...KEEP_NOTHING, ...env, CCW_PORT: String(port) },
   });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (output += chunk));

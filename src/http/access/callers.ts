@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import type { TenantWindow, WindowStore } from "../../window/store.ts";
+import type { TenantWindow } from "../../window/tenant-window.ts";
+import type { Windows } from "../../window/windows.ts";
 import { Keyring } from "./keyring.ts";
 import type { Role, TokenEntry } from "./policy.ts";
 
@@ -28,10 +29,10 @@ export function createCaller(id: string, role: Role, window: TenantWindow, revoc
 
 /** The callers that the current tokens stand for. */
 export class TokenHolders {
-  readonly #store: WindowStore;
+  readonly #store: Windows;
   #keyring = new Keyring<Holder>();
 
-  constructor(store: WindowStore) {
+  constructor(store: Windows) {
     this.#store = store;
   }
 

@@ -1,7 +1,8 @@
 import type { FastifyRequest } from "fastify";
 import { parseId } from "../../protocol/ids.ts";
 import { Refusal } from "../../protocol/problem.ts";
-import type { TenantWindow, WindowStore } from "../../window/store.ts";
+import type { TenantWindow } from "../../window/tenant-window.ts";
+import type { Windows } from "../../window/windows.ts";
 import { type Caller, createCaller, TokenHolders } from "./callers.ts";
 import { refuseForeignPage } from "./origin.ts";
 import { type AccessPolicy, DEFAULT_TENANT, hasRole, type Role, type TokenEntry } from "./policy.ts";
@@ -28,7 +29,7 @@ export class Gate {
   readonly #anonymous: Caller | undefined;
   readonly #webhook: Caller | undefined;
 
-  constructor(policy: AccessPolicy, store: WindowStore) {
+  constructor(policy: AccessPolicy, store: Windows) {
     this.#policy = policy;
     this.#holders = new TokenHolders(store);
     this.#holders.replace(policy.tokens);

@@ -9,7 +9,6 @@ import {
   DissociateQuery,
   PageQuery,
 } from "../../protocol/schemas.ts";
-import { limitExceeded } from "../../window/grants.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody, refuseBody } from "../body/receive.ts";
 import { type App, json, noContent, problem, REFUSALS } from "./describe.ts";
@@ -35,9 +34,6 @@ export function associationRoutes(app: App): void {
       const agentId = parseId(request.body.agentId, "agentId");
       const channelIds = parseIds(request.body.channelIds, "channelIds");
       const tags = parseIds(request.body.tags ?? [], "tags", canonicalTarget);
-      // The store checks these on the merged grants. Checking here keeps an oversized request from reaching it.
-      if (channelIds.length > LIMITS.channelsPerAgent) throw limitExceeded("channels");
-      if (tags.length > LIMITS.tagsPerAgent) throw limitExceeded("tags");
       return request.caller.window.associate(agentId, channelIds, tags);
     },
   );

@@ -1,21 +1,32 @@
 import { readFile } from "node:fs/promises";
 import { Type } from "@sinclair/typebox";
-import { Health } from "../../protocol/schemas.ts";
-import type { Usage } from "../../window/store.ts";
+import { Diagnostics, Health } from "../../protocol/schemas.ts";
+import type { ModelState } from "../../protocol/types.ts";
+import type { Usage } from "../../window/state/state.ts";
 import type { WaitingRoom } from "../../window/waiting-room.ts";
+import type { Windows } from "../../window/windows.ts";
 import type { Metrics } from "../metrics.ts";
 import { type App, answer, json, problem } from "./describe.ts";
 
 const config = { role: "public" } as const;
 const OPENAPI_FILE = new URL("../../../openapi.yaml", import.meta.url);
 
-export function operationRoutes(app: App, waitingRoom: WaitingRoom, metrics: Metrics): void {
+interface Parts {
+  store: Windows;
+  model: { state(): ModelState };
+  waitingRoom: WaitingRoom;
+  metrics: Metrics;
+}
+
+export function operationRoutes(app: App, { store, model, waitingRoom, metrics }: Parts): void {
   // These routes need no token, so callers share one probe and cannot multiply the load on the store.
-  let probe: Promise<Usage[]> | undefined;
+  let probe: Promise<Usage> | undefined;
   const probeStore = () => {
-    probe ??= Promise.all(app.gate.windows.map((window) => window.usage())).finally(() => {
-      probe = undefined;
-    });
+    probe ??= Promise.all(app.gate.windows.map((window) => window.usage()))
+      .then(totalOf)
+      .finally(() => {
+        probe = undefined;
+      });
     return probe;
   };
 
@@ -45,6 +56,19 @@ export function operationRoutes(app: App, waitingRoom: WaitingRoom, metrics: Met
   );
 
   app.get(
+    "/diagnostics",
+    {
+      config,
+      schema: {
+        operationId: "diagnostics",
+        summary: "How are the model and the store?",
+        response: { 200: json("Their state", Diagnostics), 503: problem("The store is unavailable") },
+      },
+    },
+    async () => ({ model: model.state(), unembedded: (await probeStore()).unembedded, storeFault: store.fault }),
+  );
+
+  app.get(
     "/metrics",
     {
       config,
@@ -55,9 +79,9 @@ export function operationRoutes(app: App, waitingRoom: WaitingRoom, metrics: Met
       },
     },
     async (_request, reply) => {
-      const usages = await probeStore().catch(() => undefined);
+      const usage = await probeStore().catch(() => undefined);
       reply.type(metrics.contentType);
-      return metrics.render(usages, waitingRoom.size);
+      return metrics.render({ usage, waiting: waitingRoom.size, isModelUp: model.state().state === "ready" });
     },
   );
 
@@ -77,4 +101,9 @@ export function operationRoutes(app: App, waitingRoom: WaitingRoom, metrics: Met
       return reply.type("application/yaml").send(description);
     },
   );
+}
+
+function totalOf(usages: Usage[]): Usage {
+  const sum = (key: keyof Usage) => usages.reduce((total, usage) => total + usage[key], 0);
+  return { bytes: sum("bytes"), agents: sum("agents"), channels: sum("channels"), unembedded: sum("unembedded") };
 }

@@ -3,9 +3,8 @@ import { LIMITS } from "../../protocol/limits.ts";
 import { invalidField } from "../../protocol/problem.ts";
 import { AgentPath, HistoryPage, HistoryQuery, Turn, TurnPath, TurnRequest } from "../../protocol/schemas.ts";
 import { sessionKeyOf } from "../../turn/session.ts";
+import type { HistoryFilter } from "../../window/sessions.ts";
 import { readTime } from "../../window/time.ts";
-import type { HistoryFilter } from "../../window/turn-store.ts";
-import { confirm, giveTurn } from "../../window/turns.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
@@ -34,7 +33,7 @@ export function turnRoutes(app: App, queue: ReadQueue, metrics: Metrics): void {
       body.session = parseId(body.session, "session");
       if (body.channelIds) body.channelIds = parseIds(body.channelIds, "channelIds");
       const meaning = await app.understand(body.prompt ?? "");
-      const turn = await queue.run(request, () => giveTurn(caller.window, agentIdOf(request), body, meaning));
+      const turn = await queue.run(request, () => caller.window.turns.give(agentIdOf(request), body, meaning));
       metrics.countTurn(turn.turnId ? "given" : turn.text ? "unrecorded" : "empty");
       return turn;
     },
@@ -53,7 +52,7 @@ export function turnRoutes(app: App, queue: ReadQueue, metrics: Metrics): void {
       },
     },
     async (request, reply) => {
-      if (await confirm(request.caller.window, agentIdOf(request), request.params.turnId))
+      if (await request.caller.window.turns.confirm(agentIdOf(request), request.params.turnId))
         metrics.countTurn("confirmed");
       return reply.code(204).send();
     },
@@ -81,7 +80,15 @@ export function turnRoutes(app: App, queue: ReadQueue, metrics: Metrics): void {
         ...boundOf(before),
       });
       return {
-        turns: turns.map(({ shortened, unquoted, leftOut, ...turn }) => turn),
+        turns: turns.map(({ turnId, session, at, confirmed, text, shown, omitted }) => ({
+          turnId,
+          session,
+          at,
+          confirmed,
+          text,
+          shown,
+          omitted,
+        })),
         next: next === null ? null : `page-${next}`,
       };
     },
@@ -93,7 +100,7 @@ function boundOf(before: string | undefined): Partial<HistoryFilter> {
   const place = NEXT_PAGE.exec(before)?.[1];
   if (place) return { beforePlace: Number(place) };
   // A plus sign that nobody percent-encoded arrives as a space.
-  const time = readTime(before.replace(/(?<=:\d\d(\.\d+)?) (?=\d\d:?\d\d$)/, "+"), "before", () => {});
+  const time = readTime(before.replace(/(?<=:\d\d(\.\d{1,9})?) (?=\d\d:?\d\d$)/, "+"), "before", () => {});
   if (time) return { beforeTime: Date.parse(time) };
   throw invalidField("before", "must be a time like 2026-12-25T10:00:00Z, or the `next` of an earlier page");
 }

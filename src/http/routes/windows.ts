@@ -2,21 +2,17 @@ import { Type } from "@sinclair/typebox";
 import { LIMITS } from "../../protocol/limits.ts";
 import { AgentPath, Briefing, BriefingRequest, ContextWindow, WindowQuery } from "../../protocol/schemas.ts";
 import { briefFromCursor } from "../../turn/from-cursor.ts";
-import type { WaitingRoom } from "../../window/waiting-room.ts";
+import type { WindowRead } from "../../window/reads.ts";
+import { TOPIC } from "../../window/topics.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
 import type { ReadQueue } from "../read-queue.ts";
+import type { WaitingCalls } from "../waiting-calls.ts";
 import { windowBody } from "../window-body.ts";
 import { type App, answer, json, REFUSALS } from "./describe.ts";
 
-export function windowRoutes(
-  app: App,
-  queue: ReadQueue,
-  waitersQueue: ReadQueue,
-  waitingRoom: WaitingRoom,
-  metrics: Metrics,
-): void {
+export function windowRoutes(app: App, queue: ReadQueue, waiting: WaitingCalls, metrics: Metrics): void {
   app.get(
     "/channel-context/:agentId",
     {
@@ -32,21 +28,23 @@ export function windowRoutes(
     },
     async (request, reply) => {
       const agentId = agentIdOf(request);
-      const { window, revoked } = request.caller;
       const { since = 0, epoch, limit = LIMITS.replyMessages.default, waitMs } = request.query;
-      const isWaiting = Boolean(waitMs);
-      const readOnce = () =>
-        (isWaiting ? waitersQueue : queue).run(request, () =>
-          window.read(agentId, { since, epoch: epoch || null, limit, withChannels: isWaiting }),
-        );
-      const read = await (waitMs
-        ? waitingRoom.read({ window, agentId, since, readOnce }, waitMs, request.raw, revoked)
-        : readOnce());
-      app.gate.readmit(request);
+      const hasLoss = (read: WindowRead) => Math.max(read.lastEvictionWindowSeq, read.lastExpiredWindowSeq) > since;
+      const readOnce = () => request.caller.window.read(agentId, { since, epoch: epoch || null, limit });
+      const attempt = async () => {
+        const read = await readOnce();
+        return {
+          answer: read,
+          hasNews: read.messages.length > 0 || read.cursorReset || hasLoss(read),
+          isAssociated: read.agentHasAssociation,
+          topics: [TOPIC.grantsOf(agentId), ...read.channelIds.map(TOPIC.anyMessageOn)],
+        };
+      };
+      const read = await (waitMs ? waiting.wait(request, "read", waitMs, attempt) : queue.run(request, readOnce));
       metrics.countRead({
         unassociated: !read.agentHasAssociation,
         reset: read.cursorReset,
-        loss: Math.max(read.lastEvictionWindowSeq, read.lastExpiredWindowSeq) > since,
+        loss: hasLoss(read),
         messages: read.messages.length > 0,
       });
       const { body, bytes } = windowBody(read);

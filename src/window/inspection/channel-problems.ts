@@ -1,5 +1,5 @@
 import type { ChannelReport, ChannelSummary, WindowMessage } from "../../protocol/types.ts";
-import type { TenantWindow } from "../store.ts";
+import type { TenantWindow } from "../tenant-window.ts";
 import { folded } from "./spelling.ts";
 import { strayTargetsOf } from "./stray-targets.ts";
 import { surveyChannels } from "./survey.ts";

@@ -4,8 +4,9 @@ import type { View } from "../../protocol/view.ts";
 import { briefFromCursor } from "../../turn/from-cursor.ts";
 import { sessionKeyOf } from "../../turn/session.ts";
 import { takeTurn } from "../../turn/turn.ts";
-import type { StoreView, TenantWindow } from "../store.ts";
-import type { TurnRecord } from "../turn-store.ts";
+import type { TurnRecord } from "../state/sessions.ts";
+import type { TenantWindow } from "../tenant-window.ts";
+import type { WindowView } from "../view.ts";
 import { findProblems } from "./channel-problems.ts";
 import { lossesOf, withoutChannels } from "./losses.ts";
 import { pastMarks, previewMarks } from "./marks.ts";
@@ -66,7 +67,7 @@ export async function inspect(window: TenantWindow, question: Question): Promise
   return { ...inspection, admin };
 }
 
-function textFor(question: Question, view: StoreView, listed: TurnRecord[], history: TurnRecord[]) {
+function textFor(question: Question, view: WindowView, listed: TurnRecord[], history: TurnRecord[]) {
   const { turnId } = question;
   const past =
     turnId === undefined ? undefined : (listed.find((turn) => turn.turnId === turnId) ?? listed[0] ?? history[0]);
@@ -81,7 +82,7 @@ function textFor(question: Question, view: StoreView, listed: TurnRecord[], hist
 
 function preview(
   { agentId, session, since, epoch, prompt, maxChars, recap }: Question,
-  view: StoreView,
+  view: WindowView,
 ): BriefingResult {
   const now = Date.now();
   const fromCursor = () => briefFromCursor(agentId, { since, epoch, prompt, maxChars, recap }, view, now);

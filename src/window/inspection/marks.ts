@@ -1,6 +1,6 @@
 import type { BriefingResult } from "../../briefing/brief.ts";
 import type { InspectedMessage, WindowMessage } from "../../protocol/types.ts";
-import type { TurnRecord } from "../turn-store.ts";
+import type { TurnRecord } from "../state/sessions.ts";
 
 type Mark = InspectedMessage["mark"];
 

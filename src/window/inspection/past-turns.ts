@@ -1,10 +1,11 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import type { InspectedMessage, TurnSummary, WindowMessage } from "../../protocol/types.ts";
-import type { TurnRecord, TurnStore } from "../turn-store.ts";
+import type { TurnRecord } from "../state/sessions.ts";
+import type { Turns } from "../turns.ts";
 import { cameAfter } from "./marks.ts";
 
 /** An agent's whole history, newest first. */
-export async function readHistory(store: TurnStore, agentId: string): Promise<TurnRecord[]> {
+export async function readHistory(store: Turns, agentId: string): Promise<TurnRecord[]> {
   const all: TurnRecord[] = [];
   let beforePlace: number | undefined;
   do {

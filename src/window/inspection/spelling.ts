@@ -1,4 +1,4 @@
-import type { TenantWindow } from "../store.ts";
+import type { TenantWindow } from "../tenant-window.ts";
 
 const AGENTS_NAMED = 5;
 /** Fewer characters are part of too many ids. */

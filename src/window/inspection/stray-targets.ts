@@ -1,7 +1,7 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import { tagsOn } from "../../protocol/speaking.ts";
 import type { ChannelReport, WindowMessage } from "../../protocol/types.ts";
-import type { TenantWindow } from "../store.ts";
+import type { TenantWindow } from "../tenant-window.ts";
 import { EVERY_TARGET, isVisible } from "../visibility.ts";
 import { folded } from "./spelling.ts";
 

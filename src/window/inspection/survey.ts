@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { ChannelSummary, WindowMessage } from "../../protocol/types.ts";
-import type { PeekQuery, TenantWindow } from "../store.ts";
+import type { PeekQuery, TenantWindow } from "../tenant-window.ts";
 
 /** The tenant's channels by id, up to the limit. */
 export async function surveyChannels(window: TenantWindow): Promise<ChannelSummary[]> {

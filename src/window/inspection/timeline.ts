@@ -1,7 +1,7 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import type { InspectedChannel, InspectedMessage, WindowMessage } from "../../protocol/types.ts";
 import type { View } from "../../protocol/view.ts";
-import { REPLY_MESSAGE_BYTES } from "../store.ts";
+import { REPLY_MESSAGE_BYTES } from "../reads.ts";
 import { isVisible } from "../visibility.ts";
 import type { MarkOf } from "./marks.ts";
 

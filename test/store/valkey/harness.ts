@@ -1,16 +1,33 @@
-import { onTestFinished } from "vitest";
+import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { parseStoreAddress } from "../../../src/store/valkey/address.ts";
 import { type Timing, ValkeyStore } from "../../../src/store/valkey/valkey-store.ts";
 import type { Head, RecordChange } from "../../../src/window/records.ts";
+import { Windows } from "../../../src/window/windows.ts";
 import { findProgram } from "../../support/processes.ts";
 import { describeNeeding } from "../../support/programs.ts";
 import { VALKEY_PROGRAMS, ValkeyServer } from "../../support/valkey.ts";
+import type { OpenStore } from "../handle.ts";
 
 /** Longer than any test may last. */
 export const NEVER_MS = 600_000;
 
 export function describeWithValkey(name: string, suite: (program: string) => void) {
   describeNeeding(findProgram(...VALKEY_PROGRAMS), "valkey-server or redis-server on PATH", name, suite);
+}
+
+/** A suite on one server, which is emptied for each engine that is not a restart. */
+export function describeOnValkey(name: string, suite: (open: OpenStore) => void) {
+  describeWithValkey(name, (program) => {
+    let server: ValkeyServer;
+    beforeAll(async () => {
+      server = await (await ValkeyServer.create(program)).start();
+    });
+    afterAll(() => server.dispose());
+    suite(async (options, isRestart) => {
+      if (!isRestart) await server.call("FLUSHALL");
+      return new Windows(await ValkeyStore.open(parseStoreAddress(server.url), { info() {}, warn() {} }), options);
+    });
+  });
 }
 
 /** A server that ends with the current test. */

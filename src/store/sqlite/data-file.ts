@@ -15,12 +15,15 @@ import {
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import Database from "libsql";
-import { KiB, MiB } from "../../../protocol/limits.ts";
-import type { RecordKey, RecordKind } from "../journal.ts";
+import { KiB, MiB } from "../../protocol/limits.ts";
+import type { RecordChange } from "../../window/records.ts";
 import { FolderError } from "./folder-error.ts";
 import { isLogDamaged } from "./log-check.ts";
 
-const FORMAT = 1;
+const FORMAT = 2;
+/** Format 1 had fewer kinds of record, and kept keys that are numbers as numbers. */
+const FROM_FORMAT_1 = `UPDATE records SET key = CAST(CAST(key AS INTEGER) AS TEXT) WHERE typeof(key) <> 'text';
+  PRAGMA user_version = ${FORMAT}`;
 const NAME = "window.db";
 const LOG = `${NAME}-wal`;
 const PAGE_BYTES = 4 * KiB;
@@ -30,9 +33,6 @@ const RESERVE_BYTES = 256 * KiB;
 const QUICK_REWRITE_BYTES = 8 * MiB;
 const utf8 = new TextDecoder();
 
-/** A record without JSON is deleted. */
-export type RecordChange = [kind: RecordKind, tenant: string, key: RecordKey, json: (() => string) | undefined];
-
 export class DataFile {
   readonly #folder: string;
   readonly #inode: number;
@@ -41,6 +41,9 @@ export class DataFile {
   readonly #delete: Database.Statement;
   /** SQLite zeroes what it deletes, but not always the copies that it left when it moved a row between pages. */
   #mayHoldScraps: boolean;
+  /** As a JSON list. Naming them lets a tenant be read through the index. */
+  readonly #kinds: string;
+  #format: number;
   #logPages = 0;
   #isLogging = false;
 
@@ -64,9 +67,11 @@ export class DataFile {
           `has a damaged ${LOG} and was left as it is; restore a copy, or move that file away to start without the latest changes`,
         );
       }
-      const format = this.#pragma("user_version");
-      if (Number(format) > FORMAT) throw new FolderError(`holds format ${format}, which needs a later release`);
-      if (format !== FORMAT || this.#pragma("integrity_check(1)") !== "ok") throw new Error(`${NAME} fails its check`);
+      const format = Number(this.#value("PRAGMA user_version"));
+      this.#format = format;
+      if (format > FORMAT) throw new FolderError(`holds format ${format}, which needs a later release`);
+      if (format < 1 || this.#value("PRAGMA integrity_check(1)") !== "ok") throw new Error(`${NAME} fails its check`);
+      this.#kinds = String(this.#value("SELECT json_group_array(kind) FROM (SELECT DISTINCT kind FROM records)"));
       this.#put = this.#db.prepare("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?)");
       this.#delete = this.#db.prepare("DELETE FROM records WHERE kind = ? AND tenant = ? AND key = ?");
     } catch (error) {
@@ -80,26 +85,23 @@ export class DataFile {
     return rows.map(([tenant]) => decodeURIComponent(tenant));
   }
 
-  *records<Record>(kind: RecordKind, tenant: string): Generator<Record> {
-    for (const json of this.jsonOf(kind, tenant)) yield JSON.parse(utf8.decode(json));
-  }
-
-  /** Each record's JSON, in the order of their keys. */
-  *jsonOf(kind: RecordKind, tenant: string): Generator<Uint8Array> {
-    const select = this.#db.prepare(
-      "SELECT CAST(json AS BLOB), crc FROM records WHERE kind = ? AND tenant = ? ORDER BY key",
-    );
-    for (const [blob, crc] of select.raw().iterate([kind, storedKey(tenant)]) as Iterable<[ArrayBuffer, number]>) {
+  *recordsOf(tenant: string): Generator<RecordChange> {
+    const select = this.#db.prepare(`SELECT kind, key, CAST(json AS BLOB), crc FROM records
+      WHERE kind IN (SELECT value FROM json_each(?)) AND tenant = ?`);
+    type Row = [kind: string, key: string | number, json: ArrayBuffer, crc: number];
+    for (const [kind, key, blob, crc] of select.raw().iterate([this.#kinds, stored(tenant)]) as Iterable<Row>) {
       const bytes = new Uint8Array(blob);
       // SQLite checks only its own structure, and one changed letter could take the target off a message.
       if (crc32(bytes) !== crc) throw new Error("a record does not match its checksum");
-      yield bytes;
+      yield [kind, decodeURIComponent(String(key)), utf8.decode(bytes)];
     }
   }
 
   /** From here on the folder is ours to change. Its log will take about `logBytes`. */
   begin(logBytes: number): void {
     this.#logPages = Math.ceil(logBytes / PAGE_BYTES);
+    // Rewriting the file takes a copy of it, which must lie neither in memory nor in a folder that others use.
+    this.#tidy(`PRAGMA temp_store = FILE; PRAGMA temp_store_directory = '${this.#folder.replaceAll("'", "''")}'`);
     const names = readdirSync(this.#folder);
     const own = names.filter((name) => name.startsWith(NAME));
     for (const name of own) this.#makePrivate(name, 0o600);
@@ -109,8 +111,8 @@ export class DataFile {
 
   /** Throws, with the cause, where a write would fail or be lost. */
   assertWritable(): void {
-    if (statSync(join(this.#folder, NAME)).ino !== this.#inode)
-      throw new Error(`${NAME} was replaced; restart the service`);
+    if (statSync(join(this.#folder, NAME), { throwIfNoEntry: false })?.ino !== this.#inode)
+      throw new Error(`${NAME} was deleted or replaced; restart the service`);
     const hasRoom = () => {
       const { bavail, bsize } = statfsSync(this.#folder);
       return bavail * bsize >= RESERVE_BYTES;
@@ -126,16 +128,17 @@ export class DataFile {
   }
 
   /** Writes all of the changes or none. */
-  commit(changes: Iterable<RecordChange>): void {
+  commit(tenant: string, changes: readonly RecordChange[]): void {
     this.#db.exec("BEGIN");
     try {
-      for (const [kind, tenant, key, json] of changes) {
-        const place = [kind, storedKey(tenant), storedKey(key)];
-        const text = json?.();
-        if (text) this.#put.run([...place, text, crc32(text)]);
+      if (this.#format === 1) this.#db.exec(FROM_FORMAT_1);
+      for (const [kind, key, json] of changes) {
+        const place = [kind, stored(tenant), stored(key)];
+        if (json) this.#put.run([...place, json, crc32(json)]);
         else this.#delete.run(place);
       }
       this.#db.exec("COMMIT");
+      this.#format = FORMAT;
     } finally {
       if (this.#db.inTransaction) this.#db.exec("ROLLBACK");
     }
@@ -149,7 +152,7 @@ export class DataFile {
 
   /** Gives back the room of a file that is mostly empty, as after a bound was lowered. */
   shrink(): void {
-    if (2 * Number(this.#pragma("freelist_count")) <= Number(this.#pragma("page_count"))) return;
+    if (2 * Number(this.#value("PRAGMA freelist_count")) <= Number(this.#value("PRAGMA page_count"))) return;
     this.#tidy("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
   }
 
@@ -181,8 +184,8 @@ export class DataFile {
     if (statSync(path).uid === process.getuid?.()) chmodSync(path, mode);
   }
 
-  #pragma(name: string): unknown {
-    return (this.#db.prepare(`PRAGMA ${name}`).raw().all() as unknown[][])[0]?.[0];
+  #value(query: string): unknown {
+    return (this.#db.prepare(query).raw().all() as unknown[][])[0]?.[0];
   }
 
   #sizeOf(name: string): number | undefined {
@@ -206,6 +209,6 @@ function create(path: string): void {
 }
 
 /** An id may hold NUL, at which SQLite's text ends. */
-function storedKey(key: RecordKey): RecordKey {
-  return typeof key === "number" ? key : encodeURIComponent(key);
+function stored(id: string): string {
+  return encodeURIComponent(id);
 }

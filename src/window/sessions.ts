@@ -1,0 +1,110 @@
+// How sessions and the history of turns are kept. What is inside a session is the business of src/turn.
+import { LIMITS } from "../protocol/limits.ts";
+import type { Session } from "../turn/session.ts";
+import { SHARE } from "./options.ts";
+import {
+  type HeldSession,
+  type HistoryRecord,
+  holdSession,
+  holdTurn,
+  type StoredSession,
+  sessionIn,
+  type TurnRecord,
+  turnIn,
+} from "./state/sessions.ts";
+import type { TenantState } from "./state/state.ts";
+
+const HOUR_MS = 3_600_000;
+/** After this long without a turn, a session has no better claim to its place than a short one. */
+const ABANDONED_MS = 7 * 24 * HOUR_MS;
+/** A page of history ends early once it holds this much. */
+const HISTORY_PAGE_BYTES = LIMITS.replyBytes / 2;
+
+export interface HistoryFilter {
+  sessionKey?: string;
+  /** Milliseconds since 1970. */
+  beforeTime?: number;
+  /** An earlier page's `next`. */
+  beforePlace?: number;
+  limit: number;
+}
+
+export function sessionOf({ sessions }: TenantState, agentId: string, sessionKey: string): StoredSession | undefined {
+  const held = sessions.get(sessionKey + agentId);
+  return held && sessionIn(held);
+}
+
+export function forgetSession(
+  { sessions }: TenantState,
+  { agentId, sessionKey }: Pick<HeldSession, "agentId" | "sessionKey">,
+): void {
+  sessions.delete(sessionKey + agentId);
+}
+
+/** Gives false, and changes nothing, if the session alone is over the bound. */
+export function keepSession(state: TenantState, agentId: string, sessionKey: string, session: Session): boolean {
+  const { sessions, now, rules } = state;
+  const startedAt = sessions.get(sessionKey + agentId)?.startedAt ?? now;
+  const revision = (state.counter.place ?? 0) + 1;
+  const held = holdSession({ agentId, sessionKey, session, revision, startedAt, usedAt: now });
+  if (held.cost > rules.maxBytes * SHARE.sessionsAndHistory) return false;
+  state.count({ place: revision });
+  sessions.set(sessionKey + agentId, held);
+  const own = sessions.index.byAgent.of(agentId);
+  if (own.size > rules.limits.sessionsPerAgent) forgetSession(state, leastMissed([...own.ascending()], now));
+  return true;
+}
+
+/** The shortest of those that were used longest ago, so that scheduled runs push out each other and not the main session. */
+function leastMissed(byUse: HeldSession[], now: number): HeldSession {
+  const length = ({ startedAt = now, usedAt = now, turns }: HeldSession) =>
+    now - usedAt > ABANDONED_MS ? { hours: 0, turns: 0 } : { hours: Math.floor((usedAt - startedAt) / HOUR_MS), turns };
+  return byUse.slice(0, Math.floor(byUse.length / 2)).reduce((least, other) => {
+    const [a, b] = [length(least), length(other)];
+    return (b.hours - a.hours || b.turns - a.turns) < 0 ? other : least;
+  });
+}
+
+/** For the session that was just kept, whose revision is the entry's place. */
+export function addToHistory(state: TenantState, entry: Pick<HistoryRecord, "agentId" | "channelIds" | "turn">): void {
+  const { history, rules } = state;
+  if (!rules.historyMs) return;
+  const place = state.counter.place ?? 0;
+  history.set(place, holdTurn({ place, at: state.now, confirmed: false, ...entry }));
+  const own = history.index.byAgent.of(entry.agentId);
+  if (own.first && own.size > rules.limits.historyPerAgent) history.delete(own.first.place);
+}
+
+export function confirmInHistory({ history }: TenantState, agentId: string, turnId: string): void {
+  for (const held of history.index.byAgent.of(agentId).descending()) {
+    if (held.turnId !== turnId) continue;
+    if (!held.confirmed) history.set(held.place, holdTurn({ ...turnIn(held), confirmed: true }));
+    return;
+  }
+}
+
+/** Newest first. */
+export function readHistory({ history }: TenantState, agentId: string, filter: HistoryFilter) {
+  const { sessionKey = "", beforeTime = Infinity, beforePlace = Infinity, limit } = filter;
+  const turns: TurnRecord[] = [];
+  let [room, last] = [HISTORY_PAGE_BYTES, 0];
+  for (const held of history.index.byAgent.of(agentId).descending({ place: beforePlace })) {
+    if (!held.turnId.startsWith(sessionKey) || held.at >= beforeTime) continue;
+    if (turns.length === limit || room <= 0) return { turns, next: last };
+    turns.push({ ...turnIn(held).turn, at: new Date(held.at).toISOString(), confirmed: held.confirmed });
+    [room, last] = [room - held.cost, held.place];
+  }
+  return { turns, next: null };
+}
+
+/** Drops what is too old. Past the byte bound the oldest history goes, then lists of files, and only then sessions. */
+export function trimSessions(state: TenantState): void {
+  const { sessions, history, files, now, rules } = state;
+  const isFull = () =>
+    sessions.index.bytes.value + history.index.bytes.value + files.index.bytes.value >
+    rules.maxBytes * SHARE.sessionsAndHistory;
+  const [turns, lists, { byUse }] = [history.index.byAge, files.index.byAge, sessions.index];
+  while (turns.first && (turns.first.at <= now - (rules.historyMs ?? 0) || isFull())) history.delete(turns.first.place);
+  while (lists.first && (lists.first.at <= now - LIMITS.fileMs || isFull())) files.delete(lists.first.agentId);
+  while (byUse.first && isFull()) forgetSession(state, byUse.first);
+}

@@ -1,0 +1,214 @@
+import type { AgentGrants, Association, ChannelSummary, WindowMessage } from "../protocol/types.ts";
+import { admit, type Outcome } from "./admission.ts";
+import { type Embedded, keepVectors, unembeddedIn } from "./embeddings.ts";
+import { eraseChannel, eraseMessage } from "./erasure.ts";
+import { describeGrants, grant, revoke } from "./grants.ts";
+import { type AgentListQuery, type ListQuery, listAssociations, listChannels, type Page, summarise } from "./lists.ts";
+import { decodeMessage, type NewMessage } from "./message.ts";
+import type { Rules } from "./options.ts";
+import { type ChannelQuery, newestOf, type ReadQuery, readChannel, readWindow, type WindowRead } from "./reads.ts";
+import type { TenantRecords } from "./records.ts";
+import { channelOf, trim, unpin } from "./retention.ts";
+import { Rounds } from "./rounds.ts";
+import type { Agent } from "./state/agents.ts";
+import type { Held } from "./state/messages.ts";
+import type { ParsedMessages } from "./state/parsed-messages.ts";
+import { ONLY, type TenantState, type Usage } from "./state/state.ts";
+import type { News } from "./topics.ts";
+import { Turns } from "./turns.ts";
+import { receiptsOf, type ViewQuery, viewOf, type WindowView } from "./view.ts";
+import { claimWake, type WakeClaim } from "./waking.ts";
+
+export interface Appended {
+  accepted: number;
+  duplicates: number;
+  currentWindowSeq: number;
+  /** One for each message. */
+  outcomes: Outcome[];
+}
+
+export interface PeekQuery {
+  onlyTargeted?: boolean;
+}
+
+const BACKGROUND = { isBackground: true };
+const ERASING = { frees: true, erases: true };
+
+/**
+ * One tenant's window. On every store, and across replicas:
+ *
+ * - Each operation is atomic, and sees every operation that resolved before it was called.
+ * - Expiry is exact: no operation sees a message whose time is up, whether or not a sweep has run.
+ * - Ids are canonical when they arrive here.
+ * - A `Refusal` means that nothing changed, except `store_unavailable`, after which a write may have been applied.
+ * - Under one epoch no number is ever given out twice.
+ */
+export class TenantWindow {
+  readonly turns: Turns;
+  /** For the `Windows` that holds this one. */
+  readonly rounds: Rounds;
+  readonly #records: TenantRecords;
+  readonly #listeners: ((news: News) => void)[] = [];
+
+  constructor(records: TenantRecords, isShared: boolean, rules: Rules, parsed: ParsedMessages) {
+    this.#records = records;
+    this.rounds = new Rounds(records, isShared, rules, parsed, (news) => {
+      for (const listener of this.#listeners) listener(news);
+    });
+    this.turns = new Turns(this.rounds, Boolean(rules.historyMs));
+  }
+
+  /** Resolves once an operation would wait neither for a load nor for a store that has just failed. */
+  async ready(): Promise<void> {
+    if (!this.rounds.isReady) await this.rounds.read(() => {});
+  }
+
+  /** The listener hears of each change once it is readable, perhaps late or more often than needed. */
+  watch(listener: (news: News) => void): void {
+    this.#listeners.push(listener);
+  }
+
+  /** Numbers and stores the messages in order, all or none. */
+  append(messages: readonly NewMessage[]): Promise<Appended> {
+    const bytes = messages.reduce((sum, { content }) => sum + content.length, 0);
+    const work = (state: TenantState) => {
+      const outcomes = messages.map((message) => admit(state, message));
+      const duplicates = outcomes.filter(({ isDuplicate }) => isDuplicate).length;
+      return { accepted: outcomes.length - duplicates, duplicates, currentWindowSeq: state.counter.seq, outcomes };
+    };
+    return this.rounds.write(work, { bytes });
+  }
+
+  /** Creates no state for the agent, and consumes nothing. */
+  read(agentId: string, query: ReadQuery): Promise<WindowRead> {
+    return this.rounds.read((state) => readWindow(state, agentId, query));
+  }
+
+  view(agentId: string, query?: ViewQuery): Promise<WindowView> {
+    return this.rounds.read((state) => viewOf(state, agentId, query));
+  }
+
+  claimWake(agentId: string, channelIds?: readonly string[]): Promise<WakeClaim> {
+    return this.rounds.write((state) => claimWake(state, agentId, channelIds));
+  }
+
+  associate(agentId: string, channelIds: readonly string[], tags: readonly string[]): Promise<Association> {
+    return this.rounds.write((state) => associationOf(state, grant(state, agentId, channelIds, tags)));
+  }
+
+  association(agentId: string): Promise<Association | undefined> {
+    return this.rounds.read((state) => {
+      const agent = state.agents.get(agentId);
+      return agent && associationOf(state, agent);
+    });
+  }
+
+  /** Removes all of the agent's channels where `channelIds` is left out. */
+  dissociate(agentId: string, channelIds?: readonly string[]): Promise<void> {
+    return this.rounds.write((state) => revoke(state, agentId, channelIds), { frees: true });
+  }
+
+  /** Also erases the history that quotes it. */
+  deleteChannel(channelId: string): Promise<void> {
+    return this.rounds.write((state) => eraseChannel(state, channelId), ERASING);
+  }
+
+  /** Gives false if neither the window nor the history held it. */
+  erase(windowSeq: number): Promise<boolean> {
+    return this.rounds.write((state) => eraseMessage(state, windowSeq), ERASING);
+  }
+
+  /** Gives false if no such message is held. */
+  unpin(windowSeq: number): Promise<boolean> {
+    const work = (state: TenantState) => {
+      const held = state.messages.get(windowSeq);
+      if (!held) return false;
+      unpin(state, held);
+      trim(state, [held.channelId]);
+      return true;
+    };
+    return this.rounds.write(work, { frees: true });
+  }
+
+  listAssociations(query: AgentListQuery): Promise<Page<AgentGrants>> {
+    return this.rounds.read((state) => listAssociations(state, query));
+  }
+
+  listChannels(query: ListQuery): Promise<Page<ChannelSummary>> {
+    return this.rounds.read((state) => listChannels(state, query));
+  }
+
+  /** In the order granted. */
+  channelsOf(agentId: string): Promise<ChannelSummary[]> {
+    return this.rounds.read(
+      (state) =>
+        state.agents.get(agentId)?.grants.map(({ channelId }) => summarise(state, channelOf(state, channelId))) ?? [],
+    );
+  }
+
+  /** By id. */
+  agents(): Promise<(AgentGrants & { lastActiveAt: number | undefined })[]> {
+    return this.rounds.read(({ agents, activities }) =>
+      [...agents.index.byId.ascending()].map((agent) => ({
+        ...describeGrants(agent),
+        lastActiveAt: activities.get(agent.agentId)?.lastActiveAt,
+      })),
+    );
+  }
+
+  /** For an admin: these channels' messages whoever may see them, newest first, within the limits of a reply. */
+  peek(channelIds: readonly string[], { onlyTargeted }: PeekQuery = {}): Promise<WindowMessage[]> {
+    const sources = channelIds.map((channelId) => ({ channelId }));
+    const isWanted = ({ target }: Held) => !onlyTargeted || target !== undefined;
+    // Past the cache, which an operator's search must not take from the turns.
+    return this.rounds.read((state) => newestOf(state, sources, isWanted).taken.map(({ json }) => decodeMessage(json)));
+  }
+
+  channelMessages(channelId: string, query: ChannelQuery): Promise<WindowMessage[]> {
+    return this.#messages((state) => readChannel(state, channelId, query));
+  }
+
+  pins(): Promise<WindowMessage[]> {
+    return this.#messages(({ messages }) => [...messages.index.pinsByEnd.ascending()]);
+  }
+
+  /** All messages that may be a step of a request. */
+  requestSteps(): Promise<WindowMessage[]> {
+    return this.#messages(({ messages }) => [...messages.rows()].filter(({ isRemark }) => !isRemark));
+  }
+
+  receipts(windowSeqs: readonly number[]): Promise<ReadonlyMap<number, readonly string[]>> {
+    const numbered = windowSeqs.map((windowSeq) => ({ windowSeq }));
+    return this.rounds.read((state) => receiptsOf(state, numbered));
+  }
+
+  /** Gives nothing for a tenant that this replica has not loaded. */
+  async unembedded(limit: number): Promise<WindowMessage[]> {
+    return this.rounds.isLoaded ? this.rounds.read((state) => unembeddedIn(state, limit), BACKGROUND) : [];
+  }
+
+  keepVectors(embedded: readonly Embedded[]): Promise<void> {
+    return this.rounds.write((state) => {
+      for (const each of embedded) keepVectors(state, each);
+    });
+  }
+
+  /** Rejects when the window cannot be used, so it doubles as the readiness probe. It loads no tenant that has been used. */
+  async usage(): Promise<Usage> {
+    const noted = this.rounds.isLoaded ? undefined : await this.#records.get("usage", ONLY);
+    return noted ? JSON.parse(noted) : this.rounds.read((state) => state.usage, BACKGROUND);
+  }
+
+  /** Oldest first. */
+  #messages(choose: (state: TenantState) => Held[]): Promise<WindowMessage[]> {
+    return this.rounds.read((state) =>
+      choose(state)
+        .sort((a, b) => a.windowSeq - b.windowSeq)
+        .map((held) => state.parse(held)),
+    );
+  }
+}
+
+function associationOf({ lineage }: TenantState, agent: Agent): Association {
+  return { ...describeGrants(agent), epoch: lineage.epoch };
+}
