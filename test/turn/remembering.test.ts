@@ -43,7 +43,7 @@ describe("a backlog", () => {
     const seen = new Set(first.shown);
     for (let round = 0; round < 4; round++) for (const number of s.turn({ maxChars: 1500 }).shown) seen.add(number);
     expect([...seen].filter((number) => number > 100)).toHaveLength(30);
-    expect(s.text({ maxChars: 1500 })).toMatch(/^(?![\s\S]*^(?:New:|\[omitted\]))[\s\S]*^\[idle\]/m);
+    expect(s.text({ maxChars: 1500 }).match(/^(?:New:|\[\w+\])/gm)).toEqual(["[idle]"]);
   });
 
   test.each([true, false])("keeps its pins and open requests new, with recap %s", (recap) => {

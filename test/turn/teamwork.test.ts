@@ -15,6 +15,11 @@ describe("the team line", () => {
     );
   });
 
+  test("counts a post as activity", () => {
+    const s = teamOf(members, [{ senderId: "docs", receivedAt: minutesAgo(2) }]);
+    expect(s.text({ tools: true })).toContain("docs (active 2 min ago), lead (active 5 min ago)");
+  });
+
   test("is only for an agent that has the tools and may post, and is no sub-agent", () => {
     const texts = [teamOf(members).text(), conversation().text({ tools: true })];
     expect([...texts, teamOf(members).text({ tools: true, subagent: true })].join()).not.toContain("[team]");

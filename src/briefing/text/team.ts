@@ -22,12 +22,22 @@ export function teamsOf({ channels, messages }: View, isConfined: boolean): Team
   );
   if (open.length === 0) return [];
   const names = new Map<string, string>();
-  for (const { channelId, channelName } of messages) if (channelName) names.set(channelId, channelName);
+  const lastPosts = new Map<string, string>();
+  for (const { channelId, channelName, senderId, receivedAt } of messages) {
+    if (channelName) names.set(channelId, channelName);
+    lastPosts.set(senderId, receivedAt);
+  }
+  // An agent on a host without hooks takes no turns, and shows itself only by posting.
+  const withPosts = (member: Member): Member => {
+    const postedAt = Date.parse(lastPosts.get(member.agentId) ?? "");
+    return postedAt > (member.lastActiveAt ?? 0) ? { ...member, lastActiveAt: postedAt } : member;
+  };
   return open.map(({ channelId, members = [] }) => ({
     channelId,
     name: names.get(channelId) ?? channelId,
     teammates: members
       .filter(({ tags }) => tags.includes(CAN_POST))
+      .map(withPosts)
       .sort((a, b) => (b.lastActiveAt ?? 0) - (a.lastActiveAt ?? 0)),
   }));
 }

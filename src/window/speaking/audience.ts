@@ -21,11 +21,9 @@ export class Audience {
   readonly #targets: string[];
   readonly #teammates: string[];
   readonly #warn: Warn;
-  readonly #isKnown: boolean;
 
   constructor(agentId: string, view: View, channelId: string, warn: Warn) {
     const { tags = [], members = [] } = view.channels.find((each) => each.channelId === channelId) ?? {};
-    this.#isKnown = view.channels.some((each) => each.members);
     const readers = [{ agentId, tags }, ...members];
     const held = readers.flatMap((reader) => reader.tags).filter((tag) => tag !== EVERY_TARGET);
     const people = view.messages.filter((message) => message.channelId === channelId && isFromPerson(message));
@@ -52,7 +50,7 @@ export class Audience {
     }
     const inherited = corrected?.target ?? answered?.target;
     if (given === undefined) return inherited && this.#inherit(inherited);
-    const found = this.#isKnown ? findName(given, this.#targets) : given;
+    const found = findName(given, this.#targets);
     if (found === undefined) throw this.#unknownTarget();
     if (found !== given) this.#warn(`the target was taken to mean ${listNames([found])}`);
     return inherited && bareName(inherited) === bareName(found) ? inherited : found;
@@ -60,7 +58,7 @@ export class Audience {
 
   /** It is never refused, or a request from a script or from an agent that has left could not be closed. */
   #inherit(target: string): string {
-    if (this.#isKnown && !this.#targets.includes(target)) {
+    if (!this.#targets.includes(target)) {
       this.#warn(`${listNames([bareName(target)])} does not read this channel, and will not be shown the post`);
     }
     return target;
