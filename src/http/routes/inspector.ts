@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import helmet from "@fastify/helmet";
 import { Type } from "@sinclair/typebox";
 import { type App, answer } from "./describe.ts";
 
@@ -6,53 +7,39 @@ import { type App, answer } from "./describe.ts";
 const BUILT = new URL("../../../dist/inspector/", import.meta.url);
 
 const FILES = [
-  { path: "/", file: "index.html", type: "text/html", operationId: "inspector", summary: "The inspector" },
-  {
-    path: "/inspector.js",
-    file: "inspector.js",
-    type: "text/javascript",
-    operationId: "inspectorScript",
-    summary: "Its script",
-  },
-  {
-    path: "/inspector.css",
-    file: "inspector.css",
-    type: "text/css",
-    operationId: "inspectorStyles",
-    summary: "Its styles",
-  },
-  { path: "/icon.svg", file: "icon.svg", type: "image/svg+xml", operationId: "inspectorIcon", summary: "Its icon" },
-];
+  ["/", "text/html", "inspector", "The inspector"],
+  ["/inspector.js", "text/javascript", "inspectorScript", "Its script"],
+  ["/inspector.css", "text/css", "inspectorStyles", "Its styles"],
+  ["/icon.svg", "image/svg+xml", "inspectorIcon", "Its icon"],
+] as const;
 
-const HEADERS = {
-  "content-security-policy": [
-    "default-src 'none'",
-    "script-src 'self'",
-    "style-src 'self'",
-    "img-src 'self'",
-    "connect-src 'self'",
-    "base-uri 'none'",
-    "form-action 'none'",
-    "frame-ancestors 'none'",
-    "require-trusted-types-for 'script'",
-  ].join("; "),
-  "x-content-type-options": "nosniff",
-  "referrer-policy": "no-referrer",
-  "cache-control": "no-cache",
+const [NONE, SELF] = ["'none'", "'self'"];
+const POLICY = {
+  defaultSrc: NONE,
+  scriptSrc: SELF,
+  styleSrc: SELF,
+  imgSrc: SELF,
+  connectSrc: SELF,
+  baseUri: NONE,
+  formAction: NONE,
+  frameAncestors: NONE,
+  requireTrustedTypesFor: "'script'",
 };
 
 /** The page holds no data, so it is public. It gets everything through the API, with the operator's token. */
 export function inspectorRoutes(app: App): void {
-  for (const { path, file, type, operationId, summary } of FILES) {
-    let content: Buffer | undefined;
-    const response = { 200: answer("A static file", { [type]: Type.String() }) };
-    app.get(
-      path,
-      { config: { role: "public" }, schema: { operationId, summary, response } },
-      async (_request, reply) => {
-        content ??= await readFile(new URL(file, BUILT));
-        return reply.headers(HEADERS).type(`${type}; charset=utf-8`).send(content);
-      },
-    );
-  }
+  app.register(async (page) => {
+    await page.register(helmet, {
+      contentSecurityPolicy: { useDefaults: false, directives: POLICY },
+      // Whether a whole domain is for HTTPS only is its proxy's to say.
+      strictTransportSecurity: false,
+    });
+    for (const [path, type, operationId, summary] of FILES) {
+      const schema = { operationId, summary, response: { 200: answer("A static file", { [type]: Type.String() }) } };
+      page.get(path, { config: { role: "public" }, schema }, async (_request, reply) => {
+        const content = await readFile(new URL(path.slice(1) || "index.html", BUILT));
+        return reply.header("cache-control", "no-cache").type(`${type}; charset=utf-8`).send(content);
+      });
+    }
+  });
 }
