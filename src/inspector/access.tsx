@@ -17,8 +17,6 @@ export const Access = createContext({
   client: connect(undefined),
   hasToken: false,
   signIn(_token: string | undefined) {},
-  /** Ties this entry of the tab's history to the token, once that has opened it. */
-  claimEntry() {},
 });
 
 /** Holds the operator's token for as long as the tab lives. Nothing that was seen with one token shows under the next. */
@@ -27,8 +25,9 @@ export function SignedIn({ children }: { children: ComponentChildren }) {
     () => JSON.parse(storage()?.getItem(KEY) ?? "null") ?? SIGNED_OUT,
   );
   const access = useMemo(() => {
-    // The address and the searches of an entry name what another tenant has.
+    // The address of an entry in the tab's history names what a tenant has, so it belongs to the token that it was opened with.
     if ((history.state?.signIn ?? id) !== id) history.replaceState(null, "", location.pathname);
+    if (token !== undefined) history.replaceState({ ...history.state, signIn: id }, "");
     return {
       client: connect(token),
       hasToken: token !== undefined,
@@ -38,7 +37,6 @@ export function SignedIn({ children }: { children: ComponentChildren }) {
         else storage()?.setItem(KEY, JSON.stringify(next));
         setSignIn(next);
       },
-      claimEntry: () => history.replaceState({ ...history.state, signIn: id }, ""),
     };
   }, [id]);
   return (
@@ -52,10 +50,19 @@ export function forgetToken(): void {
   storage()?.removeItem(KEY);
 }
 
+export function markEntryOpened(): void {
+  history.replaceState({ ...history.state, wasOpened: true }, "");
+}
+
+/** Lets the next token try this address, unless an earlier token has opened it. */
+export function releaseEntry(): void {
+  if (!history.state?.wasOpened) history.replaceState(null, "");
+}
+
 /** A browser that blocks storage throws at the mere mention of it. The token then lasts for one page. */
-function storage(): Storage | undefined {
+export function storage(kind: "sessionStorage" | "localStorage" = "sessionStorage"): Storage | undefined {
   try {
-    return sessionStorage;
+    return window[kind];
   } catch {
     return undefined;
   }

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useContext, useLayoutEffect, useState } from "preact/hooks";
-import { Access } from "./access.tsx";
+import { Access, markEntryOpened } from "./access.tsx";
 import { legibleName } from "./foreign-text.tsx";
 import type { Live } from "./live.ts";
 import { TokenForm } from "./token-form.tsx";
@@ -20,12 +20,12 @@ interface Props {
 
 /** The masthead and banners, and the token form in place of a page that is refused. */
 export function Frame({ live, subject, heading, roleAdvice, children }: Props) {
-  const { hasToken, signIn, claimEntry } = useContext(Access);
+  const { hasToken, signIn } = useContext(Access);
   const { data, error, catchUp } = live;
   const denial = denialOf(error, hasToken, roleAdvice);
   const trouble = error !== undefined && !denial && troubleOf(error);
   const state = denial ? "No access" : stateOf(live);
-  useLayoutEffect(() => data && claimEntry(), [data === undefined]);
+  useLayoutEffect(() => data && markEntryOpened(), [data === undefined]);
   useLayoutEffect(() => {
     document.title = subject ? `${legibleName(subject)} · ${PRODUCT}` : PRODUCT;
   }, [subject]);
@@ -81,8 +81,8 @@ function RestartBanner({ epoch }: { epoch: string }) {
   return (
     <div class="banner warn" role="alert">
       <p>
-        <strong>The service restarted, or its store lost data.</strong> What was sent meanwhile may be missing. Without
-        a data folder or Valkey, earlier messages and associations are gone too.
+        <strong>The service restarted, or its store lost data.</strong> What was sent meanwhile may be missing. With
+        CCW_DATA_DIR=off, earlier messages and associations are gone too.
       </p>
       <button type="button" onClick={() => setKnown(epoch)}>
         Dismiss

@@ -1,5 +1,5 @@
-import { useContext, useEffect, useState } from "preact/hooks";
-import type { ChannelClient } from "../client/index.ts";
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { type ChannelClient, HttpError } from "../client/index.ts";
 import { Access } from "./access.tsx";
 import { isFinal, OVERDUE } from "./trouble.ts";
 
@@ -18,6 +18,11 @@ export interface Live<Data> {
   catchUp?: () => void;
 }
 
+interface Refreshable {
+  /** Reads again now. */
+  refresh(): void;
+}
+
 /**
  * Reads again and again, one read at a time, and rests while the tab is hidden. A new `query` starts over.
  * An answer that `disturbs` the operator is held back, unless the operator asked for it.
@@ -26,8 +31,9 @@ export function useLive<Data>(
   query: unknown,
   load: (client: ChannelClient, signal: AbortSignal) => Promise<Data>,
   disturbs?: (next: Data) => boolean,
-): Live<Data> {
+): Live<Data> & Refreshable {
   const { client } = useContext(Access);
+  const [refreshes, setRefreshes] = useState(0);
   const [live, setLive] = useState<Live<Data>>({});
   useEffect(() => {
     let reading = new AbortController();
@@ -78,8 +84,22 @@ export function useLive<Data>(
     document.addEventListener("visibilitychange", readIfVisible);
     read();
     return quit;
-  }, [client, JSON.stringify(query)]);
-  return live;
+  }, [client, JSON.stringify(query), refreshes]);
+  return { ...live, refresh: () => setRefreshes((count) => count + 1) };
+}
+
+/** Wraps a read that only an admin may make. For another token it gives undefined, and is not tried again. */
+export function useIfAdmin(): <Data>(read: () => Promise<Data>) => Promise<Data | undefined> {
+  const isRefused = useRef(false);
+  return async (read) => {
+    try {
+      return isRefused.current ? undefined : await read();
+    } catch (error) {
+      isRefused.current = error instanceof HttpError && error.code === "wrong_role";
+      if (isRefused.current) return undefined;
+      throw error;
+    }
+  };
 }
 
 /** The value as it was when the typing last paused. */

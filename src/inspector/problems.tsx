@@ -1,74 +1,121 @@
-import { useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import type { ChannelReport, InspectedChannel } from "../client/index.ts";
+import { useAddress } from "./address.ts";
 import { associate, dissociate, Fix, sendHello } from "./commands.tsx";
 import { Name } from "./foreign-text.tsx";
-import { AgentLink, ChannelLink, ChannelTitle, counted, numeral } from "./parts.tsx";
+import { Age, AgentLink, ChannelLink, ChannelTitle, counted, numeral, Pager } from "./parts.tsx";
 
-const ROWS_UNFOLDED = 4;
+export const PROBLEMS_PER_PAGE = 4;
 
 const BADGES = {
   stray_target: ["bad", "A target matches no reader"],
   misspelt: ["bad", "Not the channel's id"],
   unread: ["bad", "Nobody reads this"],
   silent: ["warn", "No messages held"],
+  expired: ["warn", "Its messages are gone"],
+  unknown: ["bad", "No such channel"],
 } satisfies Record<ChannelReport["problem"], string[]>;
 
-/** The agent whose page this is. */
-interface Reader {
+/** How many problems are skipped. It is kept in the address. */
+export function useProblemOffset(): [number, (offset: number) => void] {
+  const [text, setText] = useAddress("problems");
+  return [
+    /^\d{1,6}$/.test(text ?? "") ? Number(text) : 0,
+    (offset) => setText(offset > 0 ? String(offset) : undefined),
+  ];
+}
+
+interface Props {
+  /** One page of them. */
+  reports: ChannelReport[];
+  total?: number;
+  paging?: ReturnType<typeof useProblemOffset>;
+  /** The agent whose page this is. */
+  agent?: Grantee;
+}
+
+interface Grantee {
   agentId: string;
   channels: InspectedChannel[];
 }
 
-interface Props {
-  reports: ChannelReport[];
-  total?: number;
-  reader?: Reader;
-}
-
 /** The channels on which messages reach nobody, or nothing arrives, each with its cause and fix. */
-export function Problems({ reports, total = reports.length, reader }: Props) {
-  const [isUnfolded, setUnfolded] = useState(false);
+export function Problems({
+  reports,
+  total = reports.length,
+  paging: [offset, setOffset] = [0, () => {}],
+  agent,
+}: Props) {
+  useEffect(() => {
+    if (reports.length === 0) setOffset(0);
+  }, [reports.length]);
   if (total === 0) return null;
-  const rows = isUnfolded ? reports : reports.slice(0, ROWS_UNFOLDED);
+  const lastPage = Math.floor((total - 1) / PROBLEMS_PER_PAGE) * PROBLEMS_PER_PAGE;
+  const move = (to: number) => (to === offset ? undefined : () => setOffset(to));
   return (
     <section id="problems" class="card problems" aria-labelledby="problems-title">
       <header>
         <h2 id="problems-title">{counted(total, "channel")} to check</h2>
-        {reports.length > ROWS_UNFOLDED && (
-          <button type="button" onClick={() => setUnfolded(!isUnfolded)}>
-            {isUnfolded
-              ? "Show fewer"
-              : `Show ${total > reports.length ? `the first ${numeral(reports.length)}` : "all"}`}
-          </button>
-        )}
       </header>
       <ul class="rows">
-        {rows.map((report) => (
+        {reports.map((report) => (
           <li key={report.channelId}>
             <ChannelTitle {...report} />
-            <span class={`badge ${BADGES[report.problem][0]}`}>{BADGES[report.problem][1]}</span>
-            <div class="cause">
-              <Cause report={report} reader={reader} />
-            </div>
+            <Problem report={report} agent={agent} />
           </li>
         ))}
       </ul>
+      <Pager
+        kind="problems"
+        back={move(Math.max(0, offset - PROBLEMS_PER_PAGE))}
+        forward={move(Math.min(lastPage, offset + PROBLEMS_PER_PAGE))}
+      >
+        {numeral(offset + 1)} to {numeral(Math.min(total, offset + PROBLEMS_PER_PAGE))}, the worst first.{" "}
+        <button type="button" class="link" onClick={() => setOffset(offset < lastPage ? lastPage : 0)}>
+          {offset < lastPage ? "Go to the last" : "Go to the first"}
+        </button>
+      </Pager>
     </section>
   );
 }
 
-function Cause({ report, reader }: { report: ChannelReport; reader?: Reader }) {
+export function Problem({ report, agent }: { report: ChannelReport; agent?: Grantee }) {
+  const [tone, label] = BADGES[report.problem];
+  return (
+    <>
+      <span class={`badge ${tone}`}>{label}</span>
+      <div class="cause">
+        <Cause report={report} agent={agent} />
+      </div>
+    </>
+  );
+}
+
+function Cause({ report, agent }: { report: ChannelReport; agent?: Grantee }) {
   const { channelId, messageCount, strayTargets } = report;
   switch (report.problem) {
     case "stray_target":
       return strayTargets.map((stray) => <StrayTarget key={stray.target} channelId={channelId} {...stray} />);
     case "misspelt":
-      return <Misspelt report={report} reader={reader} />;
+      return <Misspelt report={report} agent={agent} />;
     case "unread":
       return (
         <>
           It holds {counted(messageCount, "message")}, and no agent is associated with it.
           <Fix lines={[associate("AGENT", channelId)]}>Put an agent's id in place of AGENT.</Fix>
+        </>
+      );
+    case "expired":
+      return (
+        <>
+          Its last message came <Age of={report.lastActivity ?? ""} />, and all have expired or been removed since. If
+          it should be active, check its senders. Raise CCW_TTL, or pin what must last.
+        </>
+      );
+    case "unknown":
+      return (
+        <>
+          No message or reader has this id. <DidYouMean channelIds={report.meant} />
         </>
       );
     case "silent":
@@ -102,19 +149,34 @@ function StrayTarget(props: ChannelReport["strayTargets"][number] & { channelId:
   );
 }
 
-function Misspelt({ report: { channelId, meant }, reader }: { report: ChannelReport; reader?: Reader }) {
-  const agentId = reader?.agentId ?? "AGENT";
-  const tags = reader?.channels.find((channel) => channel.channelId === channelId)?.tags;
+function Misspelt({
+  report: { channelId, meant, readers, agentCount },
+  agent,
+}: {
+  report: ChannelReport;
+  agent?: Grantee;
+}) {
+  const tags = agent?.channels.find((channel) => channel.channelId === channelId)?.tags;
+  const moved = agent ? [{ agentId: agent.agentId, tags }] : readers;
   // Among several, a ready command could open another case's channel to the agent.
   const right = (meant.length === 1 && meant[0]) || "CHANNEL_ID";
   return (
     <>
-      Nothing is posted to this id. Did you mean{" "}
-      {meant.map((id, index) => [index > 0 && " or ", <ChannelLink key={id} channelId={id} />])}? It must be the exact
-      id.
-      <Fix lines={[associate(agentId, right, tags), dissociate(agentId, channelId)]}>
-        {reader ? "Move the agent to the right id:" : "Move each of its readers to the right id:"}
+      Nothing is posted to this id. <DidYouMean channelIds={meant} /> It must be the exact id.
+      <Fix
+        lines={moved.flatMap(({ agentId, tags }) => [associate(agentId, right, tags), dissociate(agentId, channelId)])}
+      >
+        {agent || readers.length === agentCount
+          ? "Move to the right id, with the same tags:"
+          : `Move ${readers.length} of its ${numeral(agentCount)} readers to the right id, with their tags. The next then appear here:`}
       </Fix>
     </>
+  );
+}
+
+function DidYouMean({ channelIds }: { channelIds: string[] }) {
+  if (channelIds.length === 0) return null;
+  return (
+    <>Did you mean {channelIds.map((id, index) => [index > 0 && " or ", <ChannelLink key={id} channelId={id} />])}?</>
   );
 }

@@ -1,5 +1,5 @@
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Access, forgetToken } from "./access.tsx";
+import { Access, forgetToken, releaseEntry } from "./access.tsx";
 import { type Explanation, UNKNOWN_TOKEN } from "./trouble.ts";
 
 const POSSIBLE_TOKEN = /^[!-~]+$/;
@@ -11,7 +11,10 @@ export function TokenForm({ denial }: { denial: Explanation }) {
   const { title, advice } = isImpossible ? UNKNOWN_TOKEN : denial;
   // Before the paint: any later, the operator may already be typing in another field.
   useLayoutEffect(() => {
-    if (denial === UNKNOWN_TOKEN) forgetToken();
+    if (denial === UNKNOWN_TOKEN) {
+      forgetToken();
+      releaseEntry();
+    }
     field.current?.focus();
   }, [denial.title]);
   function submit(event: Event) {
@@ -19,7 +22,9 @@ export function TokenForm({ denial }: { denial: Explanation }) {
     const token = field.current?.value.trim() ?? "";
     field.current?.form?.reset();
     setImpossible(!POSSIBLE_TOKEN.test(token));
-    if (POSSIBLE_TOKEN.test(token)) signIn(token);
+    if (!POSSIBLE_TOKEN.test(token)) return;
+    releaseEntry();
+    signIn(token);
   }
   return (
     <form class="card gate" aria-labelledby="token-title" onSubmit={submit}>

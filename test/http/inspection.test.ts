@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { ChannelClient } from "../../src/client/index.ts";
 import { NO_STORE } from "../../src/store/unshared.ts";
 import { Windows } from "../../src/window/windows.ts";
@@ -81,6 +81,16 @@ function inspectionRoutes(open: OpenStore) {
     });
   });
 
+  it("does not call a person who has written there a target that matches nobody", async () => {
+    const { admin } = await start();
+    await admin.associate("buyer", ["work"]);
+    await admin.send([
+      event("work", "Hello", { senderId: "dana", actorType: "HUMAN" }),
+      event("work", "May I?", { senderId: "buyer", target: "dana" }),
+    ]);
+    expect((await admin.listProblems()).channels).toEqual([]);
+  });
+
   it("lists problems worst first, for the tenant or for one agent", async () => {
     const { admin } = await start();
     await admin.associate("buyer", ["a-silent", "WORK", "work", "fine"]);
@@ -133,4 +143,15 @@ it("names the field of a bad request", async () => {
   ]) {
     expect(reply).toMatchObject({ status: 400, json: { field } });
   }
+});
+
+it("normalises a long run of combining marks in short pieces, since a whole one takes quadratic time", async () => {
+  const { call, associate, send } = await startApp();
+  await associate("grocer", ["work"]);
+  await send(event("work", `Zoe${"\u0316\u0301".repeat(16_000)} called`));
+  const normalize = vi.spyOn(String.prototype, "normalize");
+  onTestFinished(() => normalize.mockRestore());
+  const { json } = await call("POST", "/channel-context/grocer/inspection", { search: "zoe called" });
+  expect(json.matches).toBe(1);
+  expect(Math.max(...normalize.mock.contexts.map((text) => String(text).length))).toBeLessThan(1000);
 });

@@ -113,7 +113,7 @@ export function accessSuite() {
     await enterToken(page, ADMIN);
     await page.getByRole("link", { name: "grocer" }).click();
     await seen(page).toContain("No money is left.");
-    await page.getByRole("link", { name: "All agents" }).click();
+    await page.getByRole("link", { name: "All teams" }).click();
     await textsOf(page, "#agents-rows a").toEqual(["grocer"]);
     expect(page.url()).toBe(`${proxy.url}/`);
     expect(missing).toEqual([]);
@@ -138,6 +138,36 @@ export function accessSuite() {
     await textsOf(page, "#agents-rows a").toEqual(["baker"]);
     expect(await page.getByLabel("Search agents").inputValue()).toBe("");
     expect(await page.evaluate("name")).toBe(JSON.stringify(""));
+  });
+
+  it.each(["refused", "slow"])("leaves nothing of an agent whose page was %s to the next tenant", async (fate) => {
+    const proxy = await proxyTo((await serveWithTokens()).port);
+    const page = await open(`${proxy.url}/`, REFUSALS);
+    await enterToken(page, READER);
+    await seen(page, "#token-advice").toContain("open an agent by its id");
+    if (fate === "slow") proxy.intercept = (path) => path.endsWith("/inspection") && new Promise(() => {});
+    await page.goto(agentUrl(proxy.url, "secret-agent"));
+    await seen(page, "#pulse").toBe(fate === "slow" ? "Connecting" : "No access");
+    await page.getByRole("link", { name: "All teams" }).click();
+    await seen(page, "#token-advice").toContain("open an agent by its id");
+    await page.getByRole("button", { name: "Forget token" }).click();
+    await seen(page).toContain("This service needs a token");
+    await enterToken(page, OTHER_ADMIN);
+    await seen(page).toContain("No messages yet");
+    await page.evaluate("window.isLeft = true; history.back()");
+    await page.waitForFunction("!window.isLeft");
+    await seen(page).toContain("No messages yet");
+    expect(page.url() + (await page.content())).not.toContain("secret-agent");
+  });
+
+  it("follows a link that was opened while signed out, also after a mistyped token and a reload", async () => {
+    const { url } = await serveWithTokens();
+    const page = await open(agentUrl(url, "grocer"), REFUSALS);
+    await enterToken(page, "mistyped");
+    await seen(page, "#token-title").toBe("That token is not known");
+    await page.reload();
+    await enterToken(page, ADMIN);
+    await seen(page).toContain("No money is left.");
   });
 
   it("starts on the first page, with no search, after a token is revoked on the third", async () => {

@@ -2,10 +2,9 @@ import type { Page } from "playwright-core";
 import { expect, it } from "vitest";
 import type { BriefingRequest } from "../../src/client/index.ts";
 import { event } from "../support/service.ts";
-import { agentUrl, CONTENTS, eventually, MARKS, open, returnToTab, rowOf, seen, textsOf } from "./browser.ts";
+import { agentUrl, briefingOn, CONTENTS, MARKS, open, returnToTab, rowOf, seen, textsOf } from "./browser.ts";
 import { chatter, serve } from "./service.ts";
 
-const briefingOn = (page: Page) => eventually(() => page.textContent("#briefing-text"));
 const select = (page: Page, selector: string) =>
   page.evaluate<string>(
     `getSelection().selectAllChildren(document.querySelector('${selector}')), String(getSelection())`,
@@ -73,7 +72,7 @@ export function agentPageSuite() {
     await page.click(`${rowOf(31)} >> text=In 1 turn, 1 not confirmed`);
     await textsOf(page, "#turns li").toEqual([expect.stringContaining("cron")]);
     await briefingOn(page).toBe(second.text);
-    await seen(page, ".timeline").toContain("The marks are for a turn that showed #31.");
+    await seen(page, "#caption").toContain("session cron");
   });
 
   it("previews a real session's next turn, with its pin and correction, and does not move it", async () => {

@@ -97,3 +97,6 @@ export async function enterToken(page: Page, token: string): Promise<void> {
 export const rowOf = (windowSeq: number) => `.message[data-seq="${windowSeq}"]`;
 export const CONTENTS = ".message > .prose";
 export const MARKS = ".byline .badge";
+
+export const briefingOn = (page: Page) => eventually(() => page.textContent("#briefing-text"));
+export const find = (page: Page, search: string) => page.getByLabel("Find a message").fill(search);

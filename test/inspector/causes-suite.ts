@@ -1,11 +1,8 @@
-import type { Page } from "playwright-core";
 import { expect, it } from "vitest";
 import { event } from "../support/service.ts";
-import { agentUrl, CONTENTS, MARKS, open, returnToTab, rowOf, seen, textsOf } from "./browser.ts";
+import { agentUrl, CONTENTS, find, MARKS, open, returnToTab, rowOf, seen, textsOf } from "./browser.ts";
 import { chatter, serve } from "./service.ts";
 import { mend, pasteCommands } from "./shell.ts";
-
-const find = (page: Page, search: string) => page.getByLabel("Find a message").fill(search);
 
 export function causesSuite() {
   it("finds a message that is for another or on another channel, and gives the command that opens it", async () => {
@@ -72,6 +69,18 @@ export function causesSuite() {
     await textsOf(page, CONTENTS).toHaveLength(1);
   });
 
+  it("finds words in the forms that a briefing matches", async () => {
+    const { url, client } = await serve();
+    await client.associate("grocer", ["work"]);
+    const contents = ["Don’t order.", "The budget is spent.", "Zoë called.", "We bought cherries."];
+    await client.send(contents.map((content) => event("work", content)));
+    const page = await open(agentUrl(url, "grocer"));
+    for (const [index, search] of ["don't", "[budget]", "zoe", "buy cherry"].entries()) {
+      await find(page, search);
+      await textsOf(page, CONTENTS).toEqual([contents[index]]);
+    }
+  });
+
   it("calls nothing hidden in a window that is more than one turn reads", async () => {
     const { url, client } = await serve({ channelCapacity: 200 });
     await client.associate("grocer", ["work"]);
@@ -89,25 +98,25 @@ export function causesSuite() {
     const { url, client } = await serve();
     for (const agentId of ["grocery-agent", "finance-agent"]) await client.associate(agentId, ["work"]);
     const page = await open(url);
-    for (const typed of ["groc", "Grocery-Agent", "grocery_agent"]) {
+    for (const typed of ["groc", "Grocery-Agent", "grocery_agent", "gorcery-agent"]) {
       await page.getByLabel("Agent id").fill(typed);
       await page.keyboard.press("Enter");
       await seen(page, "#unassociated .notice").toBe("Did you mean grocery-agent?");
       expect(await page.innerText("main")).not.toContain("ccw associate");
-      await page.getByRole("link", { name: "All agents" }).click();
+      await page.getByRole("link", { name: "All teams" }).click();
     }
   });
 
   it.each([
-    ["in another case", "household/work"],
-    ["by its name", "c-17"],
-  ])("moves an agent, with its tags, to a channel that was given %s", async (_, channelId) => {
+    ["in another case", "its own page", "household/work"],
+    ["by its name", "the first screen", "c-17"],
+  ])("moves an agent, with its tags, to a channel that was given %s, from %s", async (_, from, channelId) => {
     const { url, client } = await serve();
     await client.associate("grocer", ["Household/Work"], { tags: ["role:buyer"] });
     await client.send(event(channelId, "Hello", { channelName: "household/work" }));
-    const page = await open(agentUrl(url, "grocer"));
+    const page = await open(from === "its own page" ? agentUrl(url, "grocer") : url);
     await seen(page, "#problems").toContain(`Did you mean ${channelId}?`);
-    await mend(page, "#problems");
+    await mend(page, "#problems li:first-child");
     expect(await client.getAssociation("grocer")).toMatchObject({
       channelIds: [channelId],
       tagsByChannel: { [channelId]: ["role:buyer"] },
@@ -138,7 +147,7 @@ export function causesSuite() {
     await client.send(event("CHANNEL_ID", "Welcome"));
     const page = await open(agentUrl(url, agentId));
     await pasteCommands(page, "#unassociated", { realNpx });
-    await page.getByRole("link", { name: "All agents" }).click();
+    await page.getByRole("link", { name: "All teams" }).click();
     await page.click("#agents-rows a");
     await textsOf(page, CONTENTS).toEqual(["Welcome"]);
     expect(new URL(page.url()).searchParams.get("agent")).toBe(agentId);

@@ -55,6 +55,40 @@ export function overviewSuite() {
     ]);
   });
 
+  it("reaches the silent and the expired channels behind 101 unread ones", async () => {
+    const { url, client, passTime } = await serve({ ttlMs: 60_000 });
+    await client.associate("grocer", ["old", ...Array.from({ length: 9 }, (_, n) => `silent-${n}`)]);
+    await client.send(event("old", "Fleeting"));
+    passTime(60_001);
+    await client.send(Array.from({ length: 101 }, (_, n) => event(`unread-${n}`, "Anyone?")));
+    const page = await open(url);
+    await seen(page, "#problems-title").toBe("111 channels to check");
+    await page.getByRole("button", { name: "Go to the last" }).click();
+    await seen(page, "#problems").toMatch(/silent-8\s+No messages held.*old\s+Its messages are gone/s);
+    await page.click("#problems-previous");
+    await page.reload();
+    await textsOf(page, "#problems .title").toEqual(["silent-3", "silent-4", "silent-5", "silent-6"]);
+  });
+
+  it("comes back to the fourth page after a reload, and from an agent", async () => {
+    const { url, window } = await serve();
+    for (let n = 100; n < 210; n++) await window.associate(`agent-${n}`, ["work"], []);
+    const page = await open(url);
+    const first = () => seen(page, "#agents-rows li:first-child a");
+    for (const id of ["agent-125", "agent-150", "agent-175"]) {
+      await page.click("#agents-next");
+      await first().toBe(id);
+    }
+    await page.reload();
+    await page.click(AGENTS);
+    await seen(page, "h1").toBe("agent-175");
+    await page.evaluate("history.back()");
+    await first().toBe("agent-175");
+    expect(page.url()).toContain("agent-174");
+    await page.click("#agents-previous");
+    await first().toBe("agent-150");
+  });
+
   it("does not say that a channel never had a message when they expired before it had a reader", async () => {
     const { url, client, passTime } = await serve({ ttlMs: 60_000 });
     await client.send(event("work", "Fleeting"));

@@ -77,7 +77,7 @@ export function presentationSuite() {
     await seen(page, "#pulse").toBe("Live");
     const stops = [
       'link "Channel Context Window"',
-      'link "All agents and channels"',
+      'link "All teams"',
       'link "constructor"',
       "How to mend it",
       `link "${HEBREW}"`,

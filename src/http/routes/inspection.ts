@@ -11,9 +11,8 @@ import {
   ProblemList,
   ProblemQuery,
 } from "../../protocol/schemas.ts";
-import { findProblems } from "../../window/inspection/channel-problems.ts";
+import { checkChannels } from "../../window/inspection/channel-problems.ts";
 import { inspect } from "../../window/inspection/inspect.ts";
-import { peekAt, surveyChannels } from "../../window/inspection/survey.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody } from "../body/receive.ts";
 import type { ReadQueue } from "../read-queue.ts";
@@ -41,7 +40,8 @@ export function inspectionRoutes(app: App, queue: ReadQueue): void {
       const isAdmin = caller.role === "admin";
       const session = body.session === undefined ? undefined : parseId(body.session, "session");
       if (session && !isAdmin) throw new Refusal("wrong_role", "session needs the role admin", { field: "session" });
-      const question = { ...body, session, agentId: agentIdOf(request), isAdmin };
+      const meaning = await app.understand(body.prompt ?? "");
+      const question = { ...body, session, agentId: agentIdOf(request), isAdmin, meaning };
       return queue.run(request, () => inspect(caller.window, question));
     },
   );
@@ -59,13 +59,13 @@ export function inspectionRoutes(app: App, queue: ReadQueue): void {
     },
     async (request) => {
       const { window, role } = request.caller;
-      const { agentId, limit = LIMITS.pageItems.default } = request.query;
-      const survey = agentId === undefined ? await surveyChannels(window) : undefined;
-      const channels = survey ?? (await window.channelsOf(parseId(agentId ?? "", "agentId")));
-      const withReaders = channels.filter(({ agentCount }) => agentCount > 0);
-      const messages = role === "admin" ? peekAt(window, withReaders, { onlyTargeted: true }) : [];
-      const reports = await findProblems(window, { channels, messages, survey });
-      return { channels: reports.slice(0, limit), total: reports.length, checked: channels.length };
+      const { agentId, channelId, offset = 0, limit = LIMITS.pageItems.default } = request.query;
+      const { reports, checked } = await checkChannels(window, {
+        agentId: agentId === undefined ? undefined : parseId(agentId, "agentId"),
+        channelId: channelId === undefined ? undefined : parseId(channelId, "channelId"),
+        isAdmin: role === "admin",
+      });
+      return { channels: reports.slice(offset, offset + limit), total: reports.length, checked };
     },
   );
 

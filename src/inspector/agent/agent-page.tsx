@@ -3,7 +3,7 @@ import { Name } from "../foreign-text.tsx";
 import { Frame } from "../frame.tsx";
 import { useLive } from "../live.ts";
 import { BackLink } from "../parts.tsx";
-import { Problems } from "../problems.tsx";
+import { PROBLEMS_PER_PAGE, Problems, useProblemOffset } from "../problems.tsx";
 import { BriefingCard } from "./briefing-card.tsx";
 import { Grants } from "./grants.tsx";
 import { useQuestion } from "./question.ts";
@@ -14,6 +14,9 @@ export function AgentPage({ agentId }: { agentId: string }) {
   const { request, ...asking } = useQuestion();
   const live = useLive(request, (client, signal) => client.inspect(agentId, { ...request, signal }), losesPlace);
   const { data } = live;
+  const problemPaging = useProblemOffset();
+  const [offset] = problemPaging;
+  const problems = data?.admin?.problems ?? [];
   const heading = (
     <div>
       <BackLink />
@@ -33,9 +36,14 @@ export function AgentPage({ agentId }: { agentId: string }) {
         <Unassociated agentId={agentId} nearAgents={data.admin?.nearAgents ?? []} />
       )}
       {/* What an agent was told is still of interest after it has lost its channels. */}
-      {(data?.agentHasAssociation || data?.turn) && (
+      {data && (data.agentHasAssociation || data.turn || Boolean(data.admin?.turns?.length)) && (
         <>
-          <Problems reports={data.admin?.problems ?? []} reader={{ agentId, channels: data.channels }} />
+          <Problems
+            reports={problems.slice(offset, offset + PROBLEMS_PER_PAGE)}
+            total={problems.length}
+            paging={problemPaging}
+            agent={{ agentId, channels: data.channels }}
+          />
           <Grants {...data} />
           <div class="columns agent">
             <BriefingCard inspection={data} {...asking} />
@@ -47,12 +55,13 @@ export function AgentPage({ agentId }: { agentId: string }) {
   );
 }
 
-/** Whether showing `next` would take away text that the operator has selected, or rows that they have scrolled to. */
+/** Whether showing `next` would take away text or rows that the operator has selected or scrolled to. */
 function losesPlace(next: Inspection): boolean {
   const selection = getSelection();
   const isSelected = (element: Element) => selection?.type === "Range" && selection.containsNode(element, true);
   const briefing = document.querySelector("#briefing-text");
-  if (briefing && isSelected(briefing) && briefing.textContent !== next.text) return true;
+  const isBeingRead = briefing && (isSelected(briefing) || Boolean(briefing.parentElement?.scrollTop));
+  if (isBeingRead && briefing.textContent !== next.text) return true;
 
   const rows = [...document.querySelectorAll<HTMLElement>(".message")];
   const isScrolled = (rows[0]?.getBoundingClientRect().top ?? 0) < 0;

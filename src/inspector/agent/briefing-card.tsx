@@ -1,8 +1,9 @@
-import type { Inspection } from "../../client/index.ts";
-import { numeral } from "../parts.tsx";
+import type { Inspection, TurnSummary } from "../../client/index.ts";
+import { Name } from "../foreign-text.tsx";
+import { Moment, numeral } from "../parts.tsx";
 import { PreviewForm } from "./preview-form.tsx";
-import type { Asking } from "./question.ts";
-import { Turns } from "./turns.tsx";
+import { type Asking, NEWEST_TURN } from "./question.ts";
+import { TO_THE_SECOND, Turns } from "./turns.tsx";
 
 /** One text: that of a real turn, or a preview. */
 export function BriefingCard(props: Asking & { inspection: Inspection }) {
@@ -35,8 +36,9 @@ export function BriefingCard(props: Asking & { inspection: Inspection }) {
       {tab === "turns" ? <Turns {...props} /> : <PreviewForm {...props} />}
       {hasText && (
         <>
+          <Caption {...props} />
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: not every browser lets the keyboard reach a box that scrolls */}
-          <section class="briefing-view" aria-label="The text for the prompt" tabIndex={0}>
+          <section key={turn?.turnId} class="briefing-view" aria-label="The text for the prompt" tabIndex={0}>
             <pre id="briefing-text">
               {text.split(/(?<=\n)/).map((line, index) => (
                 <span key={index} class={colourOf(line)}>
@@ -52,6 +54,36 @@ export function BriefingCard(props: Asking & { inspection: Inspection }) {
   );
 }
 
+/** Says which text this is, since a search or an expiry can bring another than the one that was chosen. */
+function Caption({ inspection: { turn, admin, agentHasAssociation }, question }: Asking & { inspection: Inspection }) {
+  const isChosen = ({ turnId }: TurnSummary) => turnId === question.turnId;
+  const isReplaced = question.tab !== "preview" && question.turnId !== NEWEST_TURN && !(turn && isChosen(turn));
+  return (
+    <div id="caption">
+      {isReplaced && !admin?.turns?.some(isChosen) && (
+        <p class="notice">The turn that you chose is no longer kept. This is another.</p>
+      )}
+      {!turn && !agentHasAssociation && (
+        <p class="notice">
+          The agent has no channels now, so a turn gets no text. What it was told before is under Real turns.
+        </p>
+      )}
+      <p class="caption">
+        {turn ? (
+          <>
+            Turn of <Moment at={turn.at} pattern={TO_THE_SECOND} />, session <Name of={turn.session} kind="name" />
+          </>
+        ) : (
+          <>
+            Preview for now, from{" "}
+            {question.session ? ["session ", <Name key="" of={question.session} kind="name" />] : "a cursor"}
+          </>
+        )}
+      </p>
+    </div>
+  );
+}
+
 function colourOf(line: string): string {
   if (line.startsWith(">")) return "quoted";
   return line.startsWith("[") ? "warning" : "frame";
@@ -60,5 +92,5 @@ function colourOf(line: string): string {
 function footnoteOf({ turn }: Inspection): string {
   if (!turn) return "What such a turn would be given now. Looking moves no session.";
   if (turn.confirmed) return "The exact text. The host confirmed that the model got it.";
-  return "The exact text. The host has not confirmed that the model got it, so its messages stay new.";
+  return "The exact text. The host has not confirmed that the model got it, so this turn counted no message as seen.";
 }

@@ -1,27 +1,12 @@
 import type { InspectedMessage } from "../../client/index.ts";
 import { associate, Fix } from "../commands.tsx";
-import { Name, Prose } from "../foreign-text.tsx";
-import { Age, counted, Moment, numeral } from "../parts.tsx";
-
-/** A message that is longer or taller than these is folded. */
-const PREVIEW_LINES = /^(?:[^\n]*\n){5}[^\n]*/;
-const PREVIEW_CHARS = 500;
-
-const MARKS: Record<InspectedMessage["mark"], { label: string; tone: string; isInText?: true; why?: string }> = {
-  shown: { label: "In briefing", tone: "good", isInText: true },
-  shortened: { label: "Shortened", tone: "warn", isInText: true, why: "Only a part fitted. Raise maxChars." },
-  repeat: { label: "Repeat", tone: "plain", why: "The text or the prompt already says this." },
-  replaced: { label: "Replaced", tone: "plain" },
-  left_out: { label: "Left out", tone: "warn", why: "It did not fit. Raise maxChars." },
-  seen: { label: "Not new", tone: "plain" },
-  absent: { label: "Not in this turn", tone: "plain" },
-  later: { label: "Came later", tone: "plain" },
-  hidden: { label: "Hidden from it", tone: "warn" },
-  elsewhere: { label: "Not on its channels", tone: "warn" },
-};
+import { Body, Name } from "../foreign-text.tsx";
+import { Age, counted, numeral, PinBadge } from "../parts.tsx";
+import { type Budget, MARKS, Why } from "./marks.tsx";
 
 interface Props extends InspectedMessage {
   agentId: string;
+  budget: Budget;
   /** Left out where there is no history to show. */
   showTurnsOf?: (windowSeq: number) => void;
 }
@@ -29,7 +14,7 @@ interface Props extends InspectedMessage {
 export function MessageRow(props: Props) {
   const { message, mark, replacedBy } = props;
   const { windowSeq, senderId, messageType, target, channelName, channelId, topic, pinnedUntil, replaces } = message;
-  const { label, tone, isInText, why } = MARKS[mark];
+  const { label, tone, isInText } = MARKS[mark];
   return (
     <li class={isInText ? "message" : "message left-out"} data-seq={windowSeq}>
       <div class="byline">
@@ -54,17 +39,14 @@ export function MessageRow(props: Props) {
           </span>
         )}
         <Age of={message.receivedAt} />
-        {pinnedUntil && (
-          <span class="badge pin">
-            Pinned until <Moment at={pinnedUntil} />
-          </span>
-        )}
+        {pinnedUntil && <PinBadge until={pinnedUntil} />}
         {replaces && <span class="badge plain">Replaces #{replaces}</span>}
         {replacedBy && <span>replaced by #{replacedBy}</span>}
         {message.truncated && <span class="badge plain">Cut when it was stored</span>}
+        {props.isClosedNow && <span class="badge warn">The agent has lost access to it since</span>}
         <ShownIn {...props} />
       </div>
-      {why && <p class="cause">{why}</p>}
+      <Why {...props} />
       {(mark === "hidden" || mark === "elsewhere") && <NoAccess {...props} />}
     </li>
   );
@@ -96,22 +78,6 @@ function NoAccess({ agentId, message, mark, missingTag }: Props) {
       >
         This opens {missingTag ? "every message with that target on the channel" : "the whole channel"} to it:
       </Fix>
-    </div>
-  );
-}
-
-function Body({ content }: { content: string }) {
-  if (content.trim() === "") return <p class="hint">No text</p>;
-  const opening = content.slice(0, PREVIEW_CHARS).replace(/[\ud800-\udbff]$/, "");
-  const preview = PREVIEW_LINES.exec(opening)?.[0] ?? opening;
-  if (preview.length >= content.trimEnd().length) return <Prose text={content} />;
-  return (
-    <div class="long">
-      <Prose text={`${preview}…`} />
-      <details>
-        <summary>Whole message</summary>
-        <Prose text={content} />
-      </details>
     </div>
   );
 }

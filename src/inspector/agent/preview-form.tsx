@@ -14,7 +14,7 @@ export function PreviewForm({ inspection: { admin, epoch }, question, ask }: Ask
   // The first real turn must not take away a preview that is in use.
   const change = (fields: Partial<Question>) => ask({ ...fields, tab: "preview" });
   return (
-    <div class="preview">
+    <div class="fields">
       <label for="prompt">Prompt</label>
       <textarea
         id="prompt"

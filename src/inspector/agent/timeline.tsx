@@ -1,15 +1,19 @@
 import type { Inspection } from "../../client/index.ts";
+import { Prose } from "../foreign-text.tsx";
 import { counted, Empty, numeral } from "../parts.tsx";
 import { Losses } from "./losses.tsx";
+import { BudgetAdvice } from "./marks.tsx";
 import { MessageRow } from "./message-row.tsx";
-import type { Asking } from "./question.ts";
+import { type Asking, NEWEST_TURN } from "./question.ts";
 
 type Props = Asking & { agentId: string; inspection: Inspection };
 
 export function Timeline(props: Props) {
   const { agentId, inspection, question, ask } = props;
-  const { messages, total, matches, filteredOut, losses, admin } = inspection;
-  const showTurnsOf = (windowSeq: number) => ask({ tab: "turns", search: `#${windowSeq}` });
+  const { messages, total, matches, filteredOut, losses, admin, goneQuotes } = inspection;
+  const showTurnsOf = (windowSeq: number) =>
+    ask({ tab: "turns", turnId: NEWEST_TURN, turnsOf: undefined, search: `#${windowSeq}` });
+  const budget = inspection.turn ?? question;
   return (
     <section class="card timeline" aria-labelledby="timeline-title">
       <header>
@@ -37,11 +41,15 @@ export function Timeline(props: Props) {
         />
       </header>
       <p class="footnote">
-        Pins first, then the newest. The marks are for {markedText(inspection)}.
+        Pins first, then the newest. The marks are for the {inspection.turn ? "turn" : "preview"} whose text is shown.
         {!admin && " Messages targeted at other agents are not shown."}
       </p>
       <div id="timeline-rows">
-        {messages.length === 0 && <WhyEmpty {...props} />}
+        {goneQuotes ? (
+          <GoneQuotes quotes={goneQuotes} sought={inspection.sought} />
+        ) : (
+          messages.length === 0 && <WhyEmpty {...props} />
+        )}
         {filteredOut > 0 && question.search.trim() !== "" && (
           <p class="notice">
             “Only left out” hides {counted(filteredOut, "matching message")}.{" "}
@@ -51,12 +59,14 @@ export function Timeline(props: Props) {
           </p>
         )}
         <Losses losses={losses} />
+        <BudgetAdvice rows={messages} budget={budget} />
         <ol class="rows">
           {messages.map((row) => (
             <MessageRow
               key={row.message.windowSeq}
               {...row}
               agentId={agentId}
+              budget={budget}
               showTurnsOf={admin?.turns ? showTurnsOf : undefined}
             />
           ))}
@@ -71,18 +81,30 @@ export function Timeline(props: Props) {
   );
 }
 
-/** A search for a number moves to a turn that showed it, which need not be the one that the operator chose. */
-function markedText({ turn, sought, admin }: Inspection): string {
-  if (!turn) return "the preview";
-  if (sought === null) return "the chosen turn";
-  if (!admin?.turns?.length) return "the newest turn";
-  return `a turn that showed #${sought}. To see what another turn did with it, search for its words`;
+function GoneQuotes({ quotes, sought }: { quotes: string[]; sought: number | null }) {
+  return (
+    <div id="gone-quotes" class="gone-quotes">
+      <p>
+        <span class="badge good">In briefing</span> This turn quotes{" "}
+        {sought === null ? "these words from a message that" : `#${sought}, which`} is no longer held.
+      </p>
+      {quotes.map((quote, index) => (
+        <Prose key={index} text={quote} />
+      ))}
+    </div>
+  );
 }
 
 function WhyEmpty({ inspection, question }: Props) {
   const { sought, currentWindowSeq, filteredOut, losses, admin } = inspection;
   if (question.search.trim() === "") {
-    if (filteredOut > 0) return <Empty title="Nothing is left out">The text holds every message.</Empty>;
+    if (filteredOut > 0) {
+      return (
+        <Empty title="No message that is still held was left out">
+          {losses.length > 0 && "Those named below are gone, and the text may lack them."}
+        </Empty>
+      );
+    }
     return (
       <Empty title="No messages to read">{losses.length === 0 && "Its channels hold nothing that it may see."}</Empty>
     );

@@ -1,9 +1,15 @@
 import type { Inspection, TurnSummary } from "../../client/index.ts";
-import { Name } from "../foreign-text.tsx";
-import { Empty, Moment, numeral } from "../parts.tsx";
-import { type Asking, NEWEST_TURN } from "./question.ts";
+import { legibleName, Name } from "../foreign-text.tsx";
+import { Empty, Moment, numeral, Pager } from "../parts.tsx";
+import { type Asking, NEWEST_TURN, type Question } from "./question.ts";
 
-export function Turns({ inspection: { admin, turn, sought }, ask }: Asking & { inspection: Inspection }) {
+export const TO_THE_SECOND = "d MMM HH:mm:ss";
+const TURNS_PER_PAGE = 5;
+const MINUTE_MS = 60_000;
+
+type Filter = Pick<Question, "turnsOf" | "turnsUntil">;
+
+export function Turns({ inspection: { admin, turn, sought }, question, ask }: Asking & { inspection: Inspection }) {
   const turns = admin?.turns;
   if (!turns) {
     return (
@@ -20,32 +26,90 @@ export function Turns({ inspection: { admin, turn, sought }, ask }: Asking & { i
       </Empty>
     );
   }
+  const listed = filtered(turns, question);
+  // The page is the one that holds the chosen turn, so the address needs no more than that turn.
+  const chosen = Math.max(
+    0,
+    listed.findIndex(({ turnId }) => turnId === turn.turnId),
+  );
+  const first = chosen - (chosen % TURNS_PER_PAGE);
   // Choosing the newest goes on following the newest.
-  const choose = ({ turnId }: TurnSummary, index: number) =>
-    ask({ turnId: index === 0 && sought === null ? NEWEST_TURN : turnId });
+  const idOf = (each: TurnSummary) => (each === turns[0] && sought === null ? NEWEST_TURN : each.turnId);
+  const choose = (each?: TurnSummary) => each && (() => ask({ turnId: idOf(each) }));
+  function filter(change: Filter) {
+    const [match] = filtered(turns ?? [], { ...question, ...change });
+    // The newest of all may soon be one that the filter leaves out.
+    const isFiltered = Object.values({ turnsOf: question.turnsOf, turnsUntil: question.turnsUntil, ...change }).some(
+      Boolean,
+    );
+    ask({ ...change, turnId: isFiltered ? (match?.turnId ?? question.turnId) : NEWEST_TURN });
+  }
+  const sessions = [...new Set([...turns.map(({ session }) => session), question.turnsOf ?? []].flat())];
   return (
     <div id="turns" class="turns">
+      <div class="fields">
+        <label>
+          Session
+          <select
+            value={question.turnsOf ?? ""}
+            onChange={(event) => filter({ turnsOf: event.currentTarget.value || undefined })}
+          >
+            <option value="">All</option>
+            {sessions.map((name) => (
+              <option key={name} value={name}>
+                {legibleName(name)}
+              </option>
+            ))}
+          </select>
+        </label>
+        <label>
+          At or before
+          <input
+            type="datetime-local"
+            defaultValue={question.turnsUntil}
+            onInput={(event) => filter({ turnsUntil: event.currentTarget.value || undefined })}
+          />
+        </label>
+      </div>
       {sought !== null && (
         <p class="footnote">
           {turns.length > 0 ? "The turns that showed" : "No turn that is kept showed"} #{sought}.
         </p>
       )}
+      {listed.length === 0 && turns.length > 0 && <p class="notice">No turn that is kept passes this filter.</p>}
       <ol aria-label="Turns, newest first">
-        {turns.map((each, index) => (
+        {listed.slice(first, first + TURNS_PER_PAGE).map((each) => (
           <li key={each.turnId}>
-            <button type="button" aria-current={each.turnId === turn.turnId} onClick={() => choose(each, index)}>
-              <Moment at={each.at} withSeconds />
-              <Name of={each.session} kind="name" />
-              {each.omitted > 0 && <span class="badge warn">{numeral(each.omitted)} left out</span>}
-              {each.confirmed ? (
-                <span class="badge good">Model got it</span>
-              ) : (
-                <span class="badge warn">Not confirmed</span>
-              )}
+            <button type="button" aria-current={each.turnId === turn.turnId} onClick={choose(each)}>
+              <TurnLine {...each} />
             </button>
           </li>
         ))}
       </ol>
+      <Pager
+        kind="turns"
+        labels={["Newer", "Older"]}
+        back={choose(listed[first - 1])}
+        forward={choose(listed[first + TURNS_PER_PAGE])}
+      >
+        {numeral(first + 1)} to {numeral(Math.min(listed.length, first + TURNS_PER_PAGE))} of {numeral(listed.length)}
+      </Pager>
     </div>
+  );
+}
+
+function filtered(turns: TurnSummary[], { turnsOf, turnsUntil }: Filter): TurnSummary[] {
+  const end = Date.parse(turnsUntil ?? "") + MINUTE_MS || Number.POSITIVE_INFINITY;
+  return turns.filter(({ session, at }) => session === (turnsOf ?? session) && Date.parse(at) < end);
+}
+
+function TurnLine({ at, session, omitted, confirmed }: TurnSummary) {
+  return (
+    <>
+      <Moment at={at} pattern={TO_THE_SECOND} />
+      <Name of={session} kind="name" />
+      {omitted > 0 && <span class="badge warn">{numeral(omitted)} left out</span>}
+      {confirmed ? <span class="badge good">Model got it</span> : <span class="badge warn">Not confirmed</span>}
+    </>
   );
 }

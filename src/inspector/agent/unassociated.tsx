@@ -6,7 +6,7 @@ export function Unassociated({ agentId, nearAgents }: { agentId: string; nearAge
     <>
       <p class="hint">
         Nothing is added to its prompt. Only an association lets an agent read; sending to a channel does not. Ids are
-        case-sensitive, and a service with neither a data folder nor Valkey forgets associations when it restarts.
+        case-sensitive, and with CCW_DATA_DIR=off the service forgets associations when it restarts.
       </p>
       <p>To let it read a channel, give the channel's id, not its name:</p>
       <Commands lines={[associate(agentId, "CHANNEL_ID")]} />

@@ -3,7 +3,7 @@ import { associate, Commands, sendHello } from "../commands.tsx";
 import { Frame } from "../frame.tsx";
 import { useLive } from "../live.ts";
 import { agentHref, Empty, numeral } from "../parts.tsx";
-import { Problems } from "../problems.tsx";
+import { PROBLEMS_PER_PAGE, Problems, useProblemOffset } from "../problems.tsx";
 import { PagedList, usePaging } from "./paged-list.tsx";
 import { AgentRows, ChannelRows } from "./rows.tsx";
 
@@ -12,10 +12,12 @@ const ROLE_ADVICE = "Listing needs an admin or provisioner token. With a reader 
 export function Overview() {
   const agentPaging = usePaging("agents");
   const channelPaging = usePaging("channels");
-  const live = useLive([agentPaging.query, channelPaging.query], async (client, signal) => {
+  const problemPaging = useProblemOffset();
+  const [offset] = problemPaging;
+  const live = useLive([agentPaging.query, channelPaging.query, offset], async (client, signal) => {
     const agents = await client.listAssociations({ ...agentPaging.query, signal });
     const channels = await client.listChannels({ ...channelPaging.query, signal });
-    const problems = await client.listProblems({ signal });
+    const problems = await client.listProblems({ offset, limit: PROBLEMS_PER_PAGE, signal });
     return { epoch: channels.epoch, agents, channels, problems };
   });
   const { agents, channels, problems } = live.data ?? {};
@@ -26,7 +28,7 @@ export function Overview() {
   return (
     <Frame live={live} heading={<Heading />} roleAdvice={ROLE_ADVICE}>
       {isStarting.current && <FirstSteps />}
-      {problems && <Problems reports={problems.channels} total={problems.total} />}
+      {problems && <Problems reports={problems.channels} total={problems.total} paging={problemPaging} />}
       {channels && problems && problems.checked < channels.total && (
         <p class="hint small">Only the first {numeral(problems.checked)} channels were checked for problems.</p>
       )}
@@ -76,8 +78,8 @@ function Heading() {
   return (
     <>
       <div>
-        <h1>Agents and channels</h1>
-        <p class="hint">Open an agent to see what it is told, and what it is not.</p>
+        <h1>Your teams</h1>
+        <p class="hint">Open a team to read and write in its room, or an agent to see what it is told.</p>
       </div>
       <form class="inline" onSubmit={open}>
         <input

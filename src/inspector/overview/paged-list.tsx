@@ -1,24 +1,30 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { LIMITS } from "../../protocol/limits.ts";
+import { readAddress, writeAddress } from "../address.ts";
+import { Name } from "../foreign-text.tsx";
 import { useSettled } from "../live.ts";
-import { Empty, numeral } from "../parts.tsx";
+import { Empty, numeral, Pager } from "../parts.tsx";
 
 const PAGE_ROWS = 25;
 
-/** The place in a list that the service searches and pages. */
+/** The place in a list that the service searches and pages. It is kept in the address. */
 export function usePaging(kind: string) {
-  // Kept in the history entry, so that the Back button returns to the same search.
-  const [typed, setTyped] = useState<string>(history.state?.[kind] ?? "");
-  const search = useSettled(typed.trim());
-  // The `after` of each page that led here, since the service pages only forwards.
-  const [trail, setTrail] = useState<string[]>([]);
+  const [typed, setTyped] = useState(readAddress(kind) ?? "");
+  const search = useSettled(typed.trim()) || undefined;
+  // The `after` of each page that led here, since the service pages only forwards. A link has only the last.
+  const [trail, keepTrail] = useState<string[]>(
+    () => history.state?.[kind] ?? [readAddress(`${kind}After`) ?? []].flat(),
+  );
+  function setTrail(next: string[]) {
+    history.replaceState({ ...history.state, [kind]: next }, "");
+    writeAddress({ [kind]: search, [`${kind}After`]: next.at(-1) });
+    keepTrail(next);
+  }
   useLayoutEffect(() => {
-    history.replaceState({ ...history.state, [kind]: search }, "");
-    setTrail([]);
+    if (search !== readAddress(kind)) setTrail([]);
   }, [search]);
-  const query = { search: search || undefined, after: trail.at(-1), limit: PAGE_ROWS };
-  return { kind, typed, setTyped, trail, setTrail, query };
+  return { kind, typed, setTyped, trail, setTrail, query: { search, after: trail.at(-1), limit: PAGE_ROWS } };
 }
 
 interface Props {
@@ -36,7 +42,9 @@ export function PagedList({ title, searchBy, paging, page, rows, children }: Pro
   useEffect(() => {
     if (rows === 0) setTrail([]);
   }, [rows]);
-  const forward = () => next !== null && next !== trail.at(-1) && setTrail([...trail, next]);
+  const after = trail.at(-1);
+  const back = () => setTrail(trail.slice(0, -1));
+  const forward = () => next !== null && next !== after && setTrail([...trail, next]);
   return (
     <section class="card" aria-labelledby={`${kind}-title`}>
       <header>
@@ -56,23 +64,9 @@ export function PagedList({ title, searchBy, paging, page, rows, children }: Pro
       <div id={`${kind}-rows`}>
         {rows === 0 && total > 0 ? <Empty title={`No ${kind} match`}>Any part will do, in any case.</Empty> : children}
       </div>
-      {(trail.length > 0 || next !== null) && (
-        <nav class="pager" aria-label={`Pages of ${kind}`}>
-          <span aria-live="polite">Page {trail.length + 1}</span>
-          {/* A button that is really disabled would lose the keyboard's focus. */}
-          <button
-            id={`${kind}-previous`}
-            type="button"
-            aria-disabled={trail.length === 0}
-            onClick={() => setTrail(trail.slice(0, -1))}
-          >
-            Previous
-          </button>
-          <button id={`${kind}-next`} type="button" aria-disabled={next === null} onClick={forward}>
-            Next
-          </button>
-        </nav>
-      )}
+      <Pager kind={kind} back={after === undefined ? undefined : back} forward={next === null ? undefined : forward}>
+        {after !== undefined && ["After ", <Name key="after" of={after} />]}
+      </Pager>
     </section>
   );
 }

@@ -10,7 +10,7 @@ export function AgentRows({ agents, channelId }: { agents: AgentGrants[]; channe
   return (
     <ul class="rows">
       {agents.map(({ agentId, channelIds, tagsByChannel }) => (
-        <li key={agentId} class="agent-row">
+        <li key={agentId} class="agent-row row-link">
           <AgentLink agentId={agentId} />
           <div class="facts">
             <span>{counted(channelIds.length, "channel")}</span>

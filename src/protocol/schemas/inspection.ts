@@ -17,8 +17,22 @@ function oneOf<Word extends string>(meanings: Record<Word, string>) {
 
 const strings = (description: string) => Type.Array(Type.String(), { description });
 
+const PROBLEMS = {
+  stray_target: "Some messages have a target that no reader matches",
+  misspelt: "It is silent, and its id is the name or another spelling of an active channel",
+  unread: "It has messages and no reader",
+  silent: "It has readers, and no message is known",
+  expired: "It has readers, and all of its messages are gone",
+  unknown: "The channel that the query names has neither messages nor readers",
+};
+
 export const ProblemQuery = Type.Object(
-  { agentId: Type.Optional(id("Check only this agent's channels")), limit: Type.Optional(pageLimit) },
+  {
+    agentId: Type.Optional(id("Check only this agent's channels")),
+    channelId: Type.Optional(id("In place of agentId: check only this channel")),
+    offset: Type.Optional(count("Skip this many reports")),
+    limit: Type.Optional(pageLimit),
+  },
   STRICT,
 );
 
@@ -37,13 +51,11 @@ const StrayTarget = Type.Object(
 export const ChannelReport = Type.Object(
   {
     ...ChannelSummary.properties,
-    problem: oneOf({
-      stray_target: "Some messages have a target that no reader matches",
-      misspelt: "It is silent, and its id is the name or another spelling of an active channel",
-      unread: "It has messages and no reader",
-      silent: "It has readers, and no message is known",
+    problem: oneOf(PROBLEMS),
+    meant: strings("For misspelt and unknown: the ids of some channels that it could stand for"),
+    readers: Type.Array(Type.Object({ agentId: Type.String(), tags: strings("On this channel") }, STRICT), {
+      description: "For misspelt: the first few",
     }),
-    meant: strings("For misspelt: the ids of some channels that it could stand for"),
     strayTargets: Type.Array(StrayTarget, { description: "The newest few. Only an admin gets them" }),
   },
   { ...STRICT, title: "ChannelReport" },
@@ -66,11 +78,24 @@ export const InspectionRequest = Type.Object(
       Type.String({ description: "Describe this past turn in place of a preview; the newest if it is not kept" }),
     ),
     search: Type.Optional(
-      Type.String({ maxLength: 1000, description: "Keep messages that hold all of these words. #12 is a number" }),
+      Type.String({
+        maxLength: 1000,
+        description: "Keep messages that hold all of these words, in any form. #12 is a number",
+      }),
     ),
     onlyLeftOut: flag("Keep messages that the text lacks"),
   },
   { ...STRICT, title: "InspectionRequest", examples: [{ session: "main", prompt: "Order the groceries" }] },
+);
+
+export const TurnSummary = Type.Object(
+  {
+    ...Type.Omit(PastTurn, ["text", "shown"]).properties,
+    shown: count("Messages that it showed"),
+    maxChars: Type.Optional(count("Its budget. A turn that release 0.1 stored has neither this nor recap")),
+    recap: Type.Optional(Type.Boolean()),
+  },
+  { ...STRICT, title: "TurnSummary" },
 );
 
 export const InspectedMessage = Type.Object(
@@ -83,12 +108,18 @@ export const InspectedMessage = Type.Object(
       replaced: "A later message takes its place",
       left_out: "It is new, and did not fit",
       seen: "It is not new, and the recap does not hold it",
-      absent: "The past turn did not show it",
+      missed: "An earlier turn of the session only counted it, and it is no longer new",
+      not_open: "The agent could not see it at the time, or the past turn was for other channels",
+      absent: "The past turn did not show it, and release 0.1 did not record why",
       later: "It came after the past turn",
       hidden: "Its target is not this agent",
       elsewhere: "The agent does not read its channel",
     }),
     replacedBy: Type.Optional(windowSeq("The message that takes its place")),
+    missedIn: Type.Optional(TurnSummary),
+    isClosedNow: Type.Optional(
+      Type.Boolean({ description: "The past turn could see it, and the agent no longer may" }),
+    ),
     missingTag: Type.Optional(Type.String({ description: "The agent would need this tag to see it" })),
     turns: count("Turns of the history that showed it"),
     confirmedTurns: count("Those of them that the model got"),
@@ -121,11 +152,6 @@ export const Loss = Type.Object(
   { ...STRICT, title: "Loss" },
 );
 
-export const TurnSummary = Type.Object(
-  { ...Type.Omit(PastTurn, ["text", "shown"]).properties, shown: count("Messages that it showed") },
-  { ...STRICT, title: "TurnSummary" },
-);
-
 const ForAdmins = Type.Object(
   {
     sessions: strings("The agent's, most recently used first"),
@@ -152,6 +178,9 @@ export const Inspection = Type.Object(
     matches: count("Messages that pass search and onlyLeftOut"),
     filteredOut: count("Messages that pass search, but not onlyLeftOut"),
     sought: nullable(Type.Integer(), { description: "The number, if the search is one" }),
+    goneQuotes: Type.Optional(
+      strings("Present if the past turn quotes a match that is no longer held. For words: the quotes that have them"),
+    ),
     losses: Type.Array(Loss, { description: "Highest first; in a search for a number, those that reach it" }),
     channels: Type.Array(InspectedChannel, {
       description: "For a reader, only those on which the agent sees a message",

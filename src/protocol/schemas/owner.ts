@@ -20,6 +20,7 @@ export const RequestStatus = Type.Object(
     }),
     seenBy: Type.Array(Type.String(), { description: "The recipients whose confirmed turn has shown it" }),
     isForPerson: Type.Boolean({ description: "Its target is a person who has written on the channel" }),
+    correlationId: Type.String({ description: "What a reply must carry" }),
     replies: Type.Array(windowSeq("A message"), { description: "What answers it or follows it up, oldest first" }),
     closedBy: Type.Optional(Opening),
   },

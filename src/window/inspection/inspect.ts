@@ -1,26 +1,26 @@
-import type { BriefingResult } from "../../briefing/brief.ts";
-import type { Inspection, InspectionRequest } from "../../protocol/types.ts";
+import type { Inspection, WindowMessage } from "../../protocol/types.ts";
 import type { View } from "../../protocol/view.ts";
-import { briefFromCursor } from "../../turn/from-cursor.ts";
+import { digest } from "../../turn/digest.ts";
 import { sessionKeyOf } from "../../turn/session.ts";
-import { takeTurn } from "../../turn/turn.ts";
-import type { TurnRecord } from "../state/sessions.ts";
 import type { TenantWindow } from "../tenant-window.ts";
-import type { WindowView } from "../view.ts";
 import { findProblems } from "./channel-problems.ts";
+import { type ChosenText, chooseText, type Question } from "./chosen-text.ts";
 import { lossesOf, withoutChannels } from "./losses.ts";
-import { pastMarks, previewMarks } from "./marks.ts";
 import { MessageSearch } from "./message-search.ts";
-import { countShowings, quotedBy, readHistory, summaryOf } from "./past-turns.ts";
-import { nearAgents } from "./spelling.ts";
-import { peekAt, surveyChannels } from "./survey.ts";
-import { closedRows, describeChannels, firstRows, isLeftOut, type Row, visibleRows } from "./timeline.ts";
-
-export interface Question extends InspectionRequest {
-  agentId: string;
-  /** Only an admin learns of turns, tags, and messages that the agent may not see. */
-  isAdmin: boolean;
-}
+import { countShowings, markMissed, quotedBy, quotesIn, readHistory, summaryOf } from "./past-turns.ts";
+import { nearIds } from "./spelling.ts";
+import { peekAt, surveyAgents, surveyChannels } from "./survey.ts";
+import {
+  asItWas,
+  closedRows,
+  describeChannels,
+  firstRows,
+  isLeftOut,
+  isQuoted,
+  type Row,
+  visibleRows,
+} from "./timeline.ts";
+import type { KeptTurn } from "./turn-notes.ts";
 
 /** One text for an agent, past or previewed, and what became of each message. It changes nothing. */
 export async function inspect(window: TenantWindow, question: Question): Promise<Inspection> {
@@ -35,10 +35,11 @@ export async function inspect(window: TenantWindow, question: Question): Promise
   const search = new MessageSearch(question.search);
   const { sought } = search;
   const turns = history.filter((turn) => sought === null || quotedBy(turn).includes(sought));
-  const { markOf, ...told } = textFor(question, view, turns, history);
-  const rows = [...visibleRows(view, markOf), ...closedRows(agentId, view, targeted)];
-  const elsewhere = isAdmin && !search.isEmpty ? await searchElsewhere(window, agentId, view, search) : [];
-  const found = [...rows.filter(({ message }) => search.matches(message)), ...elsewhere];
+  const chosen = chooseText(question, view, turns, history);
+  const hidden = closedRows(agentId, view, targeted);
+  const rows = [...visibleRows(view, chosen.markOf), ...asChosen(hidden, chosen)];
+  const elsewhere = isAdmin ? await searchElsewhere(window, agentId, view, search, chosen) : [];
+  const found = [...(await search.filter(rows)), ...elsewhere];
   const matches = question.onlyLeftOut ? found.filter(isLeftOut) : found;
   const isHeld = found.some(({ message }) => message.windowSeq === sought);
   const losses = lossesOf(view, channels).filter(({ upTo }) => sought === null || (upTo >= sought && !isHeld));
@@ -48,66 +49,64 @@ export async function inspect(window: TenantWindow, question: Question): Promise
     epoch: view.epoch,
     currentWindowSeq: isAssociated ? view.currentWindowSeq : 0,
     agentHasAssociation: isAssociated,
-    ...told,
-    messages: firstRows(matches, sought).map((row) => ({ ...row, ...showingsOf(row.message) })),
+    ...chosen.told,
+    messages: firstRows(matches, sought)
+      .map(markMissed(chosen.earlier))
+      .map((row) => ({ ...row, ...showingsOf(row.message) })),
     total: rows.length,
     matches: matches.length,
     filteredOut: found.length - matches.length,
     sought,
+    goneQuotes: chosen.past && goneQuotes(chosen.past, search, found),
     losses: isAdmin ? losses : withoutChannels(losses),
-    channels: describeChannels(view, rows, isAdmin),
+    channels: describeChannels(view, hidden, isAdmin),
   };
   if (!isAdmin) return inspection;
+  const others = isAssociated ? [] : await surveyAgents(window);
   const admin = {
     sessions: (await window.turns.sessions(agentId)).map(({ name }) => name),
     turns: window.turns.keepsHistory ? turns.map(summaryOf) : null,
     problems: await findProblems(window, { channels, messages: [targeted] }),
-    nearAgents: isAssociated ? [] : await nearAgents(window, agentId),
+    nearAgents: nearIds(
+      agentId,
+      others.map((other) => [other.agentId, other.agentId]),
+    ),
   };
   return { ...inspection, admin };
 }
 
-function textFor(question: Question, view: WindowView, listed: TurnRecord[], history: TurnRecord[]) {
-  const { turnId } = question;
-  const past =
-    turnId === undefined ? undefined : (listed.find((turn) => turn.turnId === turnId) ?? listed[0] ?? history[0]);
-  if (past) {
-    const turn = summaryOf(past);
-    return { turn, text: past.text, shown: turn.shown, omitted: turn.omitted, markOf: pastMarks(past) };
-  }
-  const briefing = preview(question, view);
-  const { text, shown, omitted } = briefing;
-  return { turn: null, text, shown: shown.length, omitted: omitted.length, markOf: previewMarks(briefing) };
+function asChosen(closed: Row[], { past, markOf }: ChosenText): Row[] {
+  return past ? closed.map((row) => asItWas(row, markOf)) : closed;
 }
 
-function preview(
-  { agentId, session, since, epoch, prompt, maxChars, recap }: Question,
-  view: WindowView,
-): BriefingResult {
-  const now = Date.now();
-  const fromCursor = () => briefFromCursor(agentId, { since, epoch, prompt, maxChars, recap }, view, now);
-  if (session === undefined) return fromCursor();
-  const request = { session, prompt, maxChars, recap };
-  const { startedAt, stored } = view;
-  // The session that the turn leads to is dropped. An unassociated agent gets no turn, and the same empty text from a cursor.
-  return (
-    takeTurn({ agentId, request, view, lineage: view, startedAt, stored: stored?.session, now, nonce: "0" }).briefing ??
-    fromCursor()
-  );
-}
-
-/** The matches on channels that the agent does not read. */
+/** The matches on channels that the agent does not read. Without a search, what a past turn could still see there. */
 async function searchElsewhere(
   window: TenantWindow,
   agentId: string,
   view: View,
   search: MessageSearch,
+  chosen: ChosenText,
 ): Promise<Row[]> {
   const own = new Set(view.channels.map(({ channelId }) => channelId));
-  const others = (await surveyChannels(window)).filter(({ channelId }) => !own.has(channelId));
+  const lost = new Set(Object.keys(chosen.past?.access ?? {}));
+  for (const channelId of own) lost.delete(digest(channelId));
+  if (search.isEmpty && lost.size === 0) return [];
+  const isWanted = (channelId: string) => (search.isEmpty ? lost.has(digest(channelId)) : !own.has(channelId));
+  const others = (await surveyChannels(window)).filter(({ channelId }) => isWanted(channelId));
+  const rowsOf = (messages: WindowMessage[]) =>
+    asChosen(closedRows(agentId, view, messages), chosen).filter((row) => row.isClosedNow || !search.isEmpty);
   const rows: Row[] = [];
   for await (const messages of peekAt(window, others)) {
-    rows.push(...firstRows(closedRows(agentId, view, messages.filter(search.matches)), search.sought));
+    rows.push(...firstRows(await search.filter(rowsOf(messages)), search.sought));
   }
   return rows;
+}
+
+/** A turn's text outlives the messages that it quotes. */
+function goneQuotes(turn: KeptTurn, search: MessageSearch, found: Row[]): string[] | undefined {
+  if (search.isEmpty) return undefined;
+  const held = found.filter(isQuoted).length;
+  if (search.sought !== null) return held === 0 && quotedBy(turn).includes(search.sought) ? [] : undefined;
+  const quotes = quotesIn(turn.text).filter(search.matches);
+  return quotes.length > held ? quotes : undefined;
 }

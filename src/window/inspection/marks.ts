@@ -1,30 +1,34 @@
 import type { BriefingResult } from "../../briefing/brief.ts";
 import type { InspectedMessage, WindowMessage } from "../../protocol/types.ts";
-import type { TurnRecord } from "../state/sessions.ts";
+import type { KeptTurn } from "./turn-notes.ts";
+import { couldSee, wasLeftOut } from "./turn-notes.ts";
 
 type Mark = InspectedMessage["mark"];
 
-/** What one text did with a message that the agent may see. */
-export type MarkOf = (message: WindowMessage, replacedBy: WindowMessage | undefined) => Mark;
+/** What one text did with a message. */
+export type MarkOf = (message: WindowMessage, replacedBy?: WindowMessage) => Mark;
 
 export function previewMarks({ shown, shortened, unquoted, omitted }: BriefingResult): MarkOf {
   const marks = marksOf({ shown, shortened, repeat: unquoted, left_out: omitted });
   return ({ windowSeq }, replacedBy) => (replacedBy ? "replaced" : (marks.get(windowSeq) ?? "seen"));
 }
 
-export function pastMarks(turn: TurnRecord): MarkOf {
-  const { shown, shortened, unquoted, leftOut } = turn;
-  const marks = marksOf({ shown, shortened, repeat: unquoted, left_out: leftOut });
+export function pastMarks(agentId: string, turn: KeptTurn): MarkOf {
+  const marks = marksOf({ shown: turn.shown, shortened: turn.shortened, repeat: turn.unquoted });
+  const wasOpen = couldSee(agentId, turn);
   return (message, replacedBy) => {
     if (cameAfter(message, turn)) return "later";
-    const mark = marks.get(message.windowSeq) ?? "absent";
-    const wasReplaced = replacedBy && !cameAfter(replacedBy, turn);
-    return wasReplaced && (mark === "repeat" || mark === "absent") ? "replaced" : mark;
+    const mark = marks.get(message.windowSeq);
+    if (mark === "shown" || mark === "shortened") return mark;
+    const isOpen = wasOpen(message);
+    if (isOpen === false) return "not_open";
+    if (replacedBy && !cameAfter(replacedBy, turn)) return "replaced";
+    return mark ?? (wasLeftOut(turn, message.windowSeq) ? "left_out" : isOpen ? "seen" : "absent");
   };
 }
 
 /** It also keeps a turn from before a restore apart from a later message that got one of its numbers. */
-export function cameAfter({ receivedAt }: WindowMessage, { at }: Pick<TurnRecord, "at">): boolean {
+export function cameAfter({ receivedAt }: WindowMessage, { at }: Pick<KeptTurn, "at">): boolean {
   return receivedAt > at;
 }
 

@@ -1,27 +1,29 @@
-import type { TenantWindow } from "../tenant-window.ts";
+import { distance } from "fastest-levenshtein";
 
-const AGENTS_NAMED = 5;
+const NAMES_OFFERED = 5;
 /** Fewer characters are part of too many ids. */
 const SHORTEST_PART = 3;
-const PARTS_TRIED = 3;
+/** Normalising takes quadratic time on a run of combining marks, so it is done in pieces. */
+const PIECE = /.{1,256}/gsu;
 
 /** Without the differences that people overlook: case, accents and width. */
 export function folded(text: string): string {
   return text
-    .normalize("NFKD")
+    .replace(PIECE, (piece) => piece.normalize("NFKD"))
     .replace(/[\u0300-\u036f]/g, "")
     .toLowerCase();
 }
 
-/** Associated ids that hold this one, or else one of its longer words, or else its beginning. */
-export async function nearAgents(window: TenantWindow, agentId: string): Promise<string[]> {
-  const words = agentId.split(/[^\p{L}\p{N}]+/u).filter((word) => word.length >= SHORTEST_PART);
-  const start = [...agentId].slice(0, SHORTEST_PART).join("");
-  for (const search of new Set([agentId, ...words.slice(0, PARTS_TRIED), start])) {
-    const { items } = await window.listAssociations({ search, limit: 100 });
-    const lengthGap = (id: string) => Math.abs(id.length - agentId.length);
-    const ids = items.map((item) => item.agentId).sort((a, b) => lengthGap(a) - lengthGap(b));
-    if (ids.length > 0) return ids.slice(0, AGENTS_NAMED);
+/** The ids that someone may have meant, nearest first: one holds the other, or a slip or two lie between them. */
+export function nearIds(typed: string, spellings: Iterable<readonly [id: string, spelling: string]>): string[] {
+  const wanted = folded(typed);
+  const slipsAllowed = Math.min(2, wanted.length / SHORTEST_PART);
+  const holds = (whole: string, part: string) => part.length >= SHORTEST_PART && whole.includes(part);
+  const near: { id: string; slips: number }[] = [];
+  for (const [id, spelling] of spellings) {
+    const known = folded(spelling);
+    const slips = distance(wanted, known);
+    if (slips <= slipsAllowed || holds(known, wanted) || holds(wanted, known)) near.push({ id, slips });
   }
-  return [];
+  return [...new Set(near.sort((a, b) => a.slips - b.slips).map(({ id }) => id))].slice(0, NAMES_OFFERED);
 }

@@ -7,7 +7,7 @@ import { folded } from "./spelling.ts";
 
 type StrayTarget = ChannelReport["strayTargets"][number];
 
-interface Reader {
+interface Grant {
   agentId: string;
   tags: string[];
 }
@@ -29,8 +29,15 @@ export async function* strayTargetsOf(
     if (next !== null || items.length === 0) continue;
     const readers = items.map((agent) => ({ agentId: agent.agentId, tags: tagsOn(agent, channelId) }));
     const strays = [...targets.values()].slice(0, TARGETS_CHECKED).flatMap((found) => asStray(found, readers) ?? []);
-    yield [channelId, strays.slice(0, TARGETS_NAMED)];
+    const people = peopleAmong(strays.length > 0 ? await window.peek([channelId]) : []);
+    yield [channelId, strays.filter(({ target }) => !people.has(target)).slice(0, TARGETS_NAMED)];
   }
+}
+
+/** The targets that stand for the people who wrote these messages. */
+export function peopleAmong(messages: readonly WindowMessage[]): Set<string> {
+  const written = messages.filter(({ actorType }) => actorType?.toUpperCase() === "HUMAN");
+  return new Set(written.flatMap(({ senderId }) => [senderId, `instance:${senderId}`]));
 }
 
 function targetsByChannel(messages: readonly WindowMessage[]): Map<string, Map<string, StrayTarget>> {
@@ -45,9 +52,9 @@ function targetsByChannel(messages: readonly WindowMessage[]): Map<string, Map<s
   return channels;
 }
 
-function asStray(found: StrayTarget, readers: Reader[]): StrayTarget | undefined {
-  const sees = ({ agentId, tags }: Reader) => isVisible(found.target, NO_SENDER, agentId, tags);
-  const isMeant = ({ agentId, tags }: Reader) => sees({ agentId, tags: tags.filter((tag) => tag !== EVERY_TARGET) });
+function asStray(found: StrayTarget, readers: Grant[]): StrayTarget | undefined {
+  const sees = ({ agentId, tags }: Grant) => isVisible(found.target, NO_SENDER, agentId, tags);
+  const isMeant = ({ agentId, tags }: Grant) => sees({ agentId, tags: tags.filter((tag) => tag !== EVERY_TARGET) });
   if (readers.some(isMeant)) return undefined;
   const wanted = gist(found.target);
   for (const { agentId, tags } of readers.filter((reader) => !sees(reader))) {

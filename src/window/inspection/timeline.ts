@@ -7,8 +7,8 @@ import type { MarkOf } from "./marks.ts";
 
 export type Row = Omit<InspectedMessage, "turns" | "confirmedTurns">;
 
-/** With these marks the text does not lack the message. */
-const NOT_LEFT_OUT = new Set<Row["mark"]>(["shown", "shortened", "later"]);
+/** With these marks nothing says that a past turn could see the message. */
+const NEVER_SEEN = new Set<Row["mark"]>(["later", "not_open", "absent"]);
 
 export function visibleRows({ messages }: View, markOf: MarkOf): Row[] {
   const successors = new Map(messages.map((message) => [message.replaces, message]));
@@ -30,8 +30,18 @@ export function closedRows(agentId: string, { channels }: View, messages: readon
   });
 }
 
-export function isLeftOut({ mark }: Row): boolean {
-  return !NOT_LEFT_OUT.has(mark);
+/** A past turn is marked as it was, also where the agent has lost a message since. */
+export function asItWas(row: Row, markOf: MarkOf): Row {
+  const mark = markOf(row.message);
+  return NEVER_SEEN.has(mark) ? row : { message: row.message, mark, isClosedNow: true };
+}
+
+export function isQuoted({ mark }: Row): boolean {
+  return mark === "shown" || mark === "shortened";
+}
+
+export function isLeftOut(row: Row): boolean {
+  return !isQuoted(row) && row.mark !== "later";
 }
 
 /** The number that was sought, then pins, then the newest, as far as one reply has room. */
@@ -46,22 +56,21 @@ export function firstRows(rows: Row[], sought: number | null): Row[] {
 }
 
 /** A reader learns of a channel only what the messages that it sees tell. */
-export function describeChannels({ channels }: View, rows: Row[], isAdmin: boolean): InspectedChannel[] {
+export function describeChannels({ channels, messages }: View, hidden: Row[], isAdmin: boolean): InspectedChannel[] {
   const described = new Map<string, InspectedChannel>();
   for (const { channelId, channelName, tags } of isAdmin ? channels : []) {
     described.set(channelId, { channelId, channelName, tags: [...tags], visible: 0, hidden: 0 });
   }
-  for (const { message, mark } of rows) {
-    const { channelId, channelName, receivedAt } = message;
+  for (const { channelId, channelName, receivedAt } of messages) {
     const channel = described.get(channelId) ?? { channelId, channelName, tags: [], visible: 0, hidden: 0 };
     described.set(channelId, channel);
-    if (mark === "hidden") {
-      channel.hidden++;
-      continue;
-    }
     channel.visible++;
     channel.channelName = channelName ?? channel.channelName;
     channel.lastReceivedAt = receivedAt;
+  }
+  for (const { message } of hidden) {
+    const channel = described.get(message.channelId);
+    if (channel) channel.hidden++;
   }
   return [...described.values()];
 }

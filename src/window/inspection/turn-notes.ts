@@ -1,8 +1,9 @@
 import type { BriefingResult } from "../../briefing/brief.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import type { TurnRequest } from "../../protocol/types.ts";
+import type { PastTurn, TurnRequest, WindowMessage } from "../../protocol/types.ts";
 import type { View } from "../../protocol/view.ts";
 import { digest } from "../../turn/digest.ts";
+import { isVisible } from "../visibility.ts";
 
 /** One number, or the first and the last of messages that followed each other in the turn's view. */
 type Run = number | [first: number, last: number];
@@ -20,6 +21,8 @@ export interface TurnNotes {
   /** The agent's tags by the digest of a channel's id, for the channels on which the turn saw a message. */
   access?: Record<string, readonly string[]>;
 }
+
+export type KeptTurn = PastTurn & TurnNotes;
 
 export function notesOf(
   request: Pick<TurnRequest, "maxChars" | "recap">,
@@ -56,4 +59,16 @@ function runsOf(numbers: ReadonlySet<number>, { messages }: View): Run[] {
 /** Holds only for a message that the turn could see. */
 export function wasLeftOut({ leftOut }: TurnNotes, windowSeq: number): boolean {
   return leftOut.some((run) => (Array.isArray(run) ? run[0] <= windowSeq && windowSeq <= run[1] : run === windowSeq));
+}
+
+/** Whether a message was open to the turn, by the agent's access then. Undefined if the notes do not say. */
+export function couldSee(agentId: string, { access }: TurnNotes): (message: WindowMessage) => boolean | undefined {
+  const keys = new Map<string, string>();
+  return ({ channelId, target, senderId }) => {
+    if (!access) return undefined;
+    const key = keys.get(channelId) ?? digest(channelId);
+    keys.set(channelId, key);
+    const tags = access[key];
+    return tags !== undefined && (target === undefined || isVisible(target, senderId, agentId, tags));
+  };
 }
