@@ -1060,7 +1060,7 @@ components:
           type: string
         search:
           maxLength: 1000
-          description: "Keep messages that hold all of these words. #12 is a number"
+          description: "Keep messages that hold all of these words, in any form. #12 is a number"
           type: string
         onlyLeftOut:
           description: "Keep messages that the text lacks. Default: false"
@@ -1099,6 +1099,12 @@ components:
           minimum: 0
           description: Messages that it showed
           type: integer
+        maxChars:
+          minimum: 0
+          description: Its budget. A turn that release 0.1 stored has neither this nor recap
+          type: integer
+        recap:
+          type: boolean
     InspectedMessage:
       additionalProperties: false
       title: InspectedMessage
@@ -1112,7 +1118,7 @@ components:
         message:
           $ref: "#/components/schemas/WindowMessage"
         mark:
-          description: "shown: The text quotes it whole. shortened: The text quotes a part. repeat: The text or the prompt already says the same. replaced: A later message takes its place. left_out: It is new, and did not fit. seen: It is not new, and the recap does not hold it. absent: The past turn did not show it. later: It came after the past turn. hidden: Its target is not this agent. elsewhere: The agent does not read its channel"
+          description: "shown: The text quotes it whole. shortened: The text quotes a part. repeat: The text or the prompt already says the same. replaced: A later message takes its place. left_out: It is new, and did not fit. seen: It is not new, and the recap does not hold it. missed: An earlier turn of the session only counted it, and it is no longer new. not_open: The agent could not see it at the time, or the past turn was for other channels. absent: The past turn did not show it, and release 0.1 did not record why. later: It came after the past turn. hidden: Its target is not this agent. elsewhere: The agent does not read its channel"
           anyOf:
             - type: string
               enum:
@@ -1134,6 +1140,12 @@ components:
                 - seen
             - type: string
               enum:
+                - missed
+            - type: string
+              enum:
+                - not_open
+            - type: string
+              enum:
                 - absent
             - type: string
               enum:
@@ -1149,6 +1161,29 @@ components:
           maximum: 9007199254740991
           description: The message that takes its place
           type: integer
+        recalledFor:
+          description: "words: It shares words with the prompt. meaning: It is near the prompt in meaning. lasts: It is on the prompt's subject, and reads as something that still holds. follows: It is the later word on a message that was recalled. kept: The session's last turn recalled it"
+          anyOf:
+            - type: string
+              enum:
+                - words
+            - type: string
+              enum:
+                - meaning
+            - type: string
+              enum:
+                - lasts
+            - type: string
+              enum:
+                - follows
+            - type: string
+              enum:
+                - kept
+        missedIn:
+          $ref: "#/components/schemas/TurnSummary"
+        isClosedNow:
+          description: The past turn could see it, and the agent no longer may
+          type: boolean
         missingTag:
           description: The agent would need this tag to see it
           type: string
@@ -1236,6 +1271,7 @@ components:
         - agentCount
         - problem
         - meant
+        - readers
         - strayTargets
       properties:
         channelId:
@@ -1273,7 +1309,7 @@ components:
           description: Agents associated with it
           type: integer
         problem:
-          description: "stray_target: Some messages have a target that no reader matches. misspelt: It is silent, and its id is the name or another spelling of an active channel. unread: It has messages and no reader. silent: It has readers, and no message is known"
+          description: "stray_target: Some messages have a target that no reader matches. misspelt: It is silent, and its id is the name or another spelling of an active channel. unread: It has messages and no reader. silent: It has readers, and no message is known. expired: It has readers, and all of its messages are gone. unknown: The channel that the query names has neither messages nor readers"
           anyOf:
             - type: string
               enum:
@@ -1287,11 +1323,34 @@ components:
             - type: string
               enum:
                 - silent
+            - type: string
+              enum:
+                - expired
+            - type: string
+              enum:
+                - unknown
         meant:
-          description: "For misspelt: the ids of some channels that it could stand for"
+          description: "For misspelt and unknown: the ids of some channels that it could stand for"
           type: array
           items:
             type: string
+        readers:
+          description: "For misspelt: the first few"
+          type: array
+          items:
+            additionalProperties: false
+            type: object
+            required:
+              - agentId
+              - tags
+            properties:
+              agentId:
+                type: string
+              tags:
+                description: On this channel
+                type: array
+                items:
+                  type: string
         strayTargets:
           description: The newest few. Only an admin gets them
           type: array
@@ -1395,6 +1454,11 @@ components:
           anyOf:
             - type: integer
             - type: "null"
+        goneQuotes:
+          description: "Present if the past turn quotes a match that is no longer held. For words: the quotes that have them"
+          type: array
+          items:
+            type: string
         losses:
           description: Highest first; in a search for a number, those that reach it
           type: array
@@ -2660,6 +2724,19 @@ paths:
           name: agentId
           required: false
           description: Check only this agent's channels. 1 to 256 characters, trimmed and NFC-normalised
+        - schema:
+            type: string
+          in: query
+          name: channelId
+          required: false
+          description: "In place of agentId: check only this channel. 1 to 256 characters, trimmed and NFC-normalised"
+        - schema:
+            minimum: 0
+            type: integer
+          in: query
+          name: offset
+          required: false
+          description: Skip this many reports
         - schema:
             minimum: 1
             maximum: 1000

@@ -154,7 +154,7 @@ export function agentPageSuite() {
     await client.associate("grocer", ["work"]);
     await client.send(chatter(300));
     const page = await open(agentUrl(url, "grocer"));
-    await seen(page, "#timeline-rows > .footnote").toContain("The first 200 of 300");
+    await seen(page, "#timeline-rows > :last-child").toContain("The first 200 of 300");
     const row = page.locator(rowOf(120));
     await row.scrollIntoViewIfNeeded();
     const top = (await row.boundingBox())?.y ?? Number.NaN;

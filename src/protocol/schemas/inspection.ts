@@ -116,6 +116,15 @@ export const InspectedMessage = Type.Object(
       elsewhere: "The agent does not read its channel",
     }),
     replacedBy: Type.Optional(windowSeq("The message that takes its place")),
+    recalledFor: Type.Optional(
+      oneOf({
+        words: "It shares words with the prompt",
+        meaning: "It is near the prompt in meaning",
+        lasts: "It is on the prompt's subject, and reads as something that still holds",
+        follows: "It is the later word on a message that was recalled",
+        kept: "The session's last turn recalled it",
+      }),
+    ),
     missedIn: Type.Optional(TurnSummary),
     isClosedNow: Type.Optional(
       Type.Boolean({ description: "The past turn could see it, and the agent no longer may" }),

@@ -56,9 +56,13 @@ export const StatusQuery = Type.Object(
 export const Status = Type.Object(
   {
     epoch,
-    teams: Type.Array(TeamStatus, { description: "Channels that have readers, the last active first" }),
+    teams: Type.Array(TeamStatus, {
+      description: "Channels that have readers, the last active first; or the one that was named",
+    }),
     agents: Type.Array(AgentStatus, { description: "The last active first" }),
-    requests: Type.Array(RequestStatus, { description: "The unanswered: those for a person, then the oldest" }),
+    requests: Type.Array(RequestStatus, {
+      description: "The unanswered, oldest first. Those for a person lead, and those over a week old come last",
+    }),
     pins: Type.Array(Opening, { description: "Newest first" }),
     totals: Type.Object(
       { teams: count("Teams"), agents: count("Agents"), requests: count("Requests"), pins: count("Pins") },

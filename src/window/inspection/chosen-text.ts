@@ -6,7 +6,7 @@ import { takeTurn } from "../../turn/turn.ts";
 import type { WindowView } from "../view.ts";
 import { type MarkOf, pastMarks, previewMarks } from "./marks.ts";
 import { summaryOf } from "./past-turns.ts";
-import type { KeptTurn } from "./turn-notes.ts";
+import type { TurnRecord } from "./turn-notes.ts";
 
 export interface Question extends InspectionRequest {
   agentId: string;
@@ -20,14 +20,20 @@ export interface Question extends InspectionRequest {
 export interface ChosenText {
   told: Pick<Inspection, "turn" | "text" | "shown" | "omitted">;
   markOf: MarkOf;
+  reasons: TurnRecord["reasons"];
   /** Undefined for a preview. */
-  past?: KeptTurn;
+  past?: TurnRecord;
   /** The turns of its session that came before it, newest first. */
-  earlier: KeptTurn[];
+  earlier: TurnRecord[];
 }
 
 /** In place of a turn that is not kept comes the first of `listed`, then the newest of `history`, then a preview. */
-export function chooseText(question: Question, view: WindowView, listed: KeptTurn[], history: KeptTurn[]): ChosenText {
+export function chooseText(
+  question: Question,
+  view: WindowView,
+  listed: TurnRecord[],
+  history: TurnRecord[],
+): ChosenText {
   const { agentId, turnId } = question;
   const past =
     turnId === undefined ? undefined : (history.find((turn) => turn.turnId === turnId) ?? listed[0] ?? history[0]);
@@ -36,19 +42,20 @@ export function chooseText(question: Question, view: WindowView, listed: KeptTur
   if (past) {
     const turn = summaryOf(past);
     const told = { turn, text: past.text, shown: turn.shown, omitted: turn.omitted };
-    return { told, markOf: pastMarks(agentId, past), past, earlier };
+    return { told, markOf: pastMarks(agentId, past), reasons: past.reasons, past, earlier };
   }
-  const briefing = preview(question, view);
+  const briefing = preview(question, view, earlier[0]?.tools);
   const told = { turn: null, text: briefing.text, shown: briefing.shown.length, omitted: briefing.omitted.length };
-  return { told, markOf: previewMarks(briefing), earlier };
+  return { told, markOf: previewMarks(briefing), reasons: briefing.reasons, earlier };
 }
 
-function preview(question: Question, view: WindowView): BriefingResult {
+/** `tools` is what the session's host last said. */
+function preview(question: Question, view: WindowView, tools: boolean | undefined): BriefingResult {
   const { agentId, session, since, epoch, prompt, maxChars, recap, meaning } = question;
   const now = Date.now();
   const fromCursor = () => briefFromCursor(agentId, { since, epoch, prompt, maxChars, recap }, view, now, meaning);
   if (session === undefined) return fromCursor();
-  const request = { session, prompt, maxChars, recap };
+  const request = { session, prompt, maxChars, recap, tools };
   const { startedAt, stored } = view;
   // The session that the turn leads to is dropped. An unassociated agent gets no turn, and the same empty text from a cursor.
   const input = { agentId, request, view, lineage: view, startedAt, stored: stored?.session, meaning, now, nonce: "0" };

@@ -9,7 +9,7 @@ import { lossesOf, withoutChannels } from "./losses.ts";
 import { MessageSearch } from "./message-search.ts";
 import { countShowings, markMissed, quotedBy, quotesIn, readHistory, summaryOf } from "./past-turns.ts";
 import { nearIds } from "./spelling.ts";
-import { peekAt, surveyAgents, surveyChannels } from "./survey.ts";
+import { peekAt, surveyChannels } from "./survey.ts";
 import {
   asItWas,
   closedRows,
@@ -20,12 +20,13 @@ import {
   type Row,
   visibleRows,
 } from "./timeline.ts";
-import type { KeptTurn } from "./turn-notes.ts";
+import type { TurnRecord } from "./turn-notes.ts";
 
 /** One text for an agent, past or previewed, and what became of each message. It changes nothing. */
 export async function inspect(window: TenantWindow, question: Question): Promise<Inspection> {
   const { agentId, session, isAdmin } = question;
-  const view = await window.view(agentId, { sessionKey: session && sessionKeyOf(agentId, session) });
+  const sessionKey = session && sessionKeyOf(agentId, session);
+  const view = await window.view(agentId, { sessionKey, withMembers: session !== undefined });
   const isAssociated = view.channels.length > 0;
   const channels = await window.channelsOf(agentId);
   const channelIds = view.channels.map(({ channelId }) => channelId);
@@ -52,7 +53,7 @@ export async function inspect(window: TenantWindow, question: Question): Promise
     ...chosen.told,
     messages: firstRows(matches, sought)
       .map(markMissed(chosen.earlier))
-      .map((row) => ({ ...row, ...showingsOf(row.message) })),
+      .map((row) => ({ ...row, ...showingsOf(row.message), recalledFor: chosen.reasons?.[row.message.windowSeq] })),
     total: rows.length,
     matches: matches.length,
     filteredOut: found.length - matches.length,
@@ -62,7 +63,7 @@ export async function inspect(window: TenantWindow, question: Question): Promise
     channels: describeChannels(view, hidden, isAdmin),
   };
   if (!isAdmin) return inspection;
-  const others = isAssociated ? [] : await surveyAgents(window);
+  const others = isAssociated ? [] : await window.agents();
   const admin = {
     sessions: (await window.turns.sessions(agentId)).map(({ name }) => name),
     turns: window.turns.keepsHistory ? turns.map(summaryOf) : null,
@@ -103,7 +104,7 @@ async function searchElsewhere(
 }
 
 /** A turn's text outlives the messages that it quotes. */
-function goneQuotes(turn: KeptTurn, search: MessageSearch, found: Row[]): string[] | undefined {
+function goneQuotes(turn: TurnRecord, search: MessageSearch, found: Row[]): string[] | undefined {
   if (search.isEmpty) return undefined;
   const held = found.filter(isQuoted).length;
   if (search.sought !== null) return held === 0 && quotedBy(turn).includes(search.sought) ? [] : undefined;

@@ -1,6 +1,6 @@
 import type { BriefingResult } from "../../briefing/brief.ts";
 import type { InspectedMessage, WindowMessage } from "../../protocol/types.ts";
-import type { KeptTurn } from "./turn-notes.ts";
+import type { TurnRecord } from "./turn-notes.ts";
 import { couldSee, wasLeftOut } from "./turn-notes.ts";
 
 type Mark = InspectedMessage["mark"];
@@ -13,7 +13,7 @@ export function previewMarks({ shown, shortened, unquoted, omitted }: BriefingRe
   return ({ windowSeq }, replacedBy) => (replacedBy ? "replaced" : (marks.get(windowSeq) ?? "seen"));
 }
 
-export function pastMarks(agentId: string, turn: KeptTurn): MarkOf {
+export function pastMarks(agentId: string, turn: TurnRecord): MarkOf {
   const marks = marksOf({ shown: turn.shown, shortened: turn.shortened, repeat: turn.unquoted });
   const wasOpen = couldSee(agentId, turn);
   return (message, replacedBy) => {
@@ -28,7 +28,7 @@ export function pastMarks(agentId: string, turn: KeptTurn): MarkOf {
 }
 
 /** It also keeps a turn from before a restore apart from a later message that got one of its numbers. */
-export function cameAfter({ receivedAt }: WindowMessage, { at }: Pick<KeptTurn, "at">): boolean {
+export function cameAfter({ receivedAt }: WindowMessage, { at }: Pick<TurnRecord, "at">): boolean {
   return receivedAt > at;
 }
 

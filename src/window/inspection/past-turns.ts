@@ -3,12 +3,12 @@ import type { InspectedMessage, TurnSummary, WindowMessage } from "../../protoco
 import type { Turns } from "../turns.ts";
 import { cameAfter } from "./marks.ts";
 import type { Row } from "./timeline.ts";
-import type { KeptTurn } from "./turn-notes.ts";
+import type { TurnRecord } from "./turn-notes.ts";
 import { wasLeftOut } from "./turn-notes.ts";
 
 /** An agent's whole history, newest first. */
-export async function readHistory(store: Turns, agentId: string): Promise<KeptTurn[]> {
-  const all: KeptTurn[] = [];
+export async function readHistory(store: Turns, agentId: string): Promise<TurnRecord[]> {
+  const all: TurnRecord[] = [];
   let beforePlace: number | undefined;
   do {
     const { turns, next } = await store.history(agentId, { beforePlace, limit: LIMITS.pageItems.max });
@@ -18,19 +18,28 @@ export async function readHistory(store: Turns, agentId: string): Promise<KeptTu
   return all;
 }
 
-export function summaryOf({ turnId, session, at, confirmed, shown, omitted, maxChars, recap }: KeptTurn): TurnSummary {
+export function summaryOf({
+  turnId,
+  session,
+  at,
+  confirmed,
+  shown,
+  omitted,
+  maxChars,
+  recap,
+}: TurnRecord): TurnSummary {
   return { turnId, session, at, confirmed, shown: shown.length, omitted, maxChars, recap };
 }
 
 /** The numbers that the turn's text really quotes. */
-export function quotedBy({ shown, unquoted }: KeptTurn): number[] {
+export function quotedBy({ shown, unquoted }: TurnRecord): number[] {
   const skipped = new Set(unquoted);
   return shown.filter((windowSeq) => !skipped.has(windowSeq));
 }
 
 type Showings = Pick<InspectedMessage, "turns" | "confirmedTurns">;
 
-export function countShowings(history: KeptTurn[]): (message: WindowMessage) => Showings {
+export function countShowings(history: TurnRecord[]): (message: WindowMessage) => Showings {
   const quoting = history.map((turn) => ({ turn, quoted: new Set(quotedBy(turn)) }));
   return (message) => {
     const found = quoting.filter(({ turn, quoted }) => quoted.has(message.windowSeq) && !cameAfter(message, turn));
@@ -39,7 +48,7 @@ export function countShowings(history: KeptTurn[]): (message: WindowMessage) => 
 }
 
 /** Tells apart what a session has been shown and what it was only told the count of. `earlier` are its turns, newest first. */
-export function markMissed(earlier: KeptTurn[]): (row: Row) => Row {
+export function markMissed(earlier: TurnRecord[]): (row: Row) => Row {
   const confirmed = earlier.filter((turn) => turn.confirmed).map((turn) => ({ turn, shown: new Set(turn.shown) }));
   return (row) => {
     const { message, mark } = row;

@@ -1,9 +1,11 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import { tagsOn } from "../../protocol/speaking.ts";
 import type { ChannelReport, WindowMessage } from "../../protocol/types.ts";
+import { bareName } from "../../requests/addressing.ts";
 import type { TenantWindow } from "../tenant-window.ts";
 import { EVERY_TARGET, isVisible } from "../visibility.ts";
 import { folded } from "./spelling.ts";
+import { peopleOn } from "./survey.ts";
 
 type StrayTarget = ChannelReport["strayTargets"][number];
 
@@ -29,15 +31,9 @@ export async function* strayTargetsOf(
     if (next !== null || items.length === 0) continue;
     const readers = items.map((agent) => ({ agentId: agent.agentId, tags: tagsOn(agent, channelId) }));
     const strays = [...targets.values()].slice(0, TARGETS_CHECKED).flatMap((found) => asStray(found, readers) ?? []);
-    const people = peopleAmong(strays.length > 0 ? await window.peek([channelId]) : []);
-    yield [channelId, strays.filter(({ target }) => !people.has(target)).slice(0, TARGETS_NAMED)];
+    const people = strays.length > 0 ? await peopleOn(window, channelId) : new Set();
+    yield [channelId, strays.filter(({ target }) => !people.has(bareName(target))).slice(0, TARGETS_NAMED)];
   }
-}
-
-/** The targets that stand for the people who wrote these messages. */
-export function peopleAmong(messages: readonly WindowMessage[]): Set<string> {
-  const written = messages.filter(({ actorType }) => actorType?.toUpperCase() === "HUMAN");
-  return new Set(written.flatMap(({ senderId }) => [senderId, `instance:${senderId}`]));
 }
 
 function targetsByChannel(messages: readonly WindowMessage[]): Map<string, Map<string, StrayTarget>> {

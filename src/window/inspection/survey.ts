@@ -1,35 +1,36 @@
 import { setImmediate } from "node:timers/promises";
 import { LIMITS } from "../../protocol/limits.ts";
-import type { AgentGrants, ChannelSummary, WindowMessage } from "../../protocol/types.ts";
-import type { Page } from "../lists.ts";
-import type { PeekQuery } from "../tenant-window.ts";
-import type { TenantWindow } from "../tenant-window.ts";
+import type { ChannelSummary, WindowMessage } from "../../protocol/types.ts";
+import { bareName, isFromPerson } from "../../requests/addressing.ts";
+import type { PeekQuery, TenantWindow } from "../tenant-window.ts";
 
 /** The tenant's channels by id, up to the limit. */
-export function surveyChannels(window: TenantWindow): Promise<ChannelSummary[]> {
-  return survey((query) => window.listChannels(query));
+export async function surveyChannels(window: TenantWindow, search?: string): Promise<ChannelSummary[]> {
+  const channels: ChannelSummary[] = [];
+  let after: string | undefined;
+  do {
+    const { items, next } = await window.listChannels({ search, after, limit: LIMITS.pageItems.max });
+    channels.push(...items);
+    after = next ?? undefined;
+    // The engine may take no I/O, so no other caller would get in meanwhile.
+    await setImmediate();
+  } while (after !== undefined && channels.length < LIMITS.surveyedChannels);
+  return channels;
 }
 
 export async function findChannel(window: TenantWindow, channelId: string): Promise<ChannelSummary | undefined> {
-  const alike = await survey((query) => window.listChannels({ ...query, search: channelId }));
-  return alike.find((channel) => channel.channelId === channelId);
+  return (await surveyChannels(window, channelId)).find((channel) => channel.channelId === channelId);
 }
 
-export function surveyAgents(window: TenantWindow): Promise<AgentGrants[]> {
-  return survey((query) => window.listAssociations(query));
+export async function epochOf(window: TenantWindow): Promise<string> {
+  return (await window.listChannels({ limit: 1 })).epoch;
 }
 
-async function survey<Item>(list: (query: ListQuery) => Promise<Page<Item>>): Promise<Item[]> {
-  const all: Item[] = [];
-  let after: string | undefined;
-  do {
-    const { items, next } = await list({ after, limit: LIMITS.pageItems.max });
-    all.push(...items);
-    after = next ?? undefined;
-    // The engine takes no I/O, so no other caller would get in meanwhile.
-    await setImmediate();
-  } while (after !== undefined && all.length < LIMITS.surveyedChannels);
-  return all;
+/** The people whose messages a channel holds. */
+export async function peopleOn(window: TenantWindow, channelId: string): Promise<Set<string>> {
+  const messages = await window.channelMessages(channelId, { limit: LIMITS.replyMessages.max });
+  await setImmediate();
+  return new Set(messages.filter(isFromPerson).map(({ senderId }) => bareName(senderId)));
 }
 
 /** The newest messages of these channels, in one read for as many as an agent may have. */

@@ -15,21 +15,19 @@ export interface TurnNotes {
   unquoted: number[];
   /** The new messages that did not fit. A turn that was stored by release 0.1 has only the newest 100. */
   leftOut: Run[];
-  /** A turn that was stored by release 0.1 lacks these three. */
+  /** A turn that was stored by release 0.1 lacks the fields from here on. */
   maxChars?: number;
   recap?: boolean;
+  tools?: boolean;
+  reasons?: BriefingResult["reasons"];
   /** The agent's tags by the digest of a channel's id, for the channels on which the turn saw a message. */
   access?: Record<string, readonly string[]>;
 }
 
-export type KeptTurn = PastTurn & TurnNotes;
+export type TurnRecord = PastTurn & TurnNotes;
 
-export function notesOf(
-  request: Pick<TurnRequest, "maxChars" | "recap">,
-  view: View,
-  briefing: BriefingResult,
-): TurnNotes {
-  const { maxChars = LIMITS.briefingChars.default, recap = true } = request;
+export function notesOf(request: TurnRequest, view: View, briefing: BriefingResult): TurnNotes {
+  const { maxChars = LIMITS.briefingChars.default, recap = true, tools } = request;
   const withMessages = new Set(view.messages.map(({ channelId }) => channelId));
   const channels = view.channels.filter(({ channelId }) => withMessages.has(channelId));
   return {
@@ -38,6 +36,8 @@ export function notesOf(
     leftOut: runsOf(new Set(briefing.omitted), view),
     maxChars,
     recap,
+    tools,
+    reasons: briefing.reasons,
     access: Object.fromEntries(channels.map(({ channelId, tags }) => [digest(channelId), tags])),
   };
 }

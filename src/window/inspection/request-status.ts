@@ -1,0 +1,64 @@
+import { sliceWhole } from "../../briefing/text/clean.ts";
+import type { RequestStatus, WindowMessage } from "../../protocol/types.ts";
+import { bareName } from "../../requests/addressing.ts";
+import { isOpen, progressOf, type Request } from "../../requests/requests.ts";
+import { groupBy, isAsking, threadOf } from "../../requests/steps.ts";
+import type { TenantWindow } from "../tenant-window.ts";
+import { peopleOn } from "./survey.ts";
+
+/** A status lists many messages, so it gives only this much of each. */
+const OPENING_CHARS = 500;
+
+export function openingOf(message: WindowMessage): WindowMessage {
+  const { content } = message;
+  if (content.length <= OPENING_CHARS) return message;
+  return { ...message, content: `${sliceWhole(content, 0, OPENING_CHARS)}…` };
+}
+
+/** `steps` are the messages in which the requests were found. */
+export async function describeRequests(
+  window: TenantWindow,
+  requests: Request[],
+  steps: WindowMessage[],
+): Promise<RequestStatus[]> {
+  const receipts = await window.receipts(requests.map(({ message }) => message.windowSeq));
+  const forPeople = await requestsForPeople(window, requests);
+  const threads = groupBy(steps, threadOf);
+  const now = Date.now();
+  return requests.map((request) => {
+    const { message, closedBy } = request;
+    const correlationId = threadOf(message) ?? "";
+    const { isSeen, isOverdue } = progressOf(request, receipts, now);
+    return {
+      message: openingOf(message),
+      state: closedBy ? "closed" : isOverdue ? "overdue" : isSeen ? "seen" : "open",
+      seenBy: [...(receipts.get(message.windowSeq) ?? [])],
+      isForPerson: forPeople.has(request),
+      correlationId,
+      replies: repliesTo(request, threads.get(correlationId) ?? []),
+      closedBy: closedBy && openingOf(closedBy),
+    };
+  });
+}
+
+/** The open requests that lie with a person, also after a handoff. */
+export async function requestsForPeople(window: TenantWindow, requests: Request[]): Promise<Set<Request>> {
+  const lastStepOf = ({ message, handoffs }: Request) => handoffs.at(-1) ?? message;
+  const targeted = requests.filter((request) => isOpen(request) && lastStepOf(request).target !== undefined);
+  const found = new Set<Request>();
+  for (const [channelId, ofChannel] of groupBy(targeted, (request) => lastStepOf(request).channelId)) {
+    const people = await peopleOn(window, channelId);
+    for (const request of ofChannel) if (people.has(bareName(lastStepOf(request).target ?? ""))) found.add(request);
+  }
+  return found;
+}
+
+/** What follows it in its thread, up to the next request there, and its answer wherever that stands. */
+function repliesTo({ message, closedBy }: Request, thread: WindowMessage[]): number[] {
+  const replies = new Set(closedBy && [closedBy.windowSeq]);
+  for (const step of thread.slice(thread.indexOf(message) + 1)) {
+    if (isAsking(step)) break;
+    replies.add(step.windowSeq);
+  }
+  return [...replies].sort((a, b) => a - b);
+}
