@@ -8,6 +8,9 @@ export interface Held extends QhorusEvent {
   at: number;
   cost: number;
   isErased?: boolean;
+  /** The agents that were woken for it, and those whose confirmed turn has shown it. */
+  woke: Set<string>;
+  shownTo: Set<string>;
 }
 
 const bytesOf = (messages: Held[]) =>
@@ -25,6 +28,10 @@ export class Model {
   constructor(bounds: WindowBounds, now: number) {
     this.bounds = bounds;
     this.now = now;
+  }
+
+  copy(): Model {
+    return Object.assign(new Model(this.bounds, this.now), structuredClone({ ...this }));
   }
 
   get bytes() {
@@ -79,7 +86,7 @@ export class Model {
     );
     const latest = copies.at(-1);
     const isSame = (m: Held) =>
-      m.content === event.content && m.target === event.target && m.messageType === event.messageType;
+      m.content === event.content && m.target === event.target && m.messageType === event.messageType && m.correlationId === event.correlationId;
     const isOriginal = (m: Held) =>
       isSame(m) && (m === latest || (event.occurredAt && m.occurredAt === event.occurredAt));
     if (copies.some(isOriginal)) return undefined;
@@ -96,6 +103,8 @@ export class Model {
       at: this.now,
       cost: json.length + overheadOf(message),
       replaces: earlier?.seq,
+      woke: new Set<string>(),
+      shownTo: new Set<string>(),
     };
     if (bytesOf([...this.pins, held]) > this.bounds.maxBytes / 10) held.pinnedUntil = undefined;
     this.messages.push(held);
@@ -118,9 +127,14 @@ export class Model {
     this.forgetUnused();
   }
 
+  erase(message: Held) {
+    message.isErased = true;
+    this.messages = this.messages.filter((m) => m !== message);
+    this.forgetUnused();
+  }
+
   deleteChannel(channelId: string) {
-    for (const m of this.on(channelId)) m.isErased = true;
-    this.messages = this.messages.filter((m) => !m.isErased);
+    for (const m of this.on(channelId)) this.erase(m);
     for (const agentId of this.readersOf(channelId)) this.dissociate(agentId, [channelId]);
     this.forgetUnused();
   }

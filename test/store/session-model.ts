@@ -6,6 +6,7 @@ interface Offer {
   turnId: string;
   /** What the session knows once the model has read this text. */
   tells: Held[];
+  shown: Held[];
   notices: string[];
 }
 
@@ -68,7 +69,7 @@ export class SessionModel {
     if (turnId === null) return;
     const stillNew = leftOut.filter(({ pinnedUntil }) => recap || pinnedUntil);
     const tells = [...unread, ...lost].filter((message) => !stillNew.includes(message));
-    this.offers.push({ turnId, tells, notices });
+    this.offers.push({ turnId, tells, shown: held.filter(({ seq }) => shown.includes(seq)), notices });
     this.lastTurnId = turnId;
   }
 
