@@ -24,3 +24,11 @@ export async function checkFixture(s: ReturnType<typeof handle>, fixture, notice
   for (const { channelId } of fixture.channels) await s.window.deleteChannel(channelId);
   expect([await s.window.usage(), await s.history("a")]).toMatchObject([{ bytes: 0, agents: 0, channels: 0 }, []]);
 }
+
+/** For the fixtures that also hold vectors, receipts, wakes and changed files, all of which concern the agent "b". */
+export async function checkAddedRecords({ window }: ReturnType<typeof handle>, { added }) {
+  const { vectors, receipts, files } = await window.view("b");
+  const numbers = [...vectors].map(([windowSeq, each]) => [windowSeq, [...each]]);
+  expect({ vectors: numbers, receipts: [...receipts], files, agents: await window.agents() }).toMatchObject(added);
+  expect(await window.claimWake("b")).toMatchObject({ isWithheld: true });
+}

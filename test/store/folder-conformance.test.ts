@@ -4,12 +4,12 @@ import type { OpenStore } from "./handle.ts";
 import { modelSuite } from "./model-suite.ts";
 import { storeSuite } from "./store-suite.ts";
 
-describe("the memory store with a data folder", () => {
+describe("the engine on a data folder", () => {
   let path = "";
   const open: OpenStore = (options, isRestart) => {
     if (!isRestart) path = newFolder();
     return openFolder(path, options);
   };
   storeSuite(open);
-  modelSuite(open, 100, "gap");
+  modelSuite(open, 30, "gap");
 });

@@ -1,13 +1,12 @@
-import { cpSync, readdirSync, readFileSync, renameSync, statSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
 import { DataFile } from "../../src/store/sqlite/data-file.ts";
 import type { WindowOptions } from "../../src/window/options.ts";
 import { contents } from "../support/app.ts";
-import { until } from "../support/processes.ts";
 import { event } from "../support/service.ts";
-import { checkFixture, fixtureOf } from "./fixture.ts";
+import { checkAddedRecords, checkFixture, fixtureOf } from "./fixture.ts";
 import { newFolder, openFolder } from "./folder.ts";
 import { BOUNDS, handle, NOON, times } from "./handle.ts";
 
@@ -18,7 +17,15 @@ async function start(path: string, options: Partial<WindowOptions> = {}) {
   let closing: Promise<void> | undefined;
   const close = () => (closing ??= store.close());
   onTestFinished(close);
-  return { ...handle(store.tenant("t")), close };
+  return { ...handle(store.tenant("t")), store, close };
+}
+
+function folderFrom(dump: string): string {
+  const path = newFolder();
+  const db = new Database(join(path, "window.db"));
+  db.exec(readFileSync(new URL(dump, import.meta.url), "utf8"));
+  db.close();
+  return path;
 }
 
 const bytesIn = (path: string) =>
@@ -27,12 +34,48 @@ const bytesIn = (path: string) =>
     .join();
 
 it("opens the fixture of format 1 whole, and goes on from it", async () => {
-  const path = newFolder();
-  const db = new Database(join(path, "window.db"));
-  db.exec(readFileSync(new URL("./folder-format-1.sql", import.meta.url), "utf8"));
-  db.close();
+  const path = folderFrom("folder-format-1.sql");
   const fixture = fixtureOf(new URL("./folder-format-1.json", import.meta.url));
   await checkFixture(await start(path, fixture.bounds), fixture, "gap");
+});
+
+it("opens the fixture of format 2 whole, and goes on from it", async () => {
+  const fixture = fixtureOf(new URL("./folder-format-2.json", import.meta.url));
+  const s = await start(folderFrom("folder-format-2.sql"), fixture.bounds);
+  await checkAddedRecords(s, fixture);
+  await checkFixture(s, fixture, "gap");
+});
+
+it("keeps what it changed in a folder of format 1, which it raises to format 2", async () => {
+  const path = folderFrom("folder-format-1.sql");
+  const { bounds } = fixtureOf(new URL("./folder-format-1.json", import.meta.url));
+  const first = await start(path, bounds);
+  await first.window.erase(4);
+  await first.window.unpin(1);
+  const { messages } = await first.read("a");
+  await first.close();
+  expect((await (await start(path, bounds)).read("a")).messages).toEqual(messages);
+  // SQLite's header has the user version at this offset.
+  expect(readFileSync(join(path, "window.db")).readUInt32BE(60)).toBe(2);
+});
+
+it("tells every session of a restart once, and new ones for a day", async () => {
+  const [path, time] = [newFolder(), { now: NOON }];
+  const first = await start(path);
+  await first.associate("a", ["c"]);
+  for (const session of ["main", "late"]) await first.turn("a", { session });
+  await first.close();
+  time.now += 5000;
+  const s = await start(path, { clock: () => time.now });
+  const isTold = async (session: string) => /^\[gap\]/m.test((await s.turn("a", { session })).text);
+  expect([await isTold("main"), await isTold("main"), await isTold("new"), await isTold("new")]).toEqual([
+    true,
+    false,
+    true,
+    false,
+  ]);
+  time.now += 86_400_000;
+  expect([await isTold("late"), await isTold("newer")]).toEqual([true, false]);
 });
 
 it("resets a reader and a session that were further on than a restored copy, though the counter has passed them", async () => {
@@ -102,7 +145,7 @@ it("undoes a write that the disk refuses, goes on giving turns, and recovers", a
   expect(await s.offer("a")).toMatchObject({ turnId: null, shown: [1] });
 
   commit.mockRestore();
-  await vi.waitFor(() => s.send(event("c", "next")), 30_000);
+  await s.send(event("c", "next"));
   await s.close();
   expect((await (await start(path)).read("a")).messages).toMatchObject([{ windowSeq: 2, content: "next" }]);
 });
@@ -117,17 +160,34 @@ it("keeps a session fresh through later writes that the disk refuses, and writes
     throw new Error("database or disk is full");
   });
   await s.offer("a", { recap: false, fresh: true });
-  const tried = commit.mock.calls.length;
-  await until("two more undos", async () => {
-    await s.send(event("c", "refused")).catch(() => {});
-    return commit.mock.calls.length >= tried + 2;
-  });
+  await expect(s.send(event("c", "refused"))).rejects.toMatchObject({ code: "store_unavailable" });
   expect((await s.offer("a", { recap: false })).shown).toEqual([1]);
 
   commit.mockRestore();
-  await until("room", () => s.send(event("c", "next")));
+  await s.send(event("c", "next"));
   await s.close();
   expect((await (await start(path)).offer("a", { recap: false })).shown).toEqual([1, 2]);
+});
+
+it("takes back a refused write without reading the file again", async () => {
+  const s = await start(newFolder());
+  await s.associate("a", ["c"]);
+  const reads = vi.spyOn(DataFile.prototype, "recordsOf");
+  vi.spyOn(DataFile.prototype, "commit").mockImplementationOnce(() => {
+    throw new Error("disk I/O error");
+  });
+  await expect(s.send(event("c", "refused"))).rejects.toMatchObject({ code: "store_unavailable" });
+  await s.send(event("c", "taken"));
+  expect([contents(await s.read("a")), reads.mock.calls]).toEqual([["taken"], []]);
+});
+
+it("knows that its folder was deleted before any write shows it", async () => {
+  const path = newFolder();
+  const { store } = await start(path);
+  expect(store.fault).toBeUndefined();
+  rmSync(path, { recursive: true });
+  expect(store.fault).toMatch(/deleted or replaced/);
+  expect(store.fault).not.toContain(path);
 });
 
 it("refuses writes once its file was replaced under it", async () => {

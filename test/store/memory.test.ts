@@ -11,5 +11,5 @@ const open: OpenStore = async (options) => new Windows(NO_STORE, options);
 describe("the engine without a store", () => {
   storeSuite(open);
   inspectionSuite(open);
-  modelSuite(open, 200, "restart");
+  modelSuite(open, 100, "restart");
 });

@@ -59,7 +59,7 @@ export class Run {
     await this[step.do](step);
     // The promise ends when access does.
     for (const [id, follower] of this.followers)
-      follower.owed = follower.owed.filter((held) => this.model.mayRead(id, held));
+      follower.owed = follower.owed.filter((held) => !held.isErased && this.model.mayRead(id, held));
     for (const session of this.sessions.values()) session.follow(this.model);
   }
 
@@ -100,6 +100,7 @@ export class Run {
     const own = model.on(draft.channelId).filter(({ senderId }) => senderId === draft.senderId);
     const asked = model.messages.filter(({ messageType }) => messageType === "COMMAND").at(-1 - closesBack);
     return {
+      target: null,
       correlationId: { COMMAND: note, DONE: asked?.correlationId }[draft.messageType],
       ...draft,
       content: draft.content.replace("NOTE", note),
@@ -164,7 +165,10 @@ export class Run {
 
   async wake({ agentId }) {
     const claims = await Promise.all([...this.handles, this.s].map(({ window }) => window.claimWake(agentId)));
-    const given = new WakeModel(agentId).check(this.model, claims.map(({ wake }) => wake));
+    const given = new WakeModel(agentId).check(
+      this.model,
+      claims.map(({ wake }) => wake),
+    );
     this.tally.woken += given.length;
     return given;
   }

@@ -47,16 +47,20 @@ export class Model {
     return [...this.grants].filter(([, channels]) => channels.has(channelId)).map(([agentId]) => agentId);
   }
 
-  mayRead(agentId: string, { channelId, target, senderId }: Held) {
-    const tags = this.grants.get(agentId)?.get(channelId);
+  namesOf(agentId: string, channelId: string) {
+    const tags = this.grants.get(agentId)?.get(channelId) ?? [];
+    return [agentId, ...[...tags].flatMap((tag) => /^instance:(.*)/.exec(tag)?.[1] ?? [])];
+  }
+
+  wrote(agentId: string, { channelId, senderId }: Held) {
+    return this.namesOf(agentId, channelId).includes(senderId);
+  }
+
+  mayRead(agentId: string, held: Held) {
+    const tags = this.grants.get(agentId)?.get(held.channelId);
     if (!tags) return false;
-    const names = [agentId, ...[...tags].flatMap((tag) => /^instance:(.*)/.exec(tag)?.[1] ?? [])];
-    return (
-      !target ||
-      names.includes(senderId) ||
-      [...names, `instance:${agentId}`, ...tags].includes(target) ||
-      tags.has("*")
-    );
+    const targets = [...this.namesOf(agentId, held.channelId), `instance:${agentId}`, ...tags];
+    return !held.target || this.wrote(agentId, held) || targets.includes(held.target) || tags.has("*");
   }
 
   get pins() {
@@ -86,7 +90,10 @@ export class Model {
     );
     const latest = copies.at(-1);
     const isSame = (m: Held) =>
-      m.content === event.content && m.target === event.target && m.messageType === event.messageType && m.correlationId === event.correlationId;
+      m.content === event.content &&
+      m.target === event.target &&
+      m.messageType === event.messageType &&
+      m.correlationId === event.correlationId;
     const isOriginal = (m: Held) =>
       isSame(m) && (m === latest || (event.occurredAt && m.occurredAt === event.occurredAt));
     if (copies.some(isOriginal)) return undefined;

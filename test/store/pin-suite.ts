@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { LIMITS } from "../../src/protocol/limits.ts";
-import { NOT_PINNED, NOT_REPLACING } from "../../src/window/admission.ts";
+import { NO_RULE, NOT_PINNED, NOT_REPINNED, NOT_REPLACING } from "../../src/window/admission.ts";
 import { contents } from "../support/app.ts";
 import { event } from "../support/service.ts";
 import { BOUNDS, NOON, prepared, type Start, times } from "./handle.ts";
@@ -31,6 +31,38 @@ export function pinSuite(start: Start) {
       expect(await warningsOf(pin("too many"), pin("in place of one", { replaces: 1 }))).toEqual([[NOT_PINNED], []]);
       expect(await warningsOf(pin("x".repeat(9000), { channelId: "d" }), pin("x", { channelId: "d" }))).toEqual([
         [NOT_PINNED],
+        [],
+      ]);
+    });
+
+    it("warns of a pin that comes with a duplicate, unless the held copy has it", async () => {
+      const s = await start();
+      const events = [event("c", "x", { messageId: 1 }), ...[1, 2, 2].map((messageId) => pin("x", { messageId }))];
+      const { outcomes } = await s.window.append(events.map((each) => prepared(each)));
+      expect(outcomes.map(({ warnings }) => warnings)).toEqual([[], [NOT_REPINNED], [], []]);
+    });
+
+    it("keeps a person's rule until it is lifted, and lets no agent make one by claiming to be a person", async () => {
+      const s = await start();
+      await s.associate("a", ["c"], ["instance:claude-a"]);
+      const rules = ["ana", "a", "claude-a"].map((senderId) =>
+        prepared(event("c", "Use pnpm.", { senderId, actorType: "HUMAN", pinnedUntil: "forever" })),
+      );
+      expect((await s.window.append(rules)).outcomes.map(({ warnings }) => warnings)).toEqual([
+        [],
+        [NO_RULE],
+        [NO_RULE],
+      ]);
+      expect((await s.window.view("a")).messages.map(({ actorType }) => actorType)).toEqual([
+        "HUMAN",
+        "AGENT",
+        "AGENT",
+      ]);
+      s.time.now += 10_000 * HOUR;
+      expect(await s.window.pins()).toMatchObject([{ windowSeq: 1 }]);
+      expect([await s.window.unpin(1), await s.window.unpin(1), contents(await s.read("a"))]).toEqual([
+        true,
+        false,
         [],
       ]);
     });

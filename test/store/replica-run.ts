@@ -93,7 +93,10 @@ export class ReplicaRun extends Run {
 
   async race({ channelId }) {
     const events = this.handles.flatMap((s) =>
-      times(2, () => ({ s, event: this.eventOf({ channelId, senderId: "s", messageType: "STATUS", content: "NOTE" }) })),
+      times(2, () => ({
+        s,
+        event: this.eventOf({ channelId, senderId: "s", messageType: "STATUS", content: "NOTE" }),
+      })),
     );
     const numbers = await Promise.all(events.map(async ({ s, event }) => (await s.send(event)).currentWindowSeq));
     const first = this.model.seq + 1;

@@ -57,7 +57,8 @@ class SimulatedStore implements SharedStore {
 
   commit(base: Head, { changes, frees }: Batch): Commit {
     const { epoch, version } = this.head;
-    if (base.epoch !== epoch || (base.version < version && !this.stream.has(base.version))) return { outcome: "reload" };
+    if (base.epoch !== epoch || (base.version < version && !this.stream.has(base.version)))
+      return { outcome: "reload" };
     const missed = [...this.stream].flatMap(([from, some]) => (from >= base.version ? some : []));
     if (missed.length > 0) return { outcome: "behind", head: this.head, missed };
     if (changes.length === 0) return { outcome: "committed", head: this.head };

@@ -43,7 +43,8 @@ export class SessionModel {
     const held = inScope.filter((message) => model.messages.includes(message));
     const notices = text.match(/(?<=^\[)\w+(?=\])/gm) ?? [];
 
-    const current = held.filter(({ seq }) => !held.some(({ replaces }) => replaces === seq));
+    // Without recap, a correction says which words it withdraws.
+    const current = held.filter(({ seq }) => !recap || !held.some(({ replaces }) => replaces === seq));
     for (const seq of shown) expect(held.map((message) => message.seq)).toContain(seq);
     for (const mark of text.match(/note\d+z/g) ?? [])
       expect(current.map(({ content }) => content).join()).toContain(mark);
@@ -52,6 +53,11 @@ export class SessionModel {
     const unread = held.filter((message) => !this.told.has(message));
     const leftOut = unread.filter(({ seq }) => !shown.includes(seq));
     const lost = inScope.filter((message) => !held.includes(message) && !this.told.has(message));
+    if (quiet && text === "") {
+      // Its own posts are no news to it.
+      expect([...unread.filter((message) => !model.wrote(this.agentId, message)), ...lost]).toEqual([]);
+      return;
+    }
     expect(omitted).toBeGreaterThanOrEqual(leftOut.length);
     if (omitted > 0) expect(notices).toContain("omitted");
     if (unread.length > 0) expect(notices).not.toContain("idle");
@@ -60,13 +66,16 @@ export class SessionModel {
     if (this.isOrderly) {
       expect(omitted).toBe(leftOut.length);
       if (!recap) expect(shown.filter((seq) => !unread.some((message) => message.seq === seq))).toEqual([]);
-      if (quiet && text !== "") expect(unread.length + notices.length).toBeGreaterThan(0);
+      if (quiet) expect(unread.length + notices.length).toBeGreaterThan(0);
     }
 
     this.tally.turnShown += unread.length - leftOut.length;
     this.tally.turnOmitted += leftOut.length;
     this.tally.turnLost += lost.length;
     if (turnId === null) return;
+    // Requests, answers and corrections may stay new although a notice has counted them.
+    if (!recap && leftOut.some(({ messageType, replaces }) => messageType !== "STATUS" || replaces))
+      this.isOrderly = false;
     const stillNew = leftOut.filter(({ pinnedUntil }) => recap || pinnedUntil);
     const tells = [...unread, ...lost].filter((message) => !stillNew.includes(message));
     this.offers.push({ turnId, tells, shown: held.filter(({ seq }) => shown.includes(seq)), notices });

@@ -5,6 +5,7 @@ import { TOPIC } from "../../src/window/topics.ts";
 import { contents } from "../support/app.ts";
 import { until } from "../support/processes.ts";
 import { event } from "../support/service.ts";
+import { erasureSuite } from "./erasure-suite.ts";
 import { BOUNDS, handle, NOON, type OpenStore, prepared, times } from "./handle.ts";
 import { pinSuite } from "./pin-suite.ts";
 import { turnSuite } from "./turn-suite.ts";
@@ -26,6 +27,7 @@ export function storeSuite(open: OpenStore) {
 
   pinSuite(start);
   turnSuite(start);
+  erasureSuite(start);
 
   describe("messages", () => {
     it("serves every field as it was sent, also from before the agent was associated", async () => {
@@ -63,6 +65,24 @@ export function storeSuite(open: OpenStore) {
       await s.send(event("c", "second"));
       const [first, second] = (await s.read("a")).messages;
       expect(second.receivedAt).toBe(first.receivedAt);
+    });
+
+    it("keeps pins and expiry working after the clock was a year ahead for one post", async () => {
+      const s = await start();
+      await s.associate("a", ["c"]);
+      s.time.now += 365 * 86_400_000;
+      await s.send(event("c", "wrong clock"));
+      s.time.now = NOON;
+      await s.send(event("c", "pinned", { pinnedUntil: "2026-12-26T12:00:00Z" }), event("c", "passing"));
+      s.time.now += BOUNDS.ttlMs;
+      expect(contents(await s.read("a"))).toEqual(["wrong clock", "pinned"]);
+    });
+
+    it("keeps the same words from two senders who use the same id", async () => {
+      const s = await start();
+      const approval = (senderId: string) => event("c", "Approved.", { senderId, messageId: 1 });
+      const sent = await s.send(approval("legal"), approval("finance"), approval("legal"));
+      expect(sent).toMatchObject({ accepted: 2, duplicates: 1 });
     });
 
     it("takes a repeat of the latest copy as a duplicate, and an overwritten value coming back as new", async () => {

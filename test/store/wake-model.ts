@@ -12,7 +12,7 @@ export class WakeModel {
     for (const held of given) {
       expect(model.mayRead(this.agentId, held), "it may see the message").toBe(true);
       expect(held.woke.has(this.agentId), "another session has had this wake").toBe(false);
-      expect(held.senderId).not.toBe(this.agentId);
+      expect(model.wrote(this.agentId, held), "it wrote the message").toBe(false);
       held.woke.add(this.agentId);
     }
     for (const wake of wakes) expect(wake?.text ?? "").not.toMatch(/note\d+z/);
