@@ -1521,6 +1521,310 @@ components:
           minimum: 0
           description: How many were checked
           type: integer
+    MessageOpening:
+      additionalProperties: false
+      title: MessageOpening
+      description: A message with only the opening of a long content, which then ends in …
+      type: object
+      required:
+        - windowSeq
+        - channelId
+        - channelName
+        - messageType
+        - senderId
+        - correlationId
+        - content
+        - receivedAt
+      properties:
+        windowSeq:
+          minimum: 1
+          type: integer
+        channelId:
+          type: string
+        channelName:
+          anyOf:
+            - type: string
+            - type: "null"
+        messageType:
+          type: string
+        senderId:
+          type: string
+        correlationId:
+          anyOf:
+            - type: string
+            - type: "null"
+        content:
+          type: string
+        receivedAt:
+          format: date-time
+          description: When the service stored it
+          type: string
+        messageId:
+          type: string
+        target:
+          type: string
+        topic:
+          type: string
+        actorType:
+          type: string
+        occurredAt:
+          format: date-time
+          description: When the sender says it happened
+          type: string
+        truncated:
+          description: The content was cut at 64 KiB
+          type: boolean
+        pinnedUntil:
+          format: date-time
+          description: Present while the message is pinned. A rule has 9999-12-31T23:59:59.999Z
+          type: string
+        replaces:
+          minimum: 1
+          maximum: 9007199254740991
+          description: The message that this one takes the place of
+          type: integer
+    TeamStatus:
+      additionalProperties: false
+      title: TeamStatus
+      type: object
+      required:
+        - channelId
+        - channelName
+        - messageCount
+        - capacity
+        - lastActivity
+        - lastEvictionWindowSeq
+        - lastExpiredWindowSeq
+        - agentCount
+        - agentIds
+        - unanswered
+        - pins
+        - newest
+      properties:
+        channelId:
+          type: string
+        channelName:
+          description: The last name that a message gave
+          anyOf:
+            - type: string
+            - type: "null"
+        messageCount:
+          minimum: 0
+          description: Messages held
+          type: integer
+        capacity:
+          minimum: 0
+          description: The most that it can hold
+          type: integer
+        lastActivity:
+          description: Null if no message is known
+          anyOf:
+            - format: date-time
+              description: The newest receipt
+              type: string
+            - type: "null"
+        lastEvictionWindowSeq:
+          minimum: -1
+          description: The highest number evicted, else -1
+          type: integer
+        lastExpiredWindowSeq:
+          minimum: -1
+          description: The highest number expired, else -1
+          type: integer
+        agentCount:
+          minimum: 0
+          description: Agents associated with it
+          type: integer
+        agentIds:
+          description: The first few of its readers, the last active first
+          type: array
+          items:
+            type: string
+        unanswered:
+          minimum: 0
+          description: Requests that are not closed
+          type: integer
+        pins:
+          minimum: 0
+          description: Pinned messages
+          type: integer
+        newest:
+          anyOf:
+            - $ref: "#/components/schemas/MessageOpening"
+            - type: "null"
+    AgentStatus:
+      additionalProperties: false
+      title: AgentStatus
+      type: object
+      required:
+        - agentId
+        - lastActiveAt
+        - channelCount
+        - tags
+      properties:
+        agentId:
+          type: string
+        lastActiveAt:
+          description: Null if none is known
+          anyOf:
+            - format: date-time
+              description: Its last turn, to the minute
+              type: string
+            - type: "null"
+        channelCount:
+          minimum: 0
+          description: Channels that it reads
+          type: integer
+        tags:
+          description: "With channelId: its tags there. Otherwise empty"
+          type: array
+          items:
+            type: string
+    RequestStatus:
+      additionalProperties: false
+      title: RequestStatus
+      type: object
+      required:
+        - message
+        - state
+        - seenBy
+        - isForPerson
+        - correlationId
+        - replies
+      properties:
+        message:
+          $ref: "#/components/schemas/MessageOpening"
+        state:
+          description: It is seen once a recipient has been shown it, and overdue after an hour without an answer
+          anyOf:
+            - type: string
+              enum:
+                - open
+            - type: string
+              enum:
+                - seen
+            - type: string
+              enum:
+                - overdue
+            - type: string
+              enum:
+                - closed
+        seenBy:
+          description: The recipients whose confirmed turn has shown it
+          type: array
+          items:
+            type: string
+        isForPerson:
+          description: Its target is a person who has written on the channel
+          type: boolean
+        correlationId:
+          description: What a reply must carry
+          type: string
+        replies:
+          description: What answers it or follows it up, oldest first
+          type: array
+          items:
+            minimum: 1
+            maximum: 9007199254740991
+            description: A message
+            type: integer
+        closedBy:
+          $ref: "#/components/schemas/MessageOpening"
+    Status:
+      additionalProperties: false
+      title: Status
+      type: object
+      required:
+        - epoch
+        - teams
+        - agents
+        - requests
+        - pins
+        - totals
+      properties:
+        epoch:
+          description: Names one history of the counter; changes when numbers could be reused
+          type: string
+        teams:
+          description: Channels that have readers, the last active first; or the one that was named
+          type: array
+          items:
+            $ref: "#/components/schemas/TeamStatus"
+        agents:
+          description: The last active first
+          type: array
+          items:
+            $ref: "#/components/schemas/AgentStatus"
+        requests:
+          description: The unanswered, oldest first. Those for a person lead, and those over a week old come last
+          type: array
+          items:
+            $ref: "#/components/schemas/RequestStatus"
+        pins:
+          description: Newest first
+          type: array
+          items:
+            $ref: "#/components/schemas/MessageOpening"
+        totals:
+          additionalProperties: false
+          description: How many there are, whatever the limit
+          type: object
+          required:
+            - teams
+            - agents
+            - requests
+            - pins
+          properties:
+            teams:
+              minimum: 0
+              description: Teams
+              type: integer
+            agents:
+              minimum: 0
+              description: Agents
+              type: integer
+            requests:
+              minimum: 0
+              description: Requests
+              type: integer
+            pins:
+              minimum: 0
+              description: Pins
+              type: integer
+    ChannelMessages:
+      additionalProperties: false
+      title: ChannelMessages
+      type: object
+      required:
+        - messages
+        - requests
+        - previous
+        - next
+        - epoch
+      properties:
+        messages:
+          description: Oldest first, targeted ones too
+          type: array
+          items:
+            $ref: "#/components/schemas/WindowMessage"
+        requests:
+          description: Those that are on the page, or have a reply on it
+          type: array
+          items:
+            $ref: "#/components/schemas/RequestStatus"
+        previous:
+          description: Pass as `before` for the page before; null on the first
+          anyOf:
+            - type: integer
+            - type: "null"
+        next:
+          description: Pass as `after` for the next page; null on the last
+          anyOf:
+            - type: integer
+            - type: "null"
+        epoch:
+          description: Names one history of the counter; changes when numbers could be reused
+          type: string
     Health:
       additionalProperties: false
       title: Health
@@ -2828,6 +3132,264 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/AssociationPage"
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /status:
+    get:
+      operationId: status
+      summary: List the teams, the agents, the unanswered requests and the pins
+      tags:
+        - admin
+      parameters:
+        - schema:
+            type: string
+          in: query
+          name: channelId
+          required: false
+          description: Report on this channel alone. 1 to 256 characters, trimmed and NFC-normalised
+        - schema:
+            minimum: 1
+            maximum: 1000
+            default: 100
+            type: integer
+          in: query
+          name: limit
+          required: false
+      security:
+        - token:
+            - admin
+      responses:
+        "200":
+          description: The status
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Status"
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /channels/{channelId}/messages:
+    get:
+      operationId: channelMessages
+      summary: Read all of a channel, targeted messages too
+      tags:
+        - admin
+      description: To follow it, pass the last number that you have as `after`, with `waitMs`.
+      parameters:
+        - schema:
+            minimum: 0
+            type: integer
+          in: query
+          name: after
+          required: false
+          description: Start after this number, such as the previous page's `next`
+        - schema:
+            minimum: 1
+            maximum: 9007199254740991
+            type: integer
+          in: query
+          name: before
+          required: false
+          description: "In place of `after`: end before this number, such as a page's `previous`"
+        - schema:
+            default: false
+            type: boolean
+          in: query
+          name: newest
+          required: false
+          description: "In place of `after`: end with the channel's newest message"
+        - schema:
+            minimum: 1
+            maximum: 1000
+            default: 100
+            type: integer
+          in: query
+          name: limit
+          required: false
+        - schema:
+            minimum: 0
+            maximum: 60000
+            default: 0
+            type: integer
+          in: query
+          name: waitMs
+          required: false
+          description: Wait this long for a message
+        - schema:
+            type: string
+          in: path
+          name: channelId
+          required: true
+          description: The channel, percent-encoded. 1 to 256 characters, trimmed and NFC-normalised
+      security:
+        - token:
+            - admin
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ChannelMessages"
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /messages/{windowSeq}/pin:
+    delete:
+      operationId: unpin
+      summary: Lift anyone's pin
+      tags:
+        - admin
+      description: The message stays for as long as an unpinned one would. A message without a pin is left as it is.
+      parameters:
+        - schema:
+            minimum: 1
+            maximum: 9007199254740991
+            type: integer
+          in: path
+          name: windowSeq
+          required: true
+          description: The message's number
+      security:
+        - token:
+            - admin
+      responses:
+        "204":
+          description: Done
+        "401":
+          description: The token or signature is missing or wrong
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "403":
+          description: The token or the agent may not do this; or the service has no tokens, and the request's Origin or Host is foreign
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "503":
+          description: The store is unavailable; a write may have been applied
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        4XX:
+          description: Refused; nothing changed
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /messages/{windowSeq}:
+    delete:
+      operationId: erase
+      summary: Erase one message
+      tags:
+        - admin
+      description: The past turns that quote it go too. That is no loss, and agents get no notice of one.
+      parameters:
+        - schema:
+            minimum: 1
+            maximum: 9007199254740991
+            type: integer
+          in: path
+          name: windowSeq
+          required: true
+          description: The message's number
+      security:
+        - token:
+            - admin
+      responses:
+        "204":
+          description: Done
         "401":
           description: The token or signature is missing or wrong
           content:

@@ -26,6 +26,7 @@ import { inspectionRoutes } from "./routes/inspection.ts";
 import { inspectorRoutes } from "./routes/inspector.ts";
 import { messageRoutes } from "./routes/messages.ts";
 import { operationRoutes } from "./routes/operations.ts";
+import { ownerRoutes } from "./routes/owner.ts";
 import { speakingRoutes } from "./routes/speaking.ts";
 import { turnRoutes } from "./routes/turns.ts";
 import { wakingRoutes } from "./routes/waking.ts";
@@ -105,6 +106,7 @@ export async function buildApp({
   associationRoutes(app);
   channelRoutes(app);
   inspectionRoutes(app, queue);
+  ownerRoutes(app, waiting);
   operationRoutes(app, { store, model, waitingRoom: waiting.room, metrics });
   inspectorRoutes(app);
   return app;

@@ -1,6 +1,8 @@
 // How sessions and the history of turns are kept. What is inside a session is the business of src/turn.
+
 import { LIMITS } from "../protocol/limits.ts";
 import type { Session } from "../turn/session.ts";
+import type { TurnRecord } from "./inspection/turn-notes.ts";
 import { SHARE } from "./options.ts";
 import {
   type HeldSession,
@@ -9,7 +11,6 @@ import {
   holdTurn,
   type StoredSession,
   sessionIn,
-  type TurnRecord,
   turnIn,
 } from "./state/sessions.ts";
 import type { TenantState } from "./state/state.ts";

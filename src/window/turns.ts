@@ -5,6 +5,7 @@ import type { Turn, TurnRequest } from "../protocol/types.ts";
 import { confirmTurn, parseTurnId, receivedIn, type Session, sessionKeyOf, withLastTurnOnly } from "../turn/session.ts";
 import { takeTurn } from "../turn/turn.ts";
 import { noteActive, noteFiles } from "./activity.ts";
+import { notesOf } from "./inspection/turn-notes.ts";
 import type { Rounds } from "./rounds.ts";
 import {
   addToHistory,
@@ -20,9 +21,6 @@ import { NO_RECEIPT } from "./state/messages.ts";
 import { type HistoryRecord, sessionIn } from "./state/sessions.ts";
 import type { TenantState } from "./state/state.ts";
 import { viewOf, type WindowView } from "./view.ts";
-
-/** Enough for an operator to see what a turn lacked, without a history entry as long as the window. */
-const LEFT_OUT_KEPT = 100;
 
 type Given = Pick<HistoryRecord, "channelIds" | "turn">;
 
@@ -57,14 +55,7 @@ export class Turns {
       });
       if (!session) return turn;
       const given = briefing && {
-        turn: {
-          ...turn,
-          turnId: String(turn.turnId),
-          session: request.session,
-          shortened: briefing.shortened,
-          unquoted: briefing.unquoted,
-          leftOut: briefing.omitted.slice(-LEFT_OUT_KEPT),
-        },
+        turn: { ...turn, turnId: String(turn.turnId), session: request.session, ...notesOf(request, view, briefing) },
         channelIds: briefing.channelIds,
       };
       const outcome = await this.save(agentId, view, session, given).catch(asFull);

@@ -1,7 +1,7 @@
 import { compareIds } from "../../protocol/ids.ts";
-import type { PastTurn } from "../../protocol/types.ts";
 import type { Member } from "../../protocol/view.ts";
 import type { Session } from "../../turn/session.ts";
+import type { TurnRecord } from "../inspection/turn-notes.ts";
 import { Grouped, Sorted, Sum } from "./indexes.ts";
 import { type Journal, Table } from "./table.ts";
 
@@ -52,14 +52,6 @@ export function sessionTable(journal: Journal) {
     encode: ({ json }) => json,
     decode: (json) => holdSession(JSON.parse(json), json),
   });
-}
-
-export interface TurnRecord extends PastTurn {
-  shortened: number[];
-  /** Those of `shown` that the text only stands for. */
-  unquoted: number[];
-  /** The newest of those that `omitted` counts. */
-  leftOut: number[];
 }
 
 export interface HistoryRecord {
