@@ -42,7 +42,6 @@ function refusedByService(error: HttpError): Failure {
   if (status === 401) return new Failure(`${message}; set CCW_TOKEN to one of the service's tokens`, EXIT.denied);
   if (status === 403) return new Failure(message, EXIT.denied);
   if (isTransient(error)) return new Failure(message, EXIT.unavailable);
-  if (problem?.code === "not_found") return new Failure(`${message}; check --url, or upgrade the service`);
   return problem ? new Failure(message) : new Failure(`${message}; is that the service's address?`, EXIT.unavailable);
 }
 

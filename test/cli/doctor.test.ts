@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { serve } from "../client/service.ts";
 import { freePort } from "../support/processes.ts";
@@ -146,15 +147,29 @@ describe("ccw doctor", () => {
     expect(await doctor([], env)).toMatchObject({ status: 0, warnings: only("channels", /unread-4 and 2 more/) });
   });
 
-  it("skips the checks that an earlier release of the service cannot make", async () => {
+  async function withDiagnostics(diagnostics) {
     const { url } = await serveCase();
-    const earlier = await standIn(async (request, response) => {
-      const reply = await fetch(url + request.url.replace("/channel-problems", "/no-such-route"));
-      response.writeHead(reply.status).end(await reply.text());
+    const CCW_URL = await standIn(async (request, response) => {
+      if (request.url === "/diagnostics") return response.end(JSON.stringify({ unembedded: 0, ...diagnostics }));
+      response.end(await (await fetch(url + request.url)).text());
     });
-    expect(await doctor(["grocer", "--no-openclaw"], { CCW_URL: earlier })).toMatchObject({
+    return doctor(["grocer"], { CCW_URL });
+  }
+
+  it("warns of a missing model with its cause, and of one that is still loading", async () => {
+    const missing = await withDiagnostics({ model: { state: "missing", name: "mini", cause: "no network" } });
+    expect(missing).toMatchObject({
       status: 0,
-      skipped: [{ check: "channels" }],
+      warnings: only("model", /mini is missing \(no network\)/, /CCW_MODEL/),
     });
+    expect((await withDiagnostics({ model: { state: "loading" } })).warnings).toMatchObject([{ check: "model" }]);
+    expect((await withDiagnostics({ model: { state: "ready" } })).warnings).toEqual([]);
+  });
+
+  it("finds a fault when the data folder is deleted under the service", async () => {
+    const folder = scratchFile("data");
+    const { env } = await serveCase({ CCW_DATA_DIR: folder });
+    rmSync(folder, { recursive: true });
+    expect(await doctor([], env)).toMatchObject({ status: 1, faults: only("service", /folder/) });
   });
 });

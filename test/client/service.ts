@@ -7,7 +7,11 @@ import { startService } from "../../src/server/service.ts";
 
 /** The whole service in this process, set up by its variables. The caller stops it. */
 export async function startHere(env: Record<string, string> = {}) {
-  const service = await startService(readSettings({ CCW_PORT: "0", ...env }), pino({ enabled: false }), new Metrics());
+  const service = await startService(
+    readSettings({ CCW_PORT: "0", CCW_DATA_DIR: "off", CCW_MODEL: "off", ...env }),
+    pino({ enabled: false }),
+    new Metrics(),
+  );
   const { url } = service;
   let stopping: Promise<void> | undefined;
   return {

@@ -29,13 +29,7 @@ export function* checkAgentByWindow(agentId: string, window: ContextWindow): Gen
 
 function unassociated(agentId: string, similar?: string): Finding {
   const associate = `ccw associate ${shellWord(agentId)} CHANNEL...`;
-  if (similar === undefined) {
-    return fault(
-      "agent",
-      `${agentId} is not associated (a service with no data folder or Valkey forgets at a restart)`,
-      associate,
-    );
-  }
+  if (similar === undefined) return fault("agent", `${agentId} is not associated`, associate);
   const detail = `${agentId} is not associated, but ${similar} is, and ids are case-sensitive`;
   return fault("agent", detail, `use the spelling that its host has; if that is this one: ${associate}`);
 }

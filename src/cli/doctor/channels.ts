@@ -1,20 +1,15 @@
 import type { ChannelClient } from "../../client/client.ts";
-import { HttpError } from "../../client/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { isChatChannel, mayPost, tagsOn } from "../../protocol/speaking.ts";
 import type { AgentGrants, ChannelReport } from "../../protocol/types.ts";
-import { type Finding, fault, ok, skipped, warning } from "../../terminal/finding.ts";
+import { type Finding, fault, ok, warning } from "../../terminal/finding.ts";
 import { counted, shellWord } from "../../terminal/output.ts";
 
 export const CHECK_SENDERS = "check that senders, or Qhorus's webhook, post to this very id in this tenant";
 
 /** Puts into words what the service finds wrong with one agent's channels, or with all. */
 export async function* checkChannels(client: ChannelClient, agent?: AgentGrants): AsyncGenerator<Finding> {
-  const query = { agentId: agent?.agentId, limit: LIMITS.pageItems.max };
-  const list = await client
-    .listProblems(query)
-    .catch((error) => (error instanceof HttpError && error.code === "not_found" ? undefined : Promise.reject(error)));
-  if (!list) return yield skipped("channels", "the service is too old to check channels and targets; upgrade it");
+  const list = await client.listProblems({ agentId: agent?.agentId, limit: LIMITS.pageItems.max });
   const having = (problem: ChannelReport["problem"]) => list.channels.filter((report) => report.problem === problem);
 
   for (const report of list.channels) {
@@ -34,6 +29,8 @@ export async function* checkChannels(client: ChannelClient, agent?: AgentGrants)
     const finding = silent.length === agent?.channelIds.length ? fault : warning;
     yield finding("channels", `no message has come for the readers of ${firstIds(silent)}`, CHECK_SENDERS);
   }
+  const expired = having("expired");
+  if (expired.length > 0) yield ok("channels", `no message is held any more on ${firstIds(expired)}`);
   const unlisted = list.total - list.channels.length;
   if (unlisted > 0) yield warning("channels", `${counted(unlisted, "more channel")} with a problem`, "name an agent");
   if (list.total === 0) yield ok("channels", "each has readers, and has had a message");

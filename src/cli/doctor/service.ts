@@ -1,15 +1,23 @@
 import type { ChannelClient } from "../../client/client.ts";
 import { ChannelClientError, ConnectionError, HttpError, TimeoutError } from "../../client/errors.ts";
+import type { Diagnostics } from "../../protocol/types.ts";
 import { ANY_AGENT, orDenial } from "../../terminal/denial.ts";
 import { givenToken } from "../../terminal/environment.ts";
-import { type Finding, fault, ok, skipped } from "../../terminal/finding.ts";
+import { type Finding, fault, ok, skipped, warning } from "../../terminal/finding.ts";
+import { counted } from "../../terminal/output.ts";
 import { checkAgent, checkAgentByWindow, checkAllAgents } from "./associations.ts";
 
 /** Stops at the first link that the later ones depend on. */
 export async function* checkService(client: ChannelClient, agentId: string | undefined): AsyncGenerator<Finding> {
   try {
+    const diagnostics = await client.diagnostics();
+    if (diagnostics.storeFault !== undefined) {
+      const fix = "bring back its data folder or its Valkey; the service's log has more";
+      return yield fault("service", `${client.baseUrl} cannot store anything: ${diagnostics.storeFault}`, fix);
+    }
     await client.ready();
     yield ok("service", `${client.baseUrl} is ready`);
+    yield checkModel(diagnostics);
 
     const window = await orDenial(() => client.getContext(agentId ?? ANY_AGENT, { limit: 1 }));
     if (window instanceof HttpError && window.status === 401) {
@@ -37,6 +45,28 @@ export async function* checkService(client: ChannelClient, agentId: string | und
   }
 }
 
+/** Never a fault, since everything works without the model. */
+function checkModel({ model: { state, name = "the model", cause }, unembedded }: Diagnostics): Finding {
+  const byWords = "messages are recalled by their words alone";
+  switch (state) {
+    case "off":
+      return ok("model", `it is off, so ${byWords}`);
+    case "ready":
+      return ok(
+        "model",
+        `${name} is ready${unembedded > 0 ? `, with ${counted(unembedded, "message")} still to read` : ""}`,
+      );
+    case "loading":
+      return warning("model", `${name} is being fetched or loaded; until then ${byWords}`);
+    case "missing":
+      return warning(
+        "model",
+        `${name} is missing (${cause}), so ${byWords}`,
+        "the service keeps trying; offline, set CCW_MODEL to a folder that holds the model, or to off",
+      );
+  }
+}
+
 function checkToken(denial: HttpError | undefined, agentId: string | undefined): Finding {
   if (!denial) return ok("token", givenToken() ? "the token is accepted" : "the service needs none");
   if (denial.code === "wrong_role") {
@@ -53,5 +83,5 @@ function remedyFor(error: ChannelClientError): string {
   if (error instanceof TimeoutError) return "check the address and the service's load, or raise --timeout";
   if (error instanceof HttpError && error.code === "store_unavailable") return "start the store that CCW_STORE names";
   if (error instanceof HttpError && error.problem && error.status !== 404) return "see the service's settings and log";
-  return "check that --url or CCW_URL is this service's address, and not another program's";
+  return "check that --url or CCW_URL is this service's address, and not another program's or an older release's";
 }
