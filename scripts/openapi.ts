@@ -34,7 +34,11 @@ const addAccess: SwaggerTransform = ({ schema, url, route }) => {
     { token: [role] },
     ...(role === "ingest" ? [{ signature: [] }] : []),
   ];
-  const response = { ...refusals, ...(schema.response as object) };
+  const response = {
+    ...refusals,
+    500: problem("The service failed; its log has the cause"),
+    ...(schema.response as object),
+  };
   return { url, schema: { ...schema, response, tags: [role], security: isPublic ? [] : credentials } };
 };
 

@@ -5,10 +5,10 @@ import { invalidField, printableKey, type Refusal } from "../protocol/problem.ts
 
 const WHOLE_NUMBER = /^\d{1,16}$/;
 
-/** Validates strictly. Only a query's values are converted, since they can only be written as text. */
+/** Validates strictly. Only the values in a path or a query are converted, since they can only be written as text. */
 export const compileValidator: FastifySchemaCompiler<TSchema> = ({ schema, httpPart }) => {
   const checker = TypeCompiler.Compile(schema);
-  const convert = httpPart === "querystring" ? queryConverter(schema) : undefined;
+  const convert = httpPart === "body" ? undefined : queryConverter(schema);
   return (value: Record<string, unknown>) => {
     convert?.(value);
     if (checker.Check(value)) return true;
@@ -31,12 +31,13 @@ function mostTelling(errors: ValueErrorIterator): ValueError {
 function queryConverter(schema: TSchema): (query: Record<string, unknown>) => void {
   const keysOfType = (type: string) =>
     Object.keys(schema.properties).filter((key) => schema.properties[key].type === type);
-  const [integers, lists] = [keysOfType("integer"), keysOfType("array")];
+  const [integers, flags, lists] = [keysOfType("integer"), keysOfType("boolean"), keysOfType("array")];
   return (query) => {
     for (const key of integers) {
       const value = query[key];
       if (typeof value === "string" && WHOLE_NUMBER.test(value)) query[key] = Number(value);
     }
+    for (const key of flags) if (query[key] === "true" || query[key] === "false") query[key] = query[key] === "true";
     for (const key of lists) if (typeof query[key] === "string") query[key] = [query[key]];
   };
 }
@@ -54,6 +55,9 @@ function refusalFor(error: ValueError, isBody: boolean): Refusal {
   }
   if (error.type === ValueErrorType.ArrayMaxItems)
     return invalidField(field, `may hold at most ${error.schema.maxItems} items`);
+  if (error.type === ValueErrorType.StringMinLength) return invalidField(field, "must not be empty");
+  if (error.type === ValueErrorType.StringMaxLength)
+    return invalidField(field, `must be at most ${error.schema.maxLength} characters`);
   // Of a value or null, the value's own fault says more.
   const inner = error.errors.length === 2 && error.errors[0]?.First();
   if (inner) return refusalFor(inner, isBody);

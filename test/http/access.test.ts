@@ -25,7 +25,8 @@ const NEEDED_ROLE = {
   "POST /channel-context/:agentId/search": "reader",
   "POST /channel-context/:agentId/messages": "agent",
   "POST /channel-context/:agentId/mcp": "reader",
-  "GET,DELETE /channel-context/:agentId/mcp": "reader",
+  "GET /channel-context/:agentId/mcp": "reader",
+  "DELETE /channel-context/:agentId/mcp": "reader",
   "POST /associations": "provisioner",
   "GET /associations": "provisioner",
   "GET /associations/:agentId": "provisioner",
@@ -48,7 +49,9 @@ describe("with tokens", () => {
     const s = await startApp({
       tokens,
       beforeRoutes: async (app) => {
-        app.addHook("onRoute", ({ method, url }) => void routes.push({ method, url }));
+        app.addHook("onRoute", ({ method: methods, url }) => {
+          for (const method of [methods].flat()) routes.push({ method, url });
+        });
         app.get("/forgotten", async () => "x");
       },
     });

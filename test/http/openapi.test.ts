@@ -101,6 +101,7 @@ it("describes the real reply of every operation", async () => {
     turnId = reply.json?.turnId ?? turnId;
     const { operationId, responses } = spec.paths[path][method.toLowerCase()];
     const described = responses[reply.status] ?? responses[`${String(reply.status)[0]}XX`];
+    expect(described, `${reply.status} from ${path}`).toBeDefined();
     if (reply.status < 300) unchecked.delete(operationId);
     if (reply.status === 204) expect([described.content, reply.text]).toEqual([undefined, ""]);
     else

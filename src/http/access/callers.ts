@@ -1,8 +1,7 @@
-import { randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import type { TenantWindow } from "../../window/tenant-window.ts";
 import type { Windows } from "../../window/windows.ts";
-import { Keyring } from "./keyring.ts";
 import type { Role, TokenEntry } from "./policy.ts";
 
 export interface Caller {
@@ -30,32 +29,35 @@ export function createCaller(id: string, role: Role, window: TenantWindow, revoc
 /** The callers that the current tokens stand for. */
 export class TokenHolders {
   readonly #store: Windows;
-  #keyring = new Keyring<Holder>();
+  /** Only salted digests are compared, so the time that a search takes says nothing about the tokens. */
+  readonly #salt = randomUUID();
+  #byDigest = new Map<string, Holder>();
 
   constructor(store: Windows) {
     this.#store = store;
   }
 
   get callers(): Caller[] {
-    return this.#keyring.holders.map(({ caller }) => caller);
+    return [...this.#byDigest.values()].map(({ caller }) => caller);
   }
 
   find(token: string): Caller | undefined {
-    return this.#keyring.find(token)?.caller;
+    return this.#byDigest.get(this.#digest(token))?.caller;
   }
 
   /** Changes nothing if it throws. */
   replace(entries: readonly TokenEntry[]): void {
-    const next = new Keyring<Holder>();
-    for (const entry of entries) next.add(entry.token, this.#holderOf(entry));
-    const kept = new Set(next.holders);
-    const dropped = this.#keyring.holders.filter((holder) => !kept.has(holder));
-    this.#keyring = next;
-    for (const { revocation } of dropped) revocation.abort();
+    const earlier = this.#byDigest;
+    this.#byDigest = new Map(entries.map((entry) => [this.#digest(entry.token), this.#holderOf(entry)]));
+    for (const [digest, holder] of earlier) if (this.#byDigest.get(digest) !== holder) holder.revocation.abort();
+  }
+
+  #digest(token: string): string {
+    return hash("sha256", this.#salt + token, "base64");
   }
 
   #holderOf({ token, role, tenant, agents }: TokenEntry): Holder {
-    const known = this.#keyring.find(token);
+    const known = this.#byDigest.get(this.#digest(token));
     const rights = JSON.stringify([role, tenant, agents]);
     if (known?.rights === rights) return known;
     const revocation = new AbortController();

@@ -38,6 +38,5 @@ export const noContent = (description: string) => ({ description, type: "null" }
 
 export const REFUSALS = {
   "4xx": problem("Refused; nothing changed"),
-  500: problem("The service failed; its log has the cause"),
   503: problem("The store is unavailable; a write may have been applied"),
 };
