@@ -13,6 +13,6 @@ describeNeeding(python, "Python 3.10 or later", "the Python client", (program) =
     const cwd = new URL("../../clients/python", import.meta.url);
     // -S hides installed packages, and -B keeps bytecode out of the checkout.
     const { stderr } = await promisify(execFile)(program, ["-S", "-B", "-m", "unittest"], { cwd, timeout: 280_000 });
-    expect(stderr).toMatch(/^Ran [1-9]\d* tests.*\s+OK$/m);
+    expect(stderr).toMatch(/^Ran [1-9]\d* tests in \S+\s+OK$/m);
   });
 });

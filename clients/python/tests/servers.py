@@ -27,7 +27,8 @@ def free_port():
 def real_service(port=None, **settings):
     """Runs the built `ccw serve`, and gives a client of it."""
     port = port or free_port()
-    env = {"PATH": os.environ["PATH"], "CCW_PORT": str(port), "CCW_LOG_LEVEL": "error", **settings}
+    env = {"PATH": os.environ["PATH"], "CCW_PORT": str(port), "CCW_LOG_LEVEL": "error"}
+    env |= {"CCW_DATA_DIR": "off", "CCW_MODEL": "off", **settings}
     client = ChannelClient(f"http://127.0.0.1:{port}", settings.get("CCW_ADMIN_TOKEN"), PATIENCE)
     with subprocess.Popen(["node", ROOT / "dist/cli/main.js", "serve"], env=env) as process:
         try:

@@ -56,6 +56,21 @@ class RealService(TestCase):
             self.send("at last")
             self.assertEqual(reading.result(), ["at last"])
 
+    def test_wakes_for_a_request_once(self):
+        self.assertIsNone(self.client.wake(self.agent, "main"))
+        with ThreadPoolExecutor() as pool:
+            waiting = pool.submit(self.client.wake, self.agent, "main", wait_ms=PATIENCE * 1000)
+            number = self.send("Order the cake.", message_type="COMMAND", target=self.agent).current_window_seq
+            self.assertEqual((waiting.result().window_seq, waiting.result().channel_id), (number, self.channel))
+        self.assertIsNone(self.client.wake(self.agent, "other"))
+
+    def test_tells_of_a_file_that_a_teammate_changed_too(self):
+        teammate = f"agent-{uuid4()}"
+        for agent in (self.agent, teammate):
+            self.client.associate(agent, self.channel, tags="can:post")
+        self.client.turn(teammate, "main", files="src/app.py")
+        self.assertIn("[overlap]", self.client.turn(self.agent, "main", files=["src/app.py"]).text)
+
     def test_carries_a_briefings_cursor_to_the_next(self):
         self.send("No money is left.")
         first = self.client.briefing(self.agent, prompt="Buy milk", max_chars=1000)

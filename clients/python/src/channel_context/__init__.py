@@ -14,6 +14,7 @@ from .models import (
     Problem,
     SearchResult,
     Turn,
+    Wake,
     WindowMessage,
 )
 
@@ -42,5 +43,6 @@ __all__ = [
     "SearchResult",
     "Turn",
     "Unassociated",
+    "Wake",
     "WindowMessage",
 ]

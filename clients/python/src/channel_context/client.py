@@ -6,7 +6,17 @@ from types import NoneType
 
 from .arguments import agent_path, channel_queries, given, optional_strings, strings, wire_time
 from .follow import Cursor, FollowEvent, follow
-from .models import Association, Briefing, ContextWindow, HistoryPage, IngestResult, PostResult, SearchResult, Turn
+from .models import (
+    Association,
+    Briefing,
+    ContextWindow,
+    HistoryPage,
+    IngestResult,
+    PostResult,
+    SearchResult,
+    Turn,
+    Wake,
+)
 from .transport import Transport, path_segment, query_string
 
 _MAX_REPLY_MESSAGES = 10_000
@@ -41,10 +51,13 @@ class ChannelClient:
         channel_ids: str | Iterable[str] | None = None,
         tools: bool = False,
         quiet: bool = False,
+        subagent: bool = False,
+        files: str | Iterable[str] | None = None,
     ) -> Turn:
         """The text for one turn of a session. Its messages stay new until the turn is confirmed."""
         body = given(session=session, after=after, prompt=prompt, maxChars=max_chars, recap=recap, fresh=fresh)
         body |= given(channelIds=optional_strings(channel_ids, "channel_ids"), tools=tools, quiet=quiet)
+        body |= given(files=optional_strings(files, "files"), subagent=subagent)
         return self._transport.call("POST", f"{agent_path(agent_id)}/turns", Turn, body)
 
     def confirm(self, agent_id: str, turn_id: str | None) -> None:
@@ -52,6 +65,13 @@ class ChannelClient:
         if turn_id is not None:
             path = f"{agent_path(agent_id)}/turns/{path_segment(turn_id, 'turn_id')}/confirm"
             self._transport.call("POST", path, NoneType)
+
+    def wake(
+        self, agent_id: str, session: str, *, wait_ms: int = 0, channel_ids: str | Iterable[str] | None = None
+    ) -> Wake | None:
+        """Waits up to `wait_ms` for a reason to run the agent. Only one session gets each."""
+        body = given(session=session, waitMs=wait_ms, channelIds=optional_strings(channel_ids, "channel_ids"))
+        return self._transport.call_optional("POST", f"{agent_path(agent_id)}/wake", Wake, body, wait_ms)
 
     def history(
         self,

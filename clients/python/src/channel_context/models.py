@@ -66,6 +66,15 @@ class Turn:
 
 
 @dataclass(frozen=True)
+class Wake:
+    """A reason to run the agent. `text` is the run's prompt, and holds nothing that others wrote."""
+
+    window_seq: int
+    channel_id: str
+    text: str
+
+
+@dataclass(frozen=True)
 class PastTurn:
     turn_id: str
     session: str

@@ -38,7 +38,14 @@ class Transport:
 
     def call(self, method: str, path: str, model: type[T], body: object = None, wait_ms: int = 0) -> T:
         """Gives the body of a successful reply as `model`. NoneType expects no body."""
-        reply = self._exchange(method, path, body, self._timeout + min(max(wait_ms, 0), _MAX_WAIT_MS) / 1000)
+        return self._read(model, self._exchange(method, path, body, wait_ms))
+
+    def call_optional(self, method: str, path: str, model: type[T], body: object, wait_ms: int) -> T | None:
+        """For a route that may also answer 204."""
+        reply = self._exchange(method, path, body, wait_ms)
+        return None if reply.status == 204 else self._read(model, reply)
+
+    def _read(self, model: type[T], reply: Reply) -> T:
         if not 200 <= reply.status < 300:
             raise self._refusal(reply)
         try:
@@ -46,7 +53,8 @@ class Transport:
         except ValueError as error:
             raise InvalidReplyError(f"cannot read the reply from {self.base_url}: {error}") from None
 
-    def _exchange(self, method: str, path: str, body: object, limit: float) -> Reply:
+    def _exchange(self, method: str, path: str, body: object, wait_ms: int) -> Reply:
+        limit = self._timeout + min(max(wait_ms, 0), _MAX_WAIT_MS) / 1000
         headers, payload = self._headers, None
         if body is not None:
             headers = {**headers, "content-type": "application/json"}
