@@ -82,9 +82,8 @@ export class ChannelClient {
     channelIds: readonly string[],
     options: Pick<wire.AssociateRequest, "tags"> & CallOptions = {},
   ): Promise<wire.Association> {
-    const { tags, ...call } = options;
-    const body = { agentId, channelIds, tags };
-    return this.#transport.json("Association", { ...call, method: "POST", path: "/associations", body });
+    const request = { ...options, agentId, channelIds };
+    return this.#transport.json("Association", posting("/associations", request));
   }
 
   /** Gives null for an unassociated agent. */
@@ -135,15 +134,11 @@ export class ChannelClient {
   }
 
   listAssociations(options: wire.PageQuery & CallOptions = {}): Promise<wire.AssociationPage> {
-    const { search, after, limit, ...call } = options;
-    const query = { search, after, limit };
-    return this.#transport.json("AssociationPage", { ...call, method: "GET", path: "/associations", query });
+    return this.#transport.json("AssociationPage", getting("/associations", options));
   }
 
   listChannels(options: wire.PageQuery & CallOptions = {}): Promise<wire.ChannelPage> {
-    const { search, after, limit, ...call } = options;
-    const query = { search, after, limit };
-    return this.#transport.json("ChannelPage", { ...call, method: "GET", path: "/channels", query });
+    return this.#transport.json("ChannelPage", getting("/channels", options));
   }
 
   /** The agents that read a channel. */
@@ -163,12 +158,12 @@ export class ChannelClient {
 
   /** Resolves if the service is alive. */
   async health(call: CallOptions = {}): Promise<void> {
-    await this.#transport.json("Health", { ...call, method: "GET", path: "/healthz" });
+    await this.#transport.json("Health", getting("/healthz", call));
   }
 
   /** Resolves if the service can use its store. */
   async ready(call: CallOptions = {}): Promise<void> {
-    await this.#transport.json("Health", { ...call, method: "GET", path: "/readyz" });
+    await this.#transport.json("Health", getting("/readyz", call));
   }
 
   /** The model's state, and why the store takes no writes. It needs no token. */
@@ -178,11 +173,11 @@ export class ChannelClient {
 
   /** The service's metrics, in Prometheus's text format. */
   metrics(call: CallOptions = {}): Promise<string> {
-    return this.#transport.text({ ...call, method: "GET", path: "/metrics" });
+    return this.#transport.text(getting("/metrics", call));
   }
 
   /** The service's OpenAPI description, as YAML. */
   openapi(call: CallOptions = {}): Promise<string> {
-    return this.#transport.text({ ...call, method: "GET", path: "/openapi.yaml" });
+    return this.#transport.text(getting("/openapi.yaml", call));
   }
 }

@@ -8,9 +8,11 @@ import { pause } from "./pause.ts";
 const BACKOFF = { minTimeout: 125, maxTimeout: 10_000, randomize: true };
 /** The Java original never holds a reply, so reads that bring no progress are paced here. */
 const IDLE_READ_INTERVAL_MS = 1000;
+/** Below the timeouts of common proxies. */
+export const WAIT_MS = 25_000;
 
 export interface FollowOptions extends Partial<Cursor> {
-  /** How long the service may hold each read. Default 25,000, below common proxies' timeouts. */
+  /** How long the service may hold each read. Default 25,000. */
   waitMs?: number;
   /** Aborting ends the iteration without an error. */
   signal?: AbortSignal;
@@ -33,7 +35,7 @@ export type FollowEvent = { cursor: Cursor } & (
 type Read = (cursor: Cursor, waitMs: number) => Promise<ContextWindow>;
 
 export async function* follow(read: Read, options: FollowOptions): AsyncGenerator<FollowEvent, void> {
-  const { signal, waitMs = 25_000 } = options;
+  const { signal, waitMs = WAIT_MS } = options;
   let cursor: Cursor = { since: options.since ?? 0, epoch: options.epoch ?? null };
   let wasAssociated: boolean | undefined;
   while (!signal?.aborted) {
@@ -47,7 +49,7 @@ export async function* follow(read: Read, options: FollowOptions): AsyncGenerato
       if (signal?.aborted) return;
       if (!isTransient(error)) throw error;
       yield { type: "disconnected", error, cursor };
-      window = await outlast(error, () => read(cursor, 0), signal);
+      window = await retryThroughOutage(error, () => read(cursor, 0), signal);
       if (!window) return;
       yield { type: "reconnected", cursor };
       isProbe = true;
@@ -84,7 +86,11 @@ function eventsOf(window: ContextWindow, cursor: Cursor): { events: FollowEvent[
 }
 
 /** Tries again after `failure` until it works, or gives undefined once aborted. */
-function outlast<T>(failure: Error, attempt: () => Promise<T>, signal?: AbortSignal): Promise<T | undefined> {
+export function retryThroughOutage<T>(
+  failure: Error,
+  attempt: () => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T | undefined> {
   const retrying = pRetry((number) => (number === 1 ? Promise.reject(failure) : attempt()), {
     ...BACKOFF,
     retries: Number.POSITIVE_INFINITY,

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { idArgument, seqArgument } from "../../terminal/arguments.ts";
+import { idArgument } from "../../terminal/arguments.ts";
 import { type ConnectionOptions, clientCommand, connect } from "../../terminal/connection.ts";
 import { examples } from "../../terminal/help.ts";
 import { print, printJson, say } from "../../terminal/output.ts";
@@ -7,7 +7,6 @@ import { addMessageOptions, type MessageOptions, messageFields } from "../messag
 
 interface PostOptions extends ConnectionOptions, MessageOptions {
   channel?: string;
-  replyTo?: number;
   json?: boolean;
 }
 
@@ -16,8 +15,7 @@ export function addPost(program: Command): void {
     .description("post as an agent, within its grants, as its channel_post tool would")
     .argument("<agent>", "the agent's id", idArgument)
     .argument("<text>", "the message's content")
-    .option("--channel <channel>", "its id or name; not needed if the agent can post to only one", idArgument)
-    .option("--reply-to <number>", "answer this message, on its channel; the type is then RESPONSE", seqArgument);
+    .option("--channel <channel>", "its id or name; not needed if the agent can post to only one", idArgument);
   addMessageOptions(command)
     .option("--json", "print {windowSeq, warnings}")
     .addHelpText(

@@ -4,22 +4,21 @@ import { idArgument } from "../../terminal/arguments.ts";
 import { type ConnectionOptions, clientCommand, connect } from "../../terminal/connection.ts";
 import { asFailure, EXIT, Failure } from "../../terminal/failure.ts";
 import { examples } from "../../terminal/help.ts";
-import { clearProgress, print, printJson } from "../../terminal/output.ts";
-import { addMessageOptions, type MessageOptions, messageFields } from "../message-options.ts";
+import { clearProgress, print, printJson, say } from "../../terminal/output.ts";
+import { addMessageOptions } from "../message-options.ts";
+import { type TypedOptions, typedMessage, whyUnread } from "../send/typed-message.ts";
 
-interface SendOptions extends ConnectionOptions, MessageOptions {
-  from?: string;
-  correlation?: string;
+interface SendOptions extends ConnectionOptions, TypedOptions {
   file?: string;
   json?: boolean;
 }
 
 export function addSend(program: Command): void {
   const command = clientCommand(program, "send", 30)
-    .description("post one message, or Qhorus events as JSON or JSON Lines from a file or standard input")
+    .description("post one message as yourself, or Qhorus events as JSON or JSON Lines from a file or standard input")
     .argument("[channel]", "the channel's id, not its name", idArgument)
     .argument("[text]", "the message's content")
-    .option("--from <sender>", "who says it; needed with a channel and a text", idArgument);
+    .option("--from <sender>", "say it as this sender, and not as a person", idArgument);
   addMessageOptions(command)
     .option("--correlation <id>", "ties a request to its answers: give both the same id", idArgument)
     .option("--file <path>", "events of any number; - is standard input")
@@ -27,10 +26,10 @@ export function addSend(program: Command): void {
     .addHelpText(
       "after",
       examples(
-        'ccw send household/observe "The budget is used up." --from finance-agent',
-        'ccw send household/work "Order milk." --from planner --type COMMAND --to grocery-agent',
-        'ccw send household/observe "No orders until January." --from finance-agent --pin 7d',
-        'ccw send household/observe "Small orders are fine." --from finance-agent --replaces 3',
+        'ccw send household "Order milk." --type COMMAND --to grocery',
+        'ccw send household "Never order from outside the EU." --pin forever',
+        'ccw send household "Yes, go ahead." --reply-to 12',
+        'ccw send household "Small orders are fine." --from finance --replaces 3',
         "ccw send --file events.jsonl",
         "tail -f events.jsonl | ccw send",
       ),
@@ -39,8 +38,10 @@ export function addSend(program: Command): void {
 }
 
 async function send(channelId: string | undefined, content: string | undefined, options: SendOptions): Promise<void> {
-  const fields = singleMessage(channelId, content, options);
+  refuseMisuse(channelId, content, options);
   const client = connect(options);
+  const fields =
+    channelId && content !== undefined ? await typedMessage(client, channelId, content, options) : undefined;
   const { interrupt, release } = catchSignals();
   // Loaded here because the schemas behind the checks would slow the start of every other command.
   const [{ inBatches }, { outgoing }, { readInput }, { Upload }] = await Promise.all([
@@ -69,27 +70,21 @@ async function send(channelId: string | undefined, content: string | undefined, 
   if (failure)
     throw new Failure(`${failure.message.replace(/[^.?]$/, "$&.")} ${upload.describeStop()}`, failure.exitCode);
   if (!options.json) await print(upload.describeDone());
+  const { windowSeq } = upload.receipt;
+  const unread = fields?.actorType && windowSeq && (await whyUnread(client, fields.channelId, windowSeq));
+  if (unread) say(`warning: ${unread}`);
 }
 
-/** Gives undefined where the messages come from a file or standard input. */
-function singleMessage(channelId: string | undefined, content: string | undefined, options: SendOptions) {
-  const { from, type, to, pin, replaces, correlation, file } = options;
+function refuseMisuse(channelId: string | undefined, content: string | undefined, options: SendOptions): void {
+  const { from, type, to, pin, replaces, replyTo, correlation, file } = options;
   const misuse = (message: string) => new Failure(message, EXIT.usage);
-  if (channelId === undefined) {
-    if (from ?? type ?? to ?? pin ?? replaces ?? correlation) {
-      throw misuse("options such as --from, --to and --pin go with CHANNEL TEXT; a file's events carry their own");
-    }
-    if (file === "") throw misuse("--file is empty; give a path");
-    if (file === undefined && process.stdin.isTTY)
-      throw misuse("give CHANNEL TEXT --from SENDER, or --file, or pipe events in");
-    return undefined;
-  }
-  if (file !== undefined) throw misuse("give either CHANNEL TEXT or --file, not both");
-  if (content === undefined)
-    throw misuse("the text is missing: ccw send CHANNEL TEXT --from SENDER, or ccw send --file PATH");
-  if (from === undefined) throw misuse("--from is missing: say who sends the message");
-  const fields = { ...messageFields(options), messageType: type ?? "STATUS", correlationId: correlation };
-  return { channelId, content, senderId: from, ...fields };
+  if (channelId !== undefined) {
+    if (file !== undefined) throw misuse("give either CHANNEL TEXT or --file, not both");
+    if (content === undefined) throw misuse("the text is missing: ccw send CHANNEL TEXT, or ccw send --file PATH");
+  } else if (from ?? type ?? to ?? pin ?? replaces ?? replyTo ?? correlation) {
+    throw misuse("options such as --from, --to and --pin go with CHANNEL TEXT; a file's events carry their own");
+  } else if (file === "") throw misuse("--file is empty; give a path");
+  else if (file === undefined && process.stdin.isTTY) throw misuse("give CHANNEL TEXT, or --file, or pipe events in");
 }
 
 function catchSignals(): { interrupt: AbortSignal; release(): void } {

@@ -1,32 +1,46 @@
 import type { Command } from "commander";
 import type { FollowEvent } from "../../client/follow.ts";
-import type { WindowMessage } from "../../protocol/types.ts";
 import { idArgument } from "../../terminal/arguments.ts";
 import { type ConnectionOptions, clientCommand, connect } from "../../terminal/connection.ts";
+import { EXIT, Failure } from "../../terminal/failure.ts";
 import { examples } from "../../terminal/help.ts";
-import { oneLine, print, printJson, say } from "../../terminal/output.ts";
+import { print, printJson, say } from "../../terminal/output.ts";
+import { followChannel } from "../follow-channel.ts";
+import { describeMessage } from "../message-text.ts";
 
 const LOSS = {
   overflow: "[overflow] Missed some messages: they were dropped to make room.",
   expired: "[expired] Missed some messages: they expired.",
 };
 
+interface TailOptions extends ConnectionOptions {
+  channel?: string;
+  json?: boolean;
+}
+
 export function addTail(program: Command): void {
   clientCommand(program, "tail")
-    .description("print an agent's window, then follow it live through outages and restarts")
-    .argument("<agent>", "the agent's id", idArgument)
+    .description("print an agent's window or a whole channel, then follow it live through outages and restarts")
+    .argument("[agent]", "the agent's id", idArgument)
+    .option("--channel <channel>", "in place of an agent: all of this channel, targeted messages too", idArgument)
     .option("--json", "print one JSON event on each line")
     .addHelpText(
       "after",
-      examples("ccw tail grocery-agent", "ccw tail grocery-agent --json | jq -r '.message.content // empty'"),
+      examples("ccw tail --channel household", "ccw tail grocery-agent --json | jq -r '.message.content // empty'"),
     )
-    .action(async (agentId: string, options: ConnectionOptions & { json?: boolean }) => {
+    .action(async (agentId: string | undefined, options: TailOptions) => {
+      const id = agentId ?? options.channel;
+      if (id === undefined || (agentId && options.channel))
+        throw new Failure("give either AGENT or --channel", EXIT.usage);
       const client = connect(options);
       // An address that never answered is more likely wrong than down, so it is not retried.
-      await client.getContext(agentId, { limit: 1 });
-      if (process.stderr.isTTY) say(`following ${agentId} at ${client.baseUrl}; Ctrl-C stops`);
-      for await (const event of client.follow(agentId)) {
-        if (!options.json) await show(event, agentId);
+      if (agentId) await client.getContext(agentId, { limit: 1 });
+      else if ((await client.channelMessages(id, { limit: 1 })).messages.length === 0) {
+        say(`${id} holds no messages; waiting for one. A channel is given by its id, not its name`);
+      }
+      if (process.stderr.isTTY) say(`following ${id} at ${client.baseUrl}; Ctrl-C stops`);
+      for await (const event of agentId ? client.follow(agentId) : followChannel(client, id)) {
+        if (!options.json) await show(event, id);
         else await printJson(event.type === "disconnected" ? { ...event, error: event.error.message } : event);
       }
     });
@@ -36,7 +50,7 @@ export function addTail(program: Command): void {
 function show(event: FollowEvent, agentId: string): Promise<void> | void {
   switch (event.type) {
     case "message":
-      return print(describeMessage(event.message));
+      return print(`${event.message.receivedAt} ${describeMessage(event.message)}`);
     case "loss":
       return print(LOSS[event.cause]);
     case "reset":
@@ -48,18 +62,4 @@ function show(event: FollowEvent, agentId: string): Promise<void> | void {
     case "reconnected":
       return say("reconnected");
   }
-}
-
-function describeMessage(message: WindowMessage): string {
-  const { receivedAt, windowSeq, senderId, messageType, target, content, pinnedUntil, replaces, truncated } = message;
-  const header = [
-    `${receivedAt} #${windowSeq} ${senderId} ${messageType}`,
-    target && `to ${target}`,
-    `in ${message.channelName ?? message.channelId}`,
-    pinnedUntil && `(pinned until ${pinnedUntil})`,
-    replaces && `(replaces #${replaces})`,
-    truncated && "(truncated)",
-  ];
-  const lines = content === "" ? [] : content.trimEnd().split(/\r?\n/);
-  return [oneLine(header.filter(Boolean).join(" ")), ...lines.map((line) => `> ${line}`)].join("\n");
 }
