@@ -3440,6 +3440,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /readyz:
     get:
       operationId: ready
@@ -3456,6 +3462,12 @@ paths:
                 $ref: "#/components/schemas/Health"
         "403":
           description: "Refused: the service has no tokens, and the request's Origin or Host is foreign"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
           content:
             application/problem+json:
               schema:
@@ -3486,6 +3498,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
         "503":
           description: The store is unavailable
           content:
@@ -3512,6 +3530,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /openapi.yaml:
     get:
       operationId: openapi
@@ -3528,6 +3552,12 @@ paths:
                 type: string
         "403":
           description: "Refused: the service has no tokens, and the request's Origin or Host is foreign"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
           content:
             application/problem+json:
               schema:
@@ -3552,6 +3582,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /inspector.js:
     get:
       operationId: inspectorScript
@@ -3568,6 +3604,12 @@ paths:
                 type: string
         "403":
           description: "Refused: the service has no tokens, and the request's Origin or Host is foreign"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
           content:
             application/problem+json:
               schema:
@@ -3592,6 +3634,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /icon.svg:
     get:
       operationId: inspectorIcon
@@ -3608,6 +3656,12 @@ paths:
                 type: string
         "403":
           description: "Refused: the service has no tokens, and the request's Origin or Host is foreign"
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "500":
+          description: The service failed; its log has the cause
           content:
             application/problem+json:
               schema:
