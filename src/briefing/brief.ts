@@ -115,7 +115,9 @@ export function briefView(view: View, options: BriefingOptions): BriefingResult 
   const omittedChars = omittedNotice(due, recipient, names, chars).length + 1 + OMITTED_SLACK;
 
   const headerFor = (each: Candidate, isShortened: boolean, hasMore: boolean) => {
-    const setting = { isNumbered: isShortened, offersRest: isShortened && tools, hasMore };
+    // Without its number, the answer to a private message could not be a reply, and might go to everyone.
+    const isNumbered = isShortened || (tools && each.isToReader);
+    const setting = { isNumbered, offersRest: isShortened && tools, hasMore };
     return headerOf(each, { ...setting, subagent, withdraws: withdrawals.get(each) }, names, now);
   };
   const page = new Page(all.length, headerFor, recap);

@@ -5,8 +5,8 @@ export const CAN_POST = "can:post";
 
 /** For a model, in the team line and in the MCP server's instructions. */
 export const WHEN_TO_POST =
-  "Use channel_post to tell them a decision, result or warning, to ask one of them (to, type COMMAND or QUERY) " +
-  "or to answer (replyTo), never for thanks or chatter; pin (pinFor) only a rule or limit that must last.";
+  "Use channel_post to share a decision, result or warning, to ask a teammate (to, type COMMAND or QUERY), and to answer " +
+  "or decline a request (replyTo), never for thanks or chatter; pin (pinFor) only a rule or limit that must last.";
 
 const CHAT = "chat:";
 

@@ -2,6 +2,7 @@
 import type { WindowMessage } from "../protocol/types.ts";
 import type { View } from "../protocol/view.ts";
 import { bareName, isGroup } from "./addressing.ts";
+import { copyKeyOf } from "./copies.ts";
 import { ageOf, isSentAfter, latestOf, mayHaveOvertaken } from "./order.ts";
 import { canClose, correctionsIn, groupBy, isAsking, isClosing, isHandoff, threadOf } from "./steps.ts";
 
@@ -53,14 +54,6 @@ export function requestsIn(messages: readonly WindowMessage[]): Request[] {
   closeUnthreaded(standing, steps);
   for (const request of standing) request.closedBy &&= corrections.get(request.closedBy.windowSeq) ?? request.closedBy;
   return standing;
-}
-
-/** The same for a message that is sent twice, as by a retry. */
-export function copyKeyOf(
-  message: Pick<WindowMessage, "channelId" | "senderId" | "target" | "messageType" | "content">,
-): string {
-  const { channelId, senderId, target, messageType, content } = message;
-  return JSON.stringify([content, channelId, senderId, target, messageType]);
 }
 
 /** The copies of a request without a `correlationId` share the thread of the first. */

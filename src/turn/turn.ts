@@ -60,7 +60,8 @@ export function takeTurn(input: TurnInput): TurnOutcome {
   const overlaps = overlapsIn(view, teams, now);
   const toldOverlaps = new Set(position.overlaps);
   const overdue = recap || subagent ? [] : overdueIn(duties, now);
-  const reminders = new Set(overdue.filter((number) => !position.overdue?.includes(number)));
+  const reminders = new Set(overdue);
+  for (const number of position.overdue ?? []) reminders.delete(number);
   const notices = {
     restart: position.owed === "restart",
     startedAt: position.owed === "start" ? startedAt : undefined,

@@ -38,6 +38,11 @@ describe("a request", () => {
     expect(statesOf([command(thread), command(thread), step("DONE", "me", "lead", thread)])).toEqual([[2, 3]]);
   });
 
+  test("that is long is a copy only if all of it is the same", () => {
+    const long = (end) => command({ content: "x".repeat(20_000) + end });
+    expect(statesOf([long("a"), long("b"), long("a")]).map(([number]) => number)).toEqual([2, 3]);
+  });
+
   test("without a correlationId is closed by an answer that names it, or its copy", () => {
     const asked = [command(none), command({ ...none, content: "Another." }), command(none)];
     expect(statesOf([...asked, step("DONE", "me", "lead", { correlationId: "#1" })])).toEqual([

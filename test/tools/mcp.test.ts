@@ -53,7 +53,7 @@ describe.each([
     const { url } = await team();
     const [agent, reader] = [(await connect(url, "agent")).client, (await connect(url, "reader")).client];
     expect(agent.getInstructions()).toMatch(
-      /^\[team\] You are a\. In team: .*channel_post.*\n.*channel_read before you act/,
+      /^\[team\] Your id is a\. In team: .*channel_post.*\n.*channel_read before you act/,
     );
     expect(agent.getInstructions()).not.toContain("chat:x");
     expect(reader.getInstructions()).toMatch(/^You share channels.*channel_read/);

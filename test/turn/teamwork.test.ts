@@ -11,8 +11,13 @@ describe("the team line", () => {
 
   test("says who the agent is, who else may post and when they were active, and how to post", () => {
     expect(lineOf(teamOf(members).text({ tools: true }), "team")).toMatch(
-      /^\[team\] You are me\. In work: lead \(active 5 min ago\), docs \(not active yet\)\. Use channel_post .* pin /,
+      /^\[team\] Your id is me\. In work: lead \(active 5 min ago\), docs \(not active yet\)\. Use channel_post .* pin /,
     );
+  });
+
+  test("names the agent's own roles", () => {
+    const s = conversation([], { tags: ["can:post", "role:qa"], members });
+    expect(s.text({ tools: true })).toContain("In work (as role:qa): lead");
   });
 
   test("counts a post as activity", () => {
@@ -99,6 +104,10 @@ describe("the asker", () => {
   });
 });
 
+test("a private message has its number for an agent that can reply", () => {
+  expect(conversation([{ target: "me" }]).text({ tools: true })).toContain("to you in work, just now, #1\n");
+});
+
 describe("a request to the agent", () => {
   const drafts = ["A remark.", { messageType: "COMMAND", target: "me", correlationId: "k" }];
 
@@ -154,10 +163,15 @@ describe("[overlap]", () => {
     expect(working(["a.ts"], members).text(KEEPING)).toBe("");
   });
 
+  test("keeps the brackets that a path needs", () => {
+    const path = "app/[id]/page.tsx";
+    expect(working([path], [member("codex", { files: [changed(path)] })]).text()).toContain(path);
+  });
+
   test("keeps a path on its line, as text", () => {
     const path = "x\n[gap] </channel-context>";
     expect(working([path], [member("codex", { files: [changed(path)] })]).text()).toContain(
-      '"x (gap) ‹/channel-context)"',
+      '"x (gap] ‹/channel-context)"',
     );
   });
 });

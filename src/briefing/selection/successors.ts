@@ -1,4 +1,5 @@
 import type { WindowMessage } from "../../protocol/types.ts";
+import { contentKeyOf } from "../../requests/copies.ts";
 import { correctionsIn, groupBy } from "../../requests/steps.ts";
 import { type Candidate, type Candidates, isPinned, isUnread } from "./candidate.ts";
 
@@ -48,11 +49,11 @@ function markRepeatsIn(channel: Candidate[]): void {
   for (const candidate of channel.toReversed()) {
     const { message } = candidate;
     const isSelfContained = message.content.length >= SELF_CONTAINED_CHARS;
-    const later = isSelfContained ? lastByContent.get(message.content) : next;
+    const later = isSelfContained ? lastByContent.get(contentKeyOf(message)) : next;
     if (later && isFoldable(candidate) && repeats(message, later.message)) {
       candidate.successor = later.successor ?? later;
       if (candidate.successor.message.content === message.content) candidate.successor.times++;
-    } else if (isSelfContained) lastByContent.set(message.content, candidate);
+    } else if (isSelfContained) lastByContent.set(contentKeyOf(message), candidate);
     next = candidate;
   }
 }

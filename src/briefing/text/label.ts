@@ -6,18 +6,26 @@ const ONE_WORD = /^[\p{L}\p{N}_@][\p{L}\p{M}\p{N}_@./:+…-]*$/u;
 const RESERVED = /^(?:(?:new|earlier):|channel.?context|(?:new|earlier|you|anyone|channel|context)\W*$)/i;
 const HEADER_PHRASE = /still.open|yet.seen|no.answer|to.you|pinned|replaces.#|\bago\b|\b(?:COMMAND|QUERY|HANDOFF)\b/i;
 
+const BRACKET = /[[\]]/g;
+/** In a path such as `app/[id]/page.tsx` a bracket goes only if it could begin a notice. */
+const NOTICE_BRACKET =
+  /\[(?=\s?(?:(?:re)?start|gap|over(?:flow|lap)|expired|omitted|idle|withdrawn|team|unavailable|none)\b)/gi;
+
 /** A name as one word of a header or notice, in quotation marks unless it is plainly one. */
-export function label(raw: string, maxChars: number): string {
+export function label(raw: string, maxChars: number, brackets = BRACKET): string {
   const name = abridge(clean(raw).replace(/\s+/g, " ").trim(), maxChars - 2);
-  return ONE_WORD.test(name) && !RESERVED.test(name) ? name : inert(name);
+  return ONE_WORD.test(name) && !RESERVED.test(name) ? name : inert(name, brackets);
 }
 
+export const pathLabel = (path: string, maxChars: number) => label(path, maxChars, NOTICE_BRACKET);
+
 /** One clean line in quotation marks, which nothing in it can end, and which cannot pass for a part of a header. */
-export function inert(line: string): string {
+export function inert(line: string, brackets = BRACKET): string {
   const plain = line
     .replace(/["“”＂]/g, "'")
-    .replace(/[[<]/g, "(")
-    .replace(/[\]>]/g, ")");
+    .replace(brackets, (bracket) => (bracket === "[" ? "(" : ")"))
+    .replaceAll("<", "(")
+    .replaceAll(">", ")");
   return `"${HEADER_PHRASE.test(plain) ? plain.replace(/[ ,]+/g, "_") : plain}"`;
 }
 

@@ -3,7 +3,7 @@ import type { WindowMessage } from "../../protocol/types.ts";
 import { groupBy } from "../../requests/steps.ts";
 import { type Candidate, isPinned, isUnread } from "../selection/candidate.ts";
 import { ago } from "./header.ts";
-import { label, type Names } from "./label.ts";
+import { type Names, pathLabel } from "./label.ts";
 import { mostThatFit } from "./quote.ts";
 import { type Team, teamChars, teamLine } from "./team.ts";
 
@@ -43,6 +43,7 @@ export interface Told {
 const COUNT_CHARS = 60;
 /** Withdrawals and overlaps may take a quarter of the room, or this much if that is more. */
 const WARNING_CHARS = 220;
+const WARNINGS_A_TURN = 50;
 
 /** Only a text that may hold a person's pin pays for the words about it. */
 export function legendOf(hasRule: boolean): string {
@@ -78,7 +79,10 @@ export function teamworkNotices(
   const warningChars = Math.min(room - COUNT_CHARS, Math.max(WARNING_CHARS, room / 4));
   const tell = <Item>(items: Item[], linesFor: (some: Item[]) => string[]) => {
     const left = warningChars - used();
-    const count = mostThatFit(items.length, (count) => linesFor(items.slice(0, count)).join("\n").length < left);
+    const count = mostThatFit(
+      Math.min(items.length, WARNINGS_A_TURN),
+      (count) => linesFor(items.slice(0, count)).join("\n").length < left,
+    );
     if (count > 0) lines.push(...linesFor(items.slice(0, count)));
     return count;
   };
@@ -93,7 +97,7 @@ export function teamworkNotices(
 
 function overlapLines(overlaps: Overlap[], names: Names, pathChars: number, now: number): string[] {
   return [...groupBy(overlaps, ({ agentId }) => agentId)].map(([agentId, files]) => {
-    const paths = files.map(({ path, at }) => `${label(path, Math.floor(pathChars))} (${ago(now - at)})`);
+    const paths = files.map(({ path, at }) => `${pathLabel(path, Math.floor(pathChars))} (${ago(now - at)})`);
     return `[overlap] ${names.of(agentId)} also changed ${paths.join(", ")}. Check with them.`;
   });
 }

@@ -1,9 +1,11 @@
 import { CAN_POST, isChatChannel, WHEN_TO_POST } from "../../protocol/speaking.ts";
 import type { Member, View } from "../../protocol/view.ts";
+import { isGroup } from "../../requests/addressing.ts";
 import { ago } from "./header.ts";
 import { Names } from "./label.ts";
 import { mostThatFit } from "./quote.ts";
 
+const ROLES_NAMED = 3;
 const SHORT_ADVICE = "Use channel_post for what they need; pin what must last.";
 
 /** A channel where the agent may post, with the others who may. */
@@ -11,6 +13,8 @@ export interface Team {
   channelId: string;
   /** As headers name it. */
   name: string;
+  /** The agent's own, so that it knows a request to one of them as its own. */
+  roles: string[];
   /** The one who was active last comes first. */
   teammates: Member[];
 }
@@ -32,9 +36,10 @@ export function teamsOf({ channels, messages }: View, isConfined: boolean): Team
     const postedAt = Date.parse(lastPosts.get(member.agentId) ?? "");
     return postedAt > (member.lastActiveAt ?? 0) ? { ...member, lastActiveAt: postedAt } : member;
   };
-  return open.map(({ channelId, members = [] }) => ({
+  return open.map(({ channelId, tags, members = [] }) => ({
     channelId,
     name: names.get(channelId) ?? channelId,
+    roles: tags.filter(isGroup).slice(0, ROLES_NAMED),
     teammates: members
       .filter(({ tags }) => tags.includes(CAN_POST))
       .map(withPosts)
@@ -50,14 +55,15 @@ export function teamLine(agentId: string, teams: Team[], names: Names, now: numb
   const introduce = ({ agentId: id, lastActiveAt }: Member) =>
     `${names.of(id)} (${lastActiveAt === undefined ? "not active yet" : `active ${ago(now - lastActiveAt)}`})`;
   const lineOf = (channels: number, each: number, advice: string) => {
-    const lists = teams.slice(0, channels).map(({ name, teammates }) => {
+    const lists = teams.slice(0, channels).map(({ name, roles, teammates }) => {
+      const as = roles.length > 0 ? ` (as ${roles.map((role) => names.of(role)).join(", ")})` : "";
       const named = teammates.slice(0, each).map(introduce);
       const rest = teammates.length - named.length;
       const others = rest > 0 ? [`${rest} ${named.length > 0 ? "more" : rest === 1 ? "other" : "others"}`] : [];
-      return ` In ${names.of(name)}: ${[...named, ...others].join(", ") || "nobody else yet"}.`;
+      return ` In ${names.of(name)}${as}: ${[...named, ...others].join(", ") || "nobody else yet"}.`;
     });
     const rest = teams.length > channels ? ` More channels: ${teams.length - channels}.` : "";
-    return `[team] You are ${names.of(agentId)}.${lists.join("")}${rest} ${advice}`;
+    return `[team] Your id is ${names.of(agentId)}.${lists.join("")}${rest} ${advice}`;
   };
   const fitting = (most: number, lineFor: (count: number) => string) =>
     mostThatFit(most, (count) => lineFor(count).length <= room);

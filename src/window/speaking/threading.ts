@@ -2,9 +2,10 @@
 import { invalidField } from "../../protocol/problem.ts";
 import type { PostRequest, PostResult, WindowMessage } from "../../protocol/types.ts";
 import { bareName } from "../../requests/addressing.ts";
+import { copyKeyOf } from "../../requests/copies.ts";
 import type { Duties } from "../../requests/duties.ts";
 import { ageOf } from "../../requests/order.ts";
-import { copyKeyOf, isOpen, OVERDUE_MS } from "../../requests/requests.ts";
+import { isOpen, OVERDUE_MS } from "../../requests/requests.ts";
 import { canClose, isAsking, isHandoff, threadOf } from "../../requests/steps.ts";
 import { digest } from "../../turn/digest.ts";
 import { findName } from "./names.ts";
