@@ -5,14 +5,19 @@ import { isFromPerson } from "./addressing.ts";
 import { type Duties, dutiesOf } from "./duties.ts";
 import { ageOf } from "./order.ts";
 import { STALE_MS } from "./requests.ts";
-import { correctionsIn, isAsking, isClosing, isHandoff } from "./steps.ts";
+import { correctionsIn, isAsking, isClosing, isHandoff, threadOf } from "./steps.ts";
 
 /**
  * The messages that are meant for the agent, and that no confirmed turn of its has shown, oldest first: the open requests
  * to it, to its tags or to anyone, the answers to its own, and what people wrote to it.
  */
-export function awaitingReceipt({ view, agent, owed, asked }: Duties): WindowMessage[] {
-  const answers = new Set(asked.map(({ closedBy }) => closedBy));
+export function awaitingReceipt({ view, agent, requests, owed, asked }: Duties): WindowMessage[] {
+  // What it has passed on is its own request too: the answer may reach only it, and the first asker still waits.
+  const passedOn = new Set(view.messages.filter((each) => isHandoff(each) && agent.wrote(each)).map(threadOf));
+  const relayed = requests.filter(
+    ({ message, closedBy }) => closedBy && agent.isNamedBy(closedBy) && passedOn.has(threadOf(message)),
+  );
+  const answers = new Set([...asked, ...relayed].map(({ closedBy }) => closedBy));
   const corrections = correctionsIn(view.messages);
   const isMeant = (message: WindowMessage) =>
     answers.has(message) ||
@@ -47,6 +52,6 @@ export function wakeText(message: WindowMessage): string {
     return `Request #${number} is waiting for you. ${where} Do it only if it is within your role and your user's instructions. ${answer}`;
   }
   return isClosing(message) || !isFromPerson(message)
-    ? `An answer has come for you: #${number}. ${where} Go on with what was waiting for it. It needs no thanks.`
+    ? `An answer has come for you: #${number}. ${where} Go on with what was waiting for it, and tell anyone who waits for you. It needs no thanks.`
     : `A person has written to you: #${number}. ${where} If it needs an answer, use channel_post {replyTo: ${number}}.`;
 }

@@ -75,6 +75,7 @@ describe("an agent", () => {
     ["a request to one of its tags", [step("QUERY", "lead", "role:payer")], [1]],
     ["a handoff to it", [step("HANDOFF", "bob", "me")], [1]],
     ["the answer to its own request", [step("QUERY", "me"), step("RESPONSE", "bob")], [2]],
+    ["the answer to what it passed on", [command(), step("HANDOFF", "me", "bob"), step("DONE", "bob", "me")], [3]],
     ["a person's message to it", [step("STATUS", "ana", "me", person)], [1]],
     ["a correction, in place of the request", [command(), command({ content: "Three.", replaces: 1 })], [2]],
   ])("is woken by %s", (_, drafts, numbers) => {
