@@ -31,7 +31,7 @@ export interface ChannelPosition {
   readonly waiting?: Runs;
   /** Without `recap`: those that were only counted, and that a prompt may still recall. */
   readonly skipped?: Runs;
-  /** Without `recap`: the pins that it holds, each with its end in milliseconds since 1970. */
+  /** The pins that it holds, each with its end in milliseconds since 1970. */
   readonly pins?: readonly (readonly [windowSeq: number, until: number])[];
   /**
    * The targeted messages that it could see, by the digest of their sender and target, or by number.

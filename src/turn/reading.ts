@@ -101,20 +101,19 @@ export class Reading {
       omitted.has(message.windowSeq) &&
       (pressing.has(message.windowSeq) || (recap && ageOf(message, this.#now) <= DAY_MS));
     const isHeld = (message: WindowMessage) => this.wasShown(message) || shown.has(message.windowSeq);
-    const untold = new Set(this.withdrawn().slice(briefing.told.withdrawn));
+    const untold = new Set(recap ? [] : this.withdrawn().slice(briefing.told.withdrawn));
 
     // Only a whole view shows which channels the agent has lost.
     const others = isNarrowed ? this.#position.channels.filter(({ key }) => !this.#channels.has(key)) : [];
     const read = [...this.#channels.values()].map(({ known, messages, targeted, tags }): ChannelPosition => {
       const position = { key: known.key, through: this.#view.currentWindowSeq, targeted, tags };
       const waiting = runsOf(messages, (each) => waits(each) && !this.wasShown(each));
-      if (recap) return { ...position, waiting };
       const pins = messages
         .flatMap((each) =>
           each.pinnedUntil && isHeld(each) ? [[each.windowSeq, Date.parse(each.pinnedUntil)] as const] : [],
         )
         .concat(known.pins?.filter(([seq]) => untold.has(seq)) ?? []);
-      const skipped = runsOf(messages, (each) => !isHeld(each) && !waits(each));
+      const skipped = recap ? undefined : runsOf(messages, (each) => !isHeld(each) && !waits(each));
       return { ...position, waiting, skipped, pins: pins.length > 0 ? pins : undefined };
     });
     return [...others.slice(-LIMITS.channelsPerAgent), ...read];

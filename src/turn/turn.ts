@@ -55,13 +55,13 @@ export function takeTurn(input: TurnInput): TurnOutcome {
   const duties = dutiesOf(view, agentId);
   const teams = teamsOf(view, Boolean(channelIds));
   const hasTeamLine = tools && !subagent;
-  const team = hasTeamLine && !recap ? teamKeys(teams) : [];
-  const hasJoined = team.some((key) => !position.team?.includes(key));
+  const team = hasTeamLine ? teamKeys(teams) : [];
+  const hasJoined = !recap && team.some((key) => !position.team?.includes(key));
   const overlaps = overlapsIn(view, teams, now);
   const toldOverlaps = new Set(position.overlaps);
-  const overdue = recap || subagent ? [] : overdueIn(duties, now);
-  const reminders = new Set(overdue);
-  for (const number of position.overdue ?? []) reminders.delete(number);
+  const overdue = subagent ? [] : overdueIn(duties, now);
+  const toldOverdue = new Set(position.overdue);
+  const reminders = new Set(recap ? [] : overdue.filter((number) => !toldOverdue.has(number)));
   const notices = {
     restart: position.owed === "restart",
     startedAt: position.owed === "start" ? startedAt : undefined,
@@ -105,7 +105,7 @@ export function takeTurn(input: TurnInput): TurnOutcome {
     overlaps: keepKeys(position.overlaps, overlaps.filter((each) => !untoldOverlaps.has(each)).map(overlapKey)),
     overdue: keepKeys(
       position.overdue,
-      overdue.filter((number) => shown.has(number) || !reminders.has(number)),
+      overdue.filter((number) => shown.has(number) || toldOverdue.has(number)),
     ),
   };
   const received = briefing.received.length > 0 ? briefing.received : undefined;

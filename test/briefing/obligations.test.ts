@@ -1,16 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { step } from "../requests/step.ts";
 import { briefOf, chatter, minutesAgo, viewOf } from "./view.ts";
 
-const step = (messageType, senderId, target, rest = {}) => ({
-  messageType,
-  senderId,
-  ...(target && { target }),
-  correlationId: "k",
-  content: `${messageType} by ${senderId}`,
-  receivedAt: minutesAgo(60),
-  ...rest,
-});
 const request = (target = "me", rest = {}) => step("COMMAND", "planner", target, rest);
 const handoff = (from, to, rest = {}) => step("HANDOFF", from, to, rest);
 

@@ -2,16 +2,8 @@ import { describe, expect, test } from "vitest";
 import { progressOf, requestsIn } from "../../src/requests/requests.ts";
 import { reasonsToWake, wakeText } from "../../src/requests/waking.ts";
 import { minutesAgo, NOW, viewOf } from "../briefing/view.ts";
+import { step } from "./step.ts";
 
-const step = (messageType, senderId, target, rest = {}) => ({
-  messageType,
-  senderId,
-  ...(target && { target }),
-  correlationId: "k",
-  content: `${messageType} by ${senderId}`,
-  receivedAt: minutesAgo(30),
-  ...rest,
-});
 const command = (rest = {}) => step("COMMAND", "lead", "me", rest);
 const none = { correlationId: null };
 

@@ -104,6 +104,15 @@ describe("the asker", () => {
   });
 });
 
+test("a turn in the middle of a run repeats nothing of the recap before it, but tells of a lifted pin", () => {
+  const asked = { senderId: "me", messageType: "QUERY", receivedAt: minutesAgo(90) };
+  const s = teamOf([member("docs")], [asked, { pinnedUntil: minutesAgo(-60) }]);
+  s.turn({ tools: true });
+  expect(s.text(WITH_TOOLS)).toBe("");
+  s.change(2);
+  expect(s.text(WITH_TOOLS)).toContain("[withdrawn]");
+});
+
 test("a private message has its number for an agent that can reply", () => {
   expect(conversation([{ target: "me" }]).text({ tools: true })).toContain("to you in work, just now, #1\n");
 });
