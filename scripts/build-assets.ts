@@ -38,8 +38,10 @@ await build({
 
 // A host waits for the hook at every step of an agent, and one file loads faster than thirty.
 await build({
-  entryPoints: ["src/hosts/hooks/hook.ts"],
-  outfile: "dist/hosts/hooks/hook.js",
+  entryPoints: ["src/hosts/coding/hook/main.ts"],
+  outdir: "dist/hosts/coding/hook",
+  splitting: true,
+  chunkNames: "[name]-[hash]",
   bundle: true,
   format: "esm",
   platform: "node",

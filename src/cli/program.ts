@@ -1,6 +1,8 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
-import { addHookHelp, addHostSetup } from "../hosts/hooks/commands.ts";
+import { SETTINGS } from "../config/settings.ts";
+import { addStart, addStop } from "../hosts/background/commands.ts";
+import { addHookHelp, addHostSetup, addMcp } from "../hosts/coding/commands.ts";
 import { addOpenClawSetup } from "../hosts/openclaw/setup/command.ts";
 import { asFailure, EXIT, EXIT_HELP } from "../terminal/failure.ts";
 import { examples } from "../terminal/help.ts";
@@ -14,16 +16,22 @@ import { addPost } from "./commands/post.ts";
 import { addSearch } from "./commands/search.ts";
 import { addSend } from "./commands/send.ts";
 import { addServe } from "./commands/serve.ts";
+import { addStatus } from "./commands/status.ts";
 import { addTail } from "./commands/tail.ts";
+import { addUnpinAndErase } from "./commands/unpin-and-erase.ts";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 
 const COMMANDS = [
   addServe,
+  (program: Command) => addStart(program, Object.values(SETTINGS)),
+  addStop,
   addAssociate,
   addDissociate,
   addSend,
   addPost,
+  addStatus,
+  addUnpinAndErase,
   addBrief,
   addHistory,
   addSearch,
@@ -31,6 +39,7 @@ const COMMANDS = [
   addDoctor,
   addOpenClawSetup,
   addHostSetup,
+  addMcp,
   addHookHelp,
 ];
 

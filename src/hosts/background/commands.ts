@@ -1,0 +1,47 @@
+import { type Command, Option } from "commander";
+import { examples } from "../../terminal/help.ts";
+import { oneLine, print, printJson } from "../../terminal/output.ts";
+
+/** One of the service's settings. Secrets have no flag. */
+export interface Setting {
+  variable: string;
+  flag?: string;
+  default?: string;
+}
+
+/** Takes the options of the command `serve`, which must be there already. */
+export function addStart(program: Command, settings: Setting[]): void {
+  const start = program
+    .command("start")
+    .description("run the service in the background; once it is gone, the next hook starts it again, until ccw stop");
+  for (const option of program.commands.find((command) => command.name() === "serve")?.options ?? []) {
+    start.addOption(option);
+  }
+  start
+    .option("--json", "print {url, pid, log}")
+    .addHelpText("after", examples("ccw start", "ccw start --port 9000 --json"))
+    .action(async (options: Record<string, string | boolean | undefined>) => {
+      const { startService } = await import("./service.ts");
+      const flagged = settings.flatMap(({ variable, flag }) => {
+        const value = flag && options[new Option(flag).attributeName()];
+        return value === undefined ? [] : [[variable, String(value)]];
+      });
+      const env = { ...process.env, ...Object.fromEntries(flagged) };
+      const { url, pid, log, wasRunning } = await startService(settings, env, options.demo ? ["--demo"] : []);
+      if (options.json) return printJson({ url, pid, log });
+      await print(
+        oneLine(`${wasRunning ? "Already running" : "Running"} at ${url} with pid ${pid}. Its log is ${log}`),
+      );
+    });
+}
+
+export function addStop(program: Command): void {
+  program
+    .command("stop")
+    .description("stop the service of ccw start, so that nothing starts it again; its data stays")
+    .addHelpText("after", examples("ccw stop"))
+    .action(async () => {
+      const { stopService } = await import("./service.ts");
+      await print((await stopService()) ? "Stopped." : "No service of ccw start is running, and none will be started.");
+    });
+}

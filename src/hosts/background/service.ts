@@ -1,0 +1,88 @@
+import { once } from "node:events";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import writeFileAtomic from "write-file-atomic";
+import { EXIT, Failure } from "../../terminal/failure.ts";
+import { say } from "../../terminal/output.ts";
+import { statePath, textOf } from "../state-files.ts";
+import type { Setting } from "./commands.ts";
+import { launch, type Plan, readPlan, serviceFile } from "./launch.ts";
+import { planFor } from "./plan.ts";
+
+const POLL_MS = 50;
+const STOP_MS = 30_000;
+
+export async function startService(settings: Setting[], given: NodeJS.ProcessEnv, flags: string[]) {
+  const { plan, env } = await planFor(settings, given, flags);
+  const [earlier, log] = [readPlan(), serviceFile("log")];
+  const runningPid = earlier && (await pidIfRunning(earlier));
+  if (runningPid) {
+    const wishes = wishesIn(plan);
+    if (wishes.length > 0 && !isDeepStrictEqual(wishes, wishesIn(earlier))) {
+      throw new Failure(`it is running at ${earlier.url} with other settings; run "ccw stop" first`);
+    }
+    return { url: earlier.url, pid: runningPid, log, wasRunning: true };
+  }
+
+  mkdirSync(statePath(), { recursive: true, mode: 0o700 });
+  rmSync(serviceFile("pid"), { force: true });
+  for (const kind of ["log", "starting"] as const) writeFileSync(serviceFile(kind), "", { mode: 0o600 });
+  savePlan(plan);
+  const child = launch(plan, env);
+  while (textOf(serviceFile("pid")) === "") {
+    if (child.exitCode !== null || child.signalCode !== null) {
+      rmSync(serviceFile("starting"), { force: true });
+      savePlan(earlier);
+      const cause = /^ccw: (.+)$/m.exec(textOf(log))?.[1] ?? `the service did not start; see ${log}`;
+      throw new Failure(cause, child.exitCode || EXIT.fault);
+    }
+    await sleep(POLL_MS);
+  }
+  child.unref();
+  if (plan.unsaved.length > 0) {
+    say(`nothing will start it again once it is gone, because ${plan.unsaved.join(" and ")} cannot be saved`);
+  }
+  return { url: plan.url, pid: child.pid, log, wasRunning: false };
+}
+
+/** Gives whether one was running. */
+export async function stopService(): Promise<boolean> {
+  const plan = readPlan();
+  const pid = plan && (await pidIfRunning(plan));
+  savePlan(undefined);
+  const deadline = Date.now() + STOP_MS;
+  while (pid && existsSync(serviceFile("pid"))) {
+    if (Date.now() > deadline) throw new Failure(`the service, with pid ${pid}, has not stopped yet`, EXIT.unavailable);
+    await sleep(POLL_MS);
+  }
+  return pid !== undefined;
+}
+
+function savePlan(plan: Plan | undefined): void {
+  if (plan) writeFileAtomic.sync(serviceFile("json"), JSON.stringify(plan, null, 2), { mode: 0o600 });
+  else rmSync(serviceFile("json"), { force: true });
+}
+
+/** What the user asked for. A plain `ccw start` asks for nothing. */
+function wishesIn({ env, args, unsaved }: Plan): string[] {
+  const settings = Object.entries(env).filter(([name]) => name.startsWith("CCW_"));
+  return [...settings.flat(), ...unsaved, ...args.filter((word) => word.startsWith("--"))];
+}
+
+/** After a reboot the id may be another process's, so the address must answer too. */
+async function pidIfRunning({ url }: Plan): Promise<number | undefined> {
+  const pid = Number(textOf(serviceFile("pid")));
+  if (!(pid > 0)) return undefined;
+  const { hostname, port } = new URL(url);
+  const socket = connect(Number(port || 80), hostname.replace(/[[\]]/g, ""));
+  try {
+    await once(socket, "connect");
+    return process.kill(pid, 0) && pid;
+  } catch {
+    return undefined;
+  } finally {
+    socket.destroy();
+  }
+}

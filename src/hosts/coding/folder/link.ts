@@ -1,0 +1,53 @@
+import { dirname, join, relative } from "node:path";
+import { DEFAULT_URL } from "../../../terminal/environment.ts";
+import { shellWord } from "../../../terminal/output.ts";
+import { textOf } from "../../state-files.ts";
+import type { Host } from "../adapters/host.ts";
+import { agentName, readTeams, type Team } from "./teams.ts";
+import { realPath, worktreeOf } from "./worktree.ts";
+
+/** Who a host is in one folder, and where its service is. */
+export interface Link {
+  agentId: string;
+  url: string;
+  team?: Team;
+}
+
+/** The options that set-up writes into the commands of `ccw hook` and `ccw mcp`. */
+export interface LinkOptions {
+  /** Only a repository's team counts, so that no variable can connect another folder. */
+  team?: boolean;
+  agent?: string;
+  url?: string;
+  /** The folder that `agent` was set up in. */
+  folder?: string;
+}
+
+export function folderOf(host: Host, cwd = process.cwd()): string {
+  return (host.folderVariable && process.env[host.folderVariable]) || cwd;
+}
+
+/** Undefined where the folder is not connected. */
+export function linkOf(host: Host, options: LinkOptions, folder: string): Link | undefined {
+  const chosen = (host.passesAgent && process.env.CCW_AGENT?.trim()) || undefined;
+  const worktree = options.agent ? undefined : worktreeOf(folder);
+  const team = worktree && readTeams(worktree.commonDir).get(host.name);
+  if (team) return { agentId: chosen ?? agentName(host.name, worktree, team), url: team.url, team };
+  if (options.team) return undefined;
+  const agentId = chosen ?? (isOfAnotherWorktree(host, options, folder) ? undefined : options.agent);
+  return agentId ? { agentId, url: options.url ?? (process.env.CCW_URL || DEFAULT_URL) } : undefined;
+}
+
+/** A folder's entries reach other worktrees: by a commit, or because Claude Code also loads the main checkout's. */
+function isOfAnotherWorktree(host: Host, { agent, folder: setUpIn }: LinkOptions, folder: string): boolean {
+  const here = worktreeOf(folder);
+  if (!here || !agent) return false;
+  const there = setUpIn ? worktreeOf(setUpIn) : undefined;
+  if (there?.commonDir === here.commonDir) return there.gitDir !== here.gitDir;
+  if (here.gitDir === here.commonDir) return false;
+  // The entry names no folder of this repository, so it is the main checkout's if it also stands there.
+  const mark = JSON.stringify(` hook ${host.name} --agent ${shellWord(agent)} `).slice(1, -1);
+  return ["", relative(here.root, realPath(folder))].some((subfolder) =>
+    textOf(join(dirname(here.commonDir), subfolder, host.projectSettings.hooks)).includes(mark),
+  );
+}

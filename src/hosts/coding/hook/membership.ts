@@ -1,0 +1,82 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { shellWord } from "../../../terminal/output.ts";
+import { digest } from "../../../turn/digest.ts";
+import { readState, statePath } from "../../state-files.ts";
+import type { Link } from "../folder/link.ts";
+import type { Service } from "./service.ts";
+
+/** What the hook remembers of an agent across its sessions. */
+interface AgentRecord {
+  version: 1;
+  wasBriefed?: boolean;
+  /** The team that it has asked to join. */
+  channel?: string;
+  /** The service's epoch when it joined. */
+  epoch?: string;
+  isRefusalTold?: boolean;
+}
+
+/** An agent's standing with the service: whether it has joined its team, and whether it counts on briefings. */
+export class Membership {
+  /** A line for the person. */
+  notice: string | undefined;
+  readonly #link: Link;
+  readonly #service: Service;
+  readonly #path: string;
+  readonly #record: AgentRecord;
+
+  constructor(link: Link, service: Service) {
+    this.#link = link;
+    this.#service = service;
+    this.#path = statePath("agents", `${digest(link.url, link.agentId)}.json`);
+    this.#record = readState(this.#path) ?? { version: 1 };
+  }
+
+  get wasBriefed(): boolean {
+    return this.#record.wasBriefed === true;
+  }
+
+  noteBriefing(): void {
+    if (!this.wasBriefed) this.#save({ wasBriefed: true });
+  }
+
+  async joinOnce(): Promise<void> {
+    const { team } = this.#link;
+    if (team && team.channel !== this.#record.channel) await this.#join(team.channel);
+  }
+
+  /** For an agent that got an empty turn. As any provisioner, it joins again only where the service has a new epoch. */
+  async rejoin(): Promise<boolean> {
+    const { team, agentId, url } = this.#link;
+    if (!team) return false;
+    const { agentHasAssociation, epoch } = await this.#service.window();
+    if (agentHasAssociation || epoch === this.#record.epoch) return false;
+    if (await this.#join(team.channel)) return true;
+    if (this.#record.isRefusalTold) return false;
+    const command = ["ccw", "associate", agentId, team.channel, "--post", "--url", url].map(shellWord).join(" ");
+    this.notice = `this agent may not join its team by itself. With a provisioner's CCW_TOKEN, run: ${command}`;
+    this.#save({ isRefusalTold: true });
+    return false;
+  }
+
+  async #join(channel: string): Promise<boolean> {
+    try {
+      this.#save({ channel, epoch: (await this.#service.join(channel)).epoch });
+      return true;
+    } catch (error) {
+      if ((error as { status?: number }).status !== 403) throw error;
+      this.#save({ channel });
+      return false;
+    }
+  }
+
+  #save(change: Partial<AgentRecord>): void {
+    try {
+      mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
+      writeFileSync(this.#path, JSON.stringify(Object.assign(this.#record, change)));
+    } catch {
+      // The agent then joins again, which changes nothing.
+    }
+  }
+}
