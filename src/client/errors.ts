@@ -45,8 +45,3 @@ export function isTransient(error: unknown): error is ChannelClientError {
   if (error instanceof HttpError) return error.status >= 500 || error.status === 429 || error.status === 408;
   return error instanceof ConnectionError || error instanceof TimeoutError;
 }
-
-/** As an earlier release and the Java original answer. */
-export function isMissingRoute(error: unknown): boolean {
-  return error instanceof HttpError && [404, 405].includes(error.status);
-}

@@ -13,6 +13,8 @@ export const EXIT_HELP = `Exit codes:
   ${EXIT.denied}    the token is missing, refused, or not allowed to do this
   130  interrupted`;
 
+export const HOW_TO_REACH = 'run "ccw start" or "ccw serve", or set --url or CCW_URL';
+
 /** An expected way for a command to fail. Its message is one line. */
 export class Failure extends Error {
   override readonly name = "Failure";
@@ -31,7 +33,7 @@ export function asFailure(error: unknown): Failure {
   if (error instanceof Refusal || isSystemError(error)) return new Failure(error.message);
   if (error instanceof HttpError) return refusedByService(error);
   if (error instanceof ConnectionError) {
-    return new Failure(`${error.message}; start it with "ccw serve", or set --url or CCW_URL`, EXIT.unavailable);
+    return new Failure(`${error.message}; ${HOW_TO_REACH}`, EXIT.unavailable);
   }
   if (error instanceof ChannelClientError) return new Failure(error.message, EXIT.unavailable);
   throw error;

@@ -7,6 +7,11 @@ import { examples } from "../../terminal/help.ts";
 import { clearProgress, oneLine, print, printJson, showProgress } from "../../terminal/output.ts";
 import { checkService } from "../doctor/service.ts";
 
+interface DoctorOptions extends ConnectionOptions {
+  openclaw: boolean;
+  json?: boolean;
+}
+
 export function addDoctor(program: Command): void {
   clientCommand(program, "doctor")
     .description("check each link from a message to an agent's prompt, and give the fix; changes nothing")
@@ -14,8 +19,11 @@ export function addDoctor(program: Command): void {
     .option("--no-openclaw", "skip the checks of OpenClaw, for an agent that runs elsewhere")
     .option("--json", "print {ok, findings}")
     .addHelpText("after", examples("ccw doctor", "ccw doctor grocery-agent --json"))
-    .action(async (agentId: string | undefined, options: ConnectionOptions & { openclaw: boolean; json?: boolean }) => {
-      const client = connect(options);
+    .action(async (agentId: string | undefined, options: DoctorOptions, command: Command) => {
+      // The hosts bring their schemas, which would slow every other command's start.
+      const { checkCodingHosts, teamUrl } = await import("../../hosts/coding/doctor.ts");
+      const isUrlGiven = command.getOptionValueSource("url") !== "default";
+      const client = connect({ ...options, url: isUrlGiven ? options.url : (teamUrl() ?? options.url) });
       const findings: Finding[] = [];
       const report = async (checks: AsyncIterable<Finding>) => {
         for await (const finding of checks) {
@@ -26,9 +34,9 @@ export function addDoctor(program: Command): void {
         }
       };
       await report(checkService(client, agentId));
+      await report(checkCodingHosts());
       if (options.openclaw) {
         showProgress("Asking OpenClaw");
-        // It brings the plugin's schemas, which would slow every other command's start.
         const { checkPlugin } = await import("../../hosts/openclaw/setup/doctor.ts");
         await report(checkPlugin(client.baseUrl, agentId));
       }

@@ -3,6 +3,7 @@ import { ChannelClientError, ConnectionError, HttpError, TimeoutError } from "..
 import type { Diagnostics } from "../../protocol/types.ts";
 import { ANY_AGENT, orDenial } from "../../terminal/denial.ts";
 import { givenToken } from "../../terminal/environment.ts";
+import { HOW_TO_REACH } from "../../terminal/failure.ts";
 import { type Finding, fault, ok, skipped, warning } from "../../terminal/finding.ts";
 import { counted } from "../../terminal/output.ts";
 import { checkAgent, checkAgentByWindow, checkAllAgents } from "./associations.ts";
@@ -79,7 +80,7 @@ function checkToken(denial: HttpError | undefined, agentId: string | undefined):
 }
 
 function remedyFor(error: ChannelClientError): string {
-  if (error instanceof ConnectionError) return 'start it with "ccw serve", or set --url or CCW_URL';
+  if (error instanceof ConnectionError) return HOW_TO_REACH;
   if (error instanceof TimeoutError) return "check the address and the service's load, or raise --timeout";
   if (error instanceof HttpError && error.code === "store_unavailable") return "start the store that CCW_STORE names";
   if (error instanceof HttpError && error.problem && error.status !== 404) return "see the service's settings and log";
