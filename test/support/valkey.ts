@@ -68,6 +68,10 @@ export class ValkeyServer {
   /** Becomes the other's standby, and resolves once it has its data. */
   async follow(primary: ValkeyServer): Promise<void> {
     await this.call("REPLICAOF", "127.0.0.1", primary.port);
+    await this.synced();
+  }
+
+  async synced(): Promise<void> {
     await until("the sync", async () => (await this.call("INFO", "replication")).includes("master_link_status:up"));
   }
 

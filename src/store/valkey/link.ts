@@ -37,8 +37,8 @@ export class Link {
   readonly log: StoreLog;
   readonly #connection: Connection;
   readonly #timeoutMs: number;
-  #warnedAt = 0;
-  #isReportedDown = false;
+  /** The causes that were logged since the store last answered, each with its time. */
+  readonly #warnedAt = new Map<string, number>();
   #lastPolicy = "noeviction";
 
   constructor(address: StoreAddress, log: StoreLog, timeoutMs: number) {
@@ -68,14 +68,15 @@ export class Link {
     try {
       const reply = await (this.#connection as unknown as ScriptCommands)[script](keys, [this.db], args);
       // While the server is full only the other scripts run, and it is not yet well.
-      if (this.#isReportedDown && script === "records") {
-        this.#isReportedDown = false;
+      if (this.#warnedAt.size > 0 && script === "records") {
+        this.#warnedAt.clear();
         this.log.info({}, "the store answers again");
       }
       return reply;
     } catch (error) {
-      this.report(error as Error);
-      if (FULL.test((error as Error).message)) throw new StoreFull();
+      const cause = FULL.test((error as Error).message) ? new StoreFull() : (error as Error);
+      this.report(cause);
+      if (cause instanceof StoreFull) throw cause;
       // Without retries ioredis does not look for a slot's new primary by itself.
       if (this.#connection instanceof Cluster && this.#connection.status === "ready")
         this.#connection.refreshSlotsCache();
@@ -84,11 +85,11 @@ export class Link {
   }
 
   report(error: Error): void {
-    if (Date.now() - this.#warnedAt < WARNING_INTERVAL_MS && this.#isReportedDown) return;
-    this.#warnedAt = Date.now();
-    this.#isReportedDown = true;
     // Only the message: the error also carries the command, with message content or the password.
-    this.log.warn({ cause: error.message.replace(/, with args.*/s, "") }, "the store is unavailable");
+    const cause = error.message.replace(/, with args.*/s, "");
+    if (Date.now() - (this.#warnedAt.get(cause) ?? 0) < WARNING_INTERVAL_MS) return;
+    this.#warnedAt.set(cause, Date.now());
+    this.log.warn({ cause }, "the store is unavailable");
   }
 
   close(): void {

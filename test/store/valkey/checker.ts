@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished } from "vitest";
 import { type ChannelClient, ChannelClientError } from "../../../src/client/index.ts";
 import { progressOf, START } from "../../../src/protocol/cursor.ts";
@@ -78,9 +77,13 @@ export class Checker {
 
   async #loop(step: () => Promise<void>): Promise<void> {
     while (this.#isRunning && this.#sent.size < MAX_POSTS) {
-      await step().catch((error) => {
-        if (!(error instanceof ChannelClientError) || (error.status ?? 503) !== 503) this.#faults.push(String(error));
-        return sleep(20);
+      // Polls through an outage.
+      await until("an answer", async () => {
+        await step().catch((error) => {
+          if (error instanceof ChannelClientError && (error.status ?? 503) === 503 && this.#isRunning) throw error;
+          if (this.#isRunning) this.#faults.push(String(error));
+        });
+        return true;
       });
     }
   }
@@ -96,7 +99,6 @@ export class Checker {
     this.#sent.add(content);
     const { currentWindowSeq } = await this.#replica().send(event(`c${sentAt % 2}`, content));
     this.acknowledged.push({ content, seq: currentWindowSeq, sentAt });
-    await sleep(3);
   }
 
   async #read(agentId: string, waitMs: number): Promise<void> {

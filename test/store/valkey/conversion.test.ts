@@ -1,8 +1,12 @@
 import { expect, it, vi } from "vitest";
 import { keyOf } from "../../../src/store/valkey/keys.ts";
 import { Link } from "../../../src/store/valkey/link.ts";
-import { fixtureOf } from "../fixture.ts";
-import { describeWithValkey, dump, openCopy, restore, startValkey } from "./harness.ts";
+import { event } from "../../support/service.ts";
+import { checkFixture, fixtureOf } from "../fixture.ts";
+import { NOON } from "../handle.ts";
+import { describeWithValkey, openReplica, startValkey } from "./harness.ts";
+import { openCopy } from "./record-copy.ts";
+import { dump, restore } from "./snapshot.ts";
 
 const [FORMAT_1, FORMAT_2] = [1, 2].map((format) => fixtureOf(new URL(`./format-${format}.json`, import.meta.url)));
 const META = keyOf("t", "meta");
@@ -38,6 +42,24 @@ describeWithValkey("the conversion of Valkey's formats 1 and 2", (program) => {
       expect(Object.keys(await dump(server))).toEqual([META, keyOf("t", "records")]);
     },
   );
+
+  it("opens the fixture of format 1 whole, and goes on from it", async () => {
+    const { bounds, now, windows, associations, channels, lastEvent, seq } = FORMAT_1;
+    const s = await openReplica((await serverWith(FORMAT_1)).url, { ...bounds, clock: () => now });
+    for (const [agentId, window] of Object.entries(windows)) expect(await s.read(agentId)).toMatchObject(window);
+    expect((await s.window.listAssociations({ limit: 100 })).items).toEqual(associations);
+    expect((await s.window.listChannels({ limit: 100 })).items).toMatchObject(channels);
+    expect(await s.send(lastEvent, event("new", "x"))).toEqual({
+      accepted: 1,
+      duplicates: 1,
+      currentWindowSeq: seq + 1,
+    });
+  });
+
+  it("opens the fixture of format 2 whole, and its session goes on after a gap", async () => {
+    const server = await serverWith(FORMAT_2);
+    await checkFixture(await openReplica(server.url, { ...FORMAT_2.bounds, clock: () => NOON }), FORMAT_2, "gap");
+  });
 
   it("finishes the deletion of a channel, with its grants and the turns that quote it", async () => {
     const server = await serverWith(FORMAT_2);

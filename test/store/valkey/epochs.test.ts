@@ -1,7 +1,9 @@
 import { expect, it } from "vitest";
 import { keyOf } from "../../../src/store/valkey/keys.ts";
 import { until } from "../../support/processes.ts";
-import { describeWithValkey, dump, openCopy, put, restore, startValkey } from "./harness.ts";
+import { describeWithValkey, startValkey } from "./harness.ts";
+import { openCopy, put } from "./record-copy.ts";
+import { dump, restore } from "./snapshot.ts";
 
 describeWithValkey("the epoch on Valkey", (program) => {
   /** A snapshot holds "kept", and not "lost". */

@@ -1,12 +1,16 @@
 import { afterAll, beforeAll, onTestFinished } from "vitest";
+import { ChannelClient } from "../../../src/client/index.ts";
 import { parseStoreAddress } from "../../../src/store/valkey/address.ts";
 import { type Timing, ValkeyStore } from "../../../src/store/valkey/valkey-store.ts";
-import type { Head, RecordChange } from "../../../src/window/records.ts";
+import type { WindowOptions } from "../../../src/window/options.ts";
 import { Windows } from "../../../src/window/windows.ts";
+import { startApp } from "../../support/app.ts";
 import { findProgram } from "../../support/processes.ts";
 import { describeNeeding } from "../../support/programs.ts";
 import { VALKEY_PROGRAMS, ValkeyServer } from "../../support/valkey.ts";
-import type { OpenStore } from "../handle.ts";
+import { BOUNDS, handle, type OpenStore } from "../handle.ts";
+
+const SILENT = { info(_details: object, _message: string) {}, warn(_details: object, _message: string) {} };
 
 /** Longer than any test may last. */
 export const NEVER_MS = 600_000;
@@ -25,7 +29,7 @@ export function describeOnValkey(name: string, suite: (open: OpenStore) => void)
     afterAll(() => server.dispose());
     suite(async (options, isRestart) => {
       if (!isRestart) await server.call("FLUSHALL");
-      return new Windows(await ValkeyStore.open(parseStoreAddress(server.url), { info() {}, warn() {} }), options);
+      return new Windows(await openStore(server.url, { beatMs: 500 }), options);
     });
   });
 }
@@ -37,83 +41,34 @@ export async function startValkey(...args: Parameters<typeof ValkeyServer.create
   return server.start();
 }
 
-export const put = (key: string | number, value: unknown = key): RecordChange => ["x", `${key}`, JSON.stringify(value)];
-export const remove = (key: string | number): RecordChange => ["x", `${key}`, undefined];
-
-/** A replica's copy of tenant "t", kept as the engine keeps it. Nothing in it times out unless the test asks for that. */
-export async function openCopy(url: string, timing: Partial<Timing> = {}) {
-  const silent = { info() {}, warn() {} };
-  const store = await ValkeyStore.open(parseStoreAddress(url), silent, {
+/** Closed when the current test ends. Nothing in it times out or repeats unless the test asks for that. */
+export async function openStore(url: string, timing: Partial<Timing> = {}, log = SILENT) {
+  const store = await ValkeyStore.open(parseStoreAddress(url), log, {
     timeoutMs: NEVER_MS,
     beatMs: NEVER_MS,
     ...timing,
   });
   onTestFinished(() => store.close());
-  const records = store.tenant("t");
-  const held = new Map<string, string>();
-  const take = (changes: readonly RecordChange[]) => {
-    for (const [kind, key, json] of changes) {
-      if (json === undefined) held.delete(`${kind} ${key}`);
-      else held.set(`${kind} ${key}`, json);
-    }
-  };
-  const copy = {
-    store,
-    records,
-    held,
-    take,
-    head: undefined as Head | undefined,
-    async load() {
-      held.clear();
-      copy.head = await records.load(take);
-    },
-    async commit(changes: RecordChange[] = [], frees = false) {
-      const commit = await records.commit(copy.head, { changes, frees, erases: frees });
-      if (commit.outcome === "reload") await copy.load();
-      if (commit.outcome === "behind") take(commit.missed);
-      if (commit.outcome === "committed") take(changes);
-      if ("head" in commit) copy.head = commit.head;
-      return commit.outcome;
-    },
-    /** Gives how many tries it took. */
-    async write(...changes: RecordChange[]) {
-      let tries = 1;
-      while ((await copy.commit(changes)) !== "committed") tries++;
-      return tries;
-    },
-  };
-  await copy.load();
-  return copy;
+  return store;
 }
 
-type Keys = Record<string, { type: string; items: string[] }>;
-
-/** Every key's whole content. Latin-1 maps each byte to one character. */
-export function dump(server: ValkeyServer): Promise<Keys> {
-  const reads = { hash: ["hGetAll"], zset: ["ZRANGE", 0, -1], list: ["LRANGE", 0, -1], stream: ["XRANGE", "-", "+"] };
-  return server.session(async (redis) => {
-    const keys: Keys = {};
-    for (const key of (await redis.keys("*")).sort()) {
-      const type = await redis.type(key);
-      const [command, ...range] = reads[type];
-      const items = (await redis.callBuffer(command, key, ...range)) as Buffer[];
-      keys[key] = { type, items: items.flat(2).map((item) => item.toString("latin1")) };
-    }
-    return keys;
-  });
+/** One replica's window of tenant "t". */
+export async function openReplica(url: string, options: Partial<WindowOptions> = {}) {
+  const windows = new Windows(await openStore(url, { beatMs: 500 }), { ...BOUNDS, ...options });
+  onTestFinished(() => windows.close());
+  return handle(windows.tenant("t"), options.clock);
 }
 
-/** Replaces all keys at once, as a restore into the running server would. */
-export async function restore(server: ValkeyServer, keys: Keys) {
-  await server.session(async (redis) => {
-    const transaction = redis.multi().flushall();
-    for (const [key, { type, items }] of Object.entries(keys)) {
-      const bytes = items.map((item) => Buffer.from(item, "latin1"));
-      if (type === "hash") transaction.hset(key, bytes);
-      if (type === "zset") transaction.call("ZADD", [key, ...bytes.flatMap((member) => [0, member])]);
-      for (let at = 0; type === "stream" && at < bytes.length; at += 3)
-        transaction.call("XADD", key, ...bytes.slice(at, at + 3));
-    }
-    await transaction.exec();
-  });
+/** The API on Valkey in this process. */
+export async function serveHere(
+  url: string,
+  timing: Partial<Timing> = {},
+  options: Parameters<typeof startApp>[0] = {},
+) {
+  let output = "";
+  const note = (details: object, message: string) => (output += `${message} ${JSON.stringify(details)}\n`);
+  const records = await openStore(url, { beatMs: 50, ...timing }, { info: note, warn: note });
+  const app = await startApp({ ...options, store: new Windows(records, { ...BOUNDS, ttlMs: NEVER_MS, ...options }) });
+  const client = new ChannelClient({ baseUrl: app.url, timeoutMs: NEVER_MS });
+  return { ...app, client, output: () => output + app.log() };
 }
