@@ -58,7 +58,9 @@ export class Link {
   firstAttempt(): Promise<void> {
     return new Promise((resolve) => {
       setTimeout(resolve, this.#timeoutMs).unref();
-      this.#connection.once("ready", resolve).once("error", () => resolve());
+      this.#connection.once("ready", resolve);
+      // A Cluster fails at a node that is down, and then tries the next.
+      if (!(this.#connection instanceof Cluster)) this.#connection.once("error", () => resolve());
     });
   }
 

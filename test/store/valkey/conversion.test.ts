@@ -6,7 +6,7 @@ import { checkFixture, fixtureOf } from "../fixture.ts";
 import { NOON } from "../handle.ts";
 import { describeWithValkey, openReplica, startValkey } from "./harness.ts";
 import { openCopy } from "./record-copy.ts";
-import { dump, restore } from "./snapshot.ts";
+import { dump, restore, restoreInSameEpoch } from "./snapshot.ts";
 
 const [FORMAT_1, FORMAT_2] = [1, 2].map((format) => fixtureOf(new URL(`./format-${format}.json`, import.meta.url)));
 const META = keyOf("t", "meta");
@@ -21,8 +21,7 @@ describeWithValkey("the conversion of Valkey's formats 1 and 2", (program) => {
   /** As the released service left the running server. */
   async function serverWith({ keys }) {
     const server = await startValkey(program);
-    await restore(server, keys);
-    await server.call("HSET", META, "replid", /master_replid:(\w+)/.exec(await server.call("INFO", "replication"))[1]);
+    await restoreInSameEpoch(server, keys);
     return server;
   }
 

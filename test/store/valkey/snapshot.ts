@@ -1,3 +1,4 @@
+import { keyOf } from "../../../src/store/valkey/keys.ts";
 import type { ValkeyServer } from "../../support/valkey.ts";
 
 type Keys = Record<string, { type: string; items: string[] }>;
@@ -30,4 +31,11 @@ export async function restore(server: ValkeyServer, keys: Keys) {
     }
     await transaction.exec();
   });
+}
+
+/** As if this server had held the keys of tenant "t" all along. */
+export async function restoreInSameEpoch(server: ValkeyServer, keys: Keys) {
+  await restore(server, keys);
+  const [, replid] = /master_replid:(\w+)/.exec(await server.call("INFO", "replication"));
+  await server.call("HSET", keyOf("t", "meta"), "replid", replid);
 }
