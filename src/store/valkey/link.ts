@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { Cluster } from "ioredis";
+import { Cluster, type Redis } from "ioredis";
 import { Refusal } from "../../protocol/problem.ts";
 import type { StoreLog } from "../../window/records.ts";
 import type { StoreAddress } from "./address.ts";
@@ -58,7 +58,11 @@ export class Link {
   firstAttempt(): Promise<void> {
     return new Promise((resolve) => {
       setTimeout(resolve, this.#timeoutMs).unref();
-      this.#connection.once("ready", resolve);
+      // A Cluster is ready before it has connected to each primary, and refuses commands while it does.
+      this.#connection.once("ready", async () => {
+        await Promise.allSettled(this.#primaries().map((server) => server.ping()));
+        resolve();
+      });
       // A Cluster fails at a node that is down, and then tries the next.
       if (!(this.#connection instanceof Cluster)) this.#connection.once("error", () => resolve());
     });
@@ -98,9 +102,12 @@ export class Link {
     this.#connection.disconnect();
   }
 
+  #primaries(): Redis[] {
+    return this.#connection instanceof Cluster ? this.#connection.nodes("master") : [this.#connection];
+  }
+
   #checkEvictionPolicy(): void {
-    const servers = this.#connection instanceof Cluster ? this.#connection.nodes("master") : [this.#connection];
-    for (const server of servers) {
+    for (const server of this.#primaries()) {
       // INFO, because managed services switch CONFIG off.
       server.info("memory").then(
         (info) => {

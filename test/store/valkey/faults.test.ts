@@ -44,27 +44,27 @@ describeWithValkey("replicas under load on Valkey", (program) => {
   });
 
   it("follow a Sentinel failover, though one Sentinel is down", { timeout: LONG_MS }, async () => {
-    const { url, killPrimary, dispose } = await startSentinel(program);
-    onTestFinished(dispose);
+    const sentinel = await startSentinel(program);
+    onTestFinished(() => sentinel.dispose());
     // ioredis would print beside the service's JSON log.
     const printed = vi.spyOn(console, "warn");
     onTestFinished(() => printed.mockRestore());
 
-    const replicas = await twoReplicas(url);
+    const replicas = await twoReplicas(sentinel.url);
     const checker = await new Checker(replicas.map((replica) => replica.client)).start();
     await checker.progress(50);
-    await killPrimary();
+    await sentinel.killPrimary();
     await checker.progress(50);
     expect((await checker.verify()).resets).toEqual([1, 1]);
     expect(printed).not.toHaveBeenCalled();
   });
 
   it("spread tenants over a Cluster's three shards, and follow the failover of one", { timeout: LONG_MS }, async () => {
-    const { url, primaries, killPrimary, dispose } = await startCluster(program);
-    onTestFinished(dispose);
+    const cluster = await startCluster(program);
+    onTestFinished(() => cluster.dispose());
     const tenants = ["north", "south", "east", "west", "a}b{c", "{north}"];
     const tokens = tenants.map((tenant, i) => ({ token: `token-of-tenant-${i}`, role: "admin", tenant }));
-    const replicas = await twoReplicas(url, { tokens });
+    const replicas = await twoReplicas(cluster.url, { tokens });
     const checkers = await Promise.all(
       tenants.map((_, i) =>
         new Checker(
@@ -74,11 +74,11 @@ describeWithValkey("replicas under load on Valkey", (program) => {
     );
     await Promise.all(checkers.map((checker) => checker.progress(20)));
     const tenantCounts = await Promise.all(
-      primaries().map(async (shard) => (await shard.call<string[]>("KEYS", "*:meta")).length),
+      cluster.shards.map(async (shard) => (await shard.call<string[]>("KEYS", "*:meta")).length),
     );
     expect(tenantCounts).not.toContain(0);
 
-    await killPrimary();
+    await cluster.killPrimary();
     await Promise.all(checkers.map((checker) => checker.progress(20)));
     const results = await Promise.all(checkers.map((checker) => checker.verify()));
     expect(results.filter(({ resets }) => resets[0] > 0)).toHaveLength(tenantCounts[0]);

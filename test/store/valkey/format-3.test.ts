@@ -1,5 +1,5 @@
-import { expect, it } from "vitest";
-import { checkFixture, fixtureOf } from "../fixture.ts";
+import { it } from "vitest";
+import { checkAddedRecords, checkFixture, fixtureOf } from "../fixture.ts";
 import { NOON } from "../handle.ts";
 import { describeWithValkey, openReplica, startValkey } from "./harness.ts";
 import { restoreInSameEpoch } from "./snapshot.ts";
@@ -10,10 +10,7 @@ describeWithValkey("Valkey's format 3", (program) => {
     const server = await startValkey(program);
     await restoreInSameEpoch(server, fixture.keys);
     const s = await openReplica(server.url, { ...fixture.bounds, clock: () => NOON });
-    const view = await s.window.view("a");
-    expect([view.files, view.vectors.get(1)]).toEqual([[{ path: "src/menu.ts", at: NOON }], Int8Array.of(1, -2, 3)]);
-    expect((await s.window.receipts([6])).get(6)).toEqual(["b"]);
-    expect(await s.window.agents()).toMatchObject([{ lastActiveAt: NOON }, { lastActiveAt: NOON }]);
+    await checkAddedRecords(s, fixture);
     await checkFixture(s, fixture, "gap");
   });
 });

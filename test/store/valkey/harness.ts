@@ -20,17 +20,20 @@ export function describeWithValkey(name: string, suite: (program: string) => voi
 }
 
 /** A suite on one server, which is emptied for each engine that is not a restart. */
-export function describeOnValkey(name: string, suite: (open: OpenStore) => void) {
+export function describeOnValkey(name: string, suite: (open: OpenStore, server: () => ValkeyServer) => void) {
   describeWithValkey(name, (program) => {
     let server: ValkeyServer;
     beforeAll(async () => {
       server = await (await ValkeyServer.create(program)).start();
     });
     afterAll(() => server.dispose());
-    suite(async (options, isRestart) => {
-      if (!isRestart) await server.call("FLUSHALL");
-      return new Windows(await openStore(server.url, { beatMs: 500 }), options);
-    });
+    suite(
+      async (options, isRestart) => {
+        if (!isRestart) await server.call("FLUSHALL");
+        return new Windows(await openStore(server.url, { beatMs: 500 }), options);
+      },
+      () => server,
+    );
   });
 }
 

@@ -10,6 +10,7 @@ export function dump(server: ValkeyServer): Promise<Keys> {
     const keys: Keys = {};
     for (const key of (await redis.keys("*")).sort()) {
       const type = await redis.type(key);
+      if (type === "none") continue;
       const [command, ...range] = reads[type];
       const items = (await redis.callBuffer(command, key, ...range)) as Buffer[];
       keys[key] = { type, items: items.flat(2).map((item) => item.toString("latin1")) };

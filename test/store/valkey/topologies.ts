@@ -1,57 +1,126 @@
 import { freePort, until } from "../../support/processes.ts";
 import { ValkeyServer } from "../../support/valkey.ts";
 
-/** Servers in which the first primary has a standby. */
-export interface Topology {
-  url: string;
-  primaries(): ValkeyServer[];
-  /** Kills the first primary, once, and has its standby take over. */
-  killPrimary(): Promise<void>;
-  dispose(): Promise<unknown>;
-}
+const PASSWORD = "p@ss/word";
+const LOGIN = `:${encodeURIComponent(PASSWORD)}@`;
 
 const hosts = (servers: { port: number }[]) => servers.map(({ port }) => `127.0.0.1:${port}`).join(",");
-const start = async (...args: Parameters<typeof ValkeyServer.create>) => (await ValkeyServer.create(...args)).start();
 
-/** With a password, and with a Sentinel in the address that is down. */
-export async function startSentinel(program: string): Promise<Topology> {
-  const password = "p@ss/word";
-  const secured = () => [`requirepass "${password}"`, `masterauth "${password}"`];
-  const [first, standby] = [await start(program, secured, { password }), await start(program, secured, { password })];
-  await standby.follow(first);
-  const sentinel = await start(program, () => [
-    `sentinel monitor main 127.0.0.1 ${first.port} 1`,
-    `sentinel auth-pass main "${password}"`,
-  ]);
-  await until("word of the standby", async () =>
-    (await sentinel.call<string[][]>("SENTINEL", "REPLICAS", "main")).flat().includes("ok"),
-  );
-  let primary = first;
-  return {
-    url: `redis+sentinel://:${encodeURIComponent(password)}@${hosts([{ port: await freePort() }, sentinel])}/main`,
-    primaries: () => [primary],
-    async killPrimary() {
-      await first.crash();
-      await until("the order", () => sentinel.call("SENTINEL", "FAILOVER", "main"));
-      const address = () => sentinel.call<string[]>("SENTINEL", "GET-MASTER-ADDR-BY-NAME", "main");
-      await until("the failover", async () => (await address())[1] === String(standby.port));
-      primary = standby;
-    },
-    dispose: () => Promise.all([first, standby, sentinel].map((server) => server.dispose())),
-  };
+async function startSecured(program: string, config: string[] = []) {
+  const lines = () => [`requirepass "${PASSWORD}"`, `masterauth "${PASSWORD}"`, ...config];
+  return (await ValkeyServer.create(program, lines, { password: PASSWORD })).start();
 }
 
-/** Three shards. The first holds the tenant "t". */
+/** Servers with a password. `primary` holds the tenant "t", and has a standby. */
+export abstract class Topology {
+  abstract readonly url: string;
+
+  constructor(
+    public primary: ValkeyServer,
+    public standby: ValkeyServer,
+    readonly others: ValkeyServer[],
+  ) {}
+
+  abstract get shards(): ValkeyServer[];
+  /** Has `primary` take over from `standby`, which is dead. */
+  protected abstract promote(): Promise<void>;
+  protected abstract rejoin(): Promise<void>;
+
+  /** Lets the standby have all that was written so far, and nothing more. */
+  async cutOffStandby(): Promise<void> {
+    await this.standby.call("CONFIG", "SET", "masterauth", PASSWORD);
+    await this.standby.synced();
+    await this.primary.session((redis) => redis.pipeline().publish("mark", "").wait(1, 0).exec());
+    await this.standby.call("CONFIG", "SET", "masterauth", "wrong");
+    await this.standby.call("CLIENT", "KILL", "TYPE", "master");
+  }
+
+  async killPrimary(): Promise<void> {
+    await this.primary.crash();
+    [this.primary, this.standby] = [this.standby, this.primary];
+    await this.promote();
+  }
+
+  /** Starts the killed server again, as the standby. */
+  async revive(): Promise<void> {
+    await this.standby.start();
+    await this.standby.call("CONFIG", "SET", "masterauth", PASSWORD);
+    await this.rejoin();
+  }
+
+  async dispose(): Promise<void> {
+    await Promise.all([this.primary, this.standby, ...this.others].map((server) => server.dispose()));
+  }
+}
+
+class SentinelTopology extends Topology {
+  url = "";
+
+  get shards() {
+    return [this.primary];
+  }
+
+  protected async promote() {
+    const [sentinel] = this.others;
+    await until("the order", () => sentinel.call("SENTINEL", "FAILOVER", "main"));
+    const port = async () => (await sentinel.call<string[]>("SENTINEL", "MASTER", "main"))[5];
+    await until("the failover", async () => (await port()) === String(this.primary.port));
+  }
+
+  protected rejoin() {
+    return this.standby.follow(this.primary);
+  }
+}
+
+/** One Sentinel in its address is down. */
+export async function startSentinel(program: string): Promise<Topology> {
+  const [primary, standby] = [await startSecured(program), await startSecured(program)];
+  await standby.follow(primary);
+  const watch = [`sentinel monitor main 127.0.0.1 ${primary.port} 1`, `sentinel auth-pass main "${PASSWORD}"`];
+  const sentinel = await (await ValkeyServer.create(program, () => watch)).start();
+  await sentinel.call("SENTINEL", "DEBUG", "PING-PERIOD", 100, "INFO-PERIOD", 500);
+  const topology = new SentinelTopology(primary, standby, [sentinel]);
+  topology.url = `redis+sentinel://${LOGIN}${hosts([{ port: await freePort() }, sentinel])}/main`;
+  return topology;
+}
+
+class ClusterTopology extends Topology {
+  readonly url = `redis+cluster://${LOGIN}${hosts(this.shards)}`;
+
+  get shards() {
+    return [this.primary, ...this.others];
+  }
+
+  protected async promote() {
+    await this.primary.call("CLUSTER", "FAILOVER", "TAKEOVER");
+    await this.agree(this.shards);
+  }
+
+  async rejoin() {
+    await this.standby.synced();
+    await this.agree([...this.shards, this.standby]);
+  }
+
+  async agree(nodes: ValkeyServer[]) {
+    type Slots = [first: number, last: number, primary: [host: string, port: number]][];
+    const isSettled = async (node: ValkeyServer) =>
+      (await node.call("CLUSTER", "INFO")).includes("cluster_state:ok") &&
+      (await node.call<Slots>("CLUSTER", "SLOTS")).some(([, , [, port]]) => port === this.primary.port);
+    for (const node of nodes) await until("the Cluster", () => isSettled(node));
+  }
+}
+
+/** Three shards. */
 export async function startCluster(program: string): Promise<Topology> {
   const nodes: ValkeyServer[] = [];
-  for (const slots of [[10_924, 16_383], [5462, 10_923], [0, 5461], undefined]) {
+  for (const slots of [[10_924, 16_383], undefined, [5462, 10_923], [0, 5461]]) {
     const busPort = await freePort();
-    const node = await start(program, () => [
+    const node = await startSecured(program, [
       "cluster-enabled yes",
       `cluster-port ${busPort}`,
-      // The test orders the failover, so the timeout only sets how fast the nodes gossip.
+      // The test orders each failover, so nothing needs to time out.
       "cluster-replica-no-failover yes",
-      "cluster-node-timeout 2000",
+      "cluster-node-timeout 60000",
       "repl-ping-replica-period 1",
     ]);
     await node.call("CLUSTER", "SET-CONFIG-EPOCH", nodes.length + 1);
@@ -59,30 +128,10 @@ export async function startCluster(program: string): Promise<Topology> {
     for (const other of nodes) await other.call("CLUSTER", "MEET", "127.0.0.1", node.port, busPort);
     nodes.push(node);
   }
-  const [shards, standby] = [nodes.slice(0, 3), nodes[3]];
-  const allSay = async (servers: ValkeyServer[], question: string, answer: string) => {
-    for (const node of servers)
-      await until(answer, async () => (await node.call("CLUSTER", question)).includes(answer));
-  };
-  const firstId = await shards[0].call("CLUSTER", "MYID");
-  await until("the standby's primary", () => standby.call("CLUSTER", "REPLICATE", firstId));
-  await standby.synced();
-  await allSay(nodes, "INFO", "cluster_state:ok");
-  await allSay(nodes, "NODES", "slave");
-  return {
-    url: `redis+cluster://${hosts(shards)}`,
-    primaries: () => shards,
-    async killPrimary() {
-      await shards[0].crash();
-      await standby.call("CLUSTER", "FAILOVER", "TAKEOVER");
-      shards[0] = standby;
-      for (const node of shards)
-        await until(
-          "the new slots",
-          async () => !JSON.stringify(await node.call("CLUSTER", "SLOTS")).includes(firstId),
-        );
-      await allSay(shards, "INFO", "cluster_state:ok");
-    },
-    dispose: () => Promise.all(nodes.map((node) => node.dispose())),
-  };
+  const [primary, standby, ...others] = nodes;
+  const primaryId = await primary.call("CLUSTER", "MYID");
+  await until("the standby's primary", () => standby.call("CLUSTER", "REPLICATE", primaryId));
+  const topology = new ClusterTopology(primary, standby, others);
+  await topology.rejoin();
+  return topology;
 }
