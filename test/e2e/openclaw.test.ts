@@ -158,11 +158,9 @@ describeNeeding(findOpenClaw(), NEEDS_OPENCLAW, "a real OpenClaw with two agents
     expect(conversation).not.toContain("channel_read");
   });
 
-  it("goes on while the service is down, and tells the model of the restart", async () => {
+  it("tells the model that the service is down, and then of its restart", async () => {
     await service.stop();
-    expect((await openclaw.turn("grocer", "main", "During the outage.")).conversation).not.toContain(
-      "<channel-context>",
-    );
+    expect((await openclaw.turn("grocer", "main", "During the outage.")).conversation).toMatch(/^\[unavailable\]/m);
     service = await launchService({ CCW_PORT: String(service.port) });
     await service.client.associate("grocer", ["home"]);
     await service.client.send(event("home", "Milk is back."));
@@ -171,21 +169,10 @@ describeNeeding(findOpenClaw(), NEEDS_OPENCLAW, "a real OpenClaw with two agents
     );
   });
 
-  it("warns when groups are let into the main session while it runs", async () => {
-    openclaw.editConfig((config) => Object.assign(config, { session: { groupScope: "main" } }));
-    let turns = 0;
-    const hasWarned = async () => {
-      await openclaw.turn("grocer", "watch", `Watch ${++turns}.`);
-      return openclaw.log.includes('channel-context: session.groupScope "main"');
-    };
-    await expect.poll(hasWarned, { interval: 1000, timeout: 120_000 }).toBe(true);
-  });
-
   it("takes new settings while it runs, and goes on from where it was", async () => {
-    openclaw.editConfig(({ plugins }) => {
+    await openclaw.reconfigure(({ plugins }) => {
       Object.assign(plugins.entries["channel-context"].config, { mode: "delta", placement: "system" });
     });
-    await until("the reload", () => /config hot reload applied.*channel-context/.test(openclaw.log), 120_000);
     await service.client.send(event("home", "A refund came in."));
     const { system, conversation } = await openclaw.turn("grocer", "main", "After the edit.");
     expect(system).toMatch(isNew("A refund came in."));

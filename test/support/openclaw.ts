@@ -92,11 +92,17 @@ export class OpenClaw {
     return JSON.parse(readFileSync(this.#configFile, "utf8"));
   }
 
-  /** A running gateway notices the change by itself. */
   editConfig(edit: (config: ReturnType<OpenClaw["savedConfig"]>) => void): void {
     const config = this.savedConfig();
     edit(config);
     writeFileSync(this.#configFile, JSON.stringify(config));
+  }
+
+  /** The same for a running gateway. It ends when that has taken the change. */
+  async reconfigure(edit: Parameters<OpenClaw["editConfig"]>[0]): Promise<void> {
+    const from = this.log.length;
+    this.editConfig(edit);
+    await until("the reload", () => this.log.includes("config hot reload applied", from), PATIENCE_MS);
   }
 
   async startGateway(env: Record<string, string> = {}): Promise<void> {

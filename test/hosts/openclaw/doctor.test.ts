@@ -84,6 +84,7 @@ describe("ccw doctor with openclaw on PATH", () => {
     ],
     ["a pattern without a channel", having({ shareChats: ["discord:*"] }), /^warning chat: .*--share-chat/],
     ["a chat in local mode", having({ shareChats: ["slack:c12"], local: true }), /^fault chat: .*local false/],
+    ["waking in local mode", having({ wake: true, local: true }), /^fault wake: .*local false/],
     ["replies without the tag", having({ shareReplies: { grocer: "work" } }), /^fault replies: .*grocer work --post/],
     ["replies into a chat", having({ shareReplies: { grocer: "chat:slack:c12" } }), /^fault replies: .*in private/],
   ])("finds %s", async (_, situation, finding) => {

@@ -4,6 +4,7 @@ import source from "../../../src/hosts/openclaw/plugin/index.ts";
 
 export const AGENT = "grocer";
 export const MAIN = `agent:${AGENT}:main`;
+export const TOOL_OUTPUT = { type: "text", text: "Paid." };
 
 /** What the plugin keeps on `globalThis` lasts as long as the gateway's process. */
 export function restartGateway(): void {
@@ -31,6 +32,7 @@ export function loadPlugin(
     logger: { warn: (line) => logs.warn.push(line), error: (line) => logs.error.push(line) },
     on: (name, handler, options) => handlers.set(options?.requiresToolAuthority ? "tool_policy" : name, handler),
     registerTool: (factory, { name }) => factories.set(name, factory),
+    registerAgentToolResultMiddleware: (middleware) => handlers.set("tool_result", middleware),
     registerService: (service) => services.push(service),
   });
   const inMain = (context) => ({ agentId: AGENT, sessionKey: MAIN, sessionId: "one", trigger: "user", ...context });
@@ -47,7 +49,20 @@ export function loadPlugin(
     const end = (assistantTexts, stopReason) =>
       emit("llm_output", { runId: run.runId, assistantTexts, lastAssistant: { role: "assistant", stopReason } }, run);
     const text = Object.values(injection ?? {})[0] as string;
-    return { injection, text, answer: (words = "Noted.") => end([words], "stop"), refuse: () => end([], "error"), end };
+    /** A tool of the run returns. Gives what was added to its result. */
+    async function toolReturns(toolCallId = randomUUID()) {
+      const outcome = await emit("tool_result", { toolCallId, result: { content: [TOOL_OUTPUT] } }, run);
+      return outcome?.result.content[1].text;
+    }
+    return {
+      injection,
+      text,
+      end,
+      toolReturns,
+      callModel: () => handlers.get("model_call_started")({ runId: run.runId }),
+      answer: (words = "Noted.") => end([words], "stop"),
+      refuse: () => end([], "error"),
+    };
   }
   /** A whole run that the model answers. Gives the briefing. */
   async function turn(context = {}, promptEvent = {}) {

@@ -19,7 +19,7 @@ describe("the built plugin", () => {
     expect(JSON.parse(built("openclaw.plugin.json"))).toMatchObject({
       id: "channel-context",
       activation: { onStartup: true },
-      contracts: { tools: ["channel_read", "channel_post"] },
+      contracts: { tools: ["channel_read", "channel_post"], agentToolResultMiddleware: ["openclaw"] },
       uiHints: { token: { sensitive: true } },
       configContracts: { secretInputs: { paths: [{ path: "token" }] } },
       configSchema: {
@@ -29,6 +29,7 @@ describe("the built plugin", () => {
           mode: { default: "recap" },
           placement: { default: "prompt" },
           local: { default: false },
+          wake: { default: false },
           trusted: { default: [] },
           shareChats: { default: [] },
           shareReplies: { default: {} },

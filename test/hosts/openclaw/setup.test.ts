@@ -25,6 +25,13 @@ describe("ccw openclaw setup", () => {
     expect(status).toBe(0);
   });
 
+  it("switches waking on only when told to", async () => {
+    const openclaw = fakeOpenClaw(WORKING);
+    await setup(openclaw.env, "--yes");
+    await setup(openclaw.env, "--wake", "--yes");
+    expect(openclaw.patches()).toEqual([{ wake: true }]);
+  });
+
   it("replaces another build of the plugin, and keeps its address", async () => {
     const openclaw = fakeOpenClaw(WORKING, { rootDir: dirname(scratchFile("index.js", "an older build")) });
     await setup(openclaw.env, "--yes");

@@ -74,12 +74,23 @@ export interface HostTool {
   execute(callId: string, args: unknown): Promise<{ content: { type: "text"; text: string }[]; details?: object }>;
 }
 
+export interface ToolResult {
+  content: { type: string; text?: string }[];
+}
+
+export interface ToolResultEvent {
+  toolCallId: string;
+  result: ToolResult;
+}
+
 export type Injection = { prependContext: string } | { appendSystemContext: string };
 type PromptHook = (event?: PromptEvent, context?: RunContext) => Promise<Injection | undefined>;
 
 interface Hooks {
   before_prompt_build: PromptHook;
   llm_output(event: OutputEvent, context: RunContext): unknown;
+  model_call_started(event: { runId: string }): void;
+  tool_result_persist(event: { toolCallId?: string; message: ToolResult }): { message: ToolResult } | undefined;
   after_compaction(event: { compactedCount?: number }, context: RunContext): void;
   before_reset(event: unknown, context: RunContext): void;
   subagent_spawned(event: unknown, context: { childSessionKey?: string; requesterSessionKey?: string }): void;
@@ -88,6 +99,7 @@ interface Hooks {
 
 export interface HostLogger {
   debug?(message: string): void;
+  info?(message: string): void;
   warn(message: string): void;
   error(message: string): void;
 }
@@ -147,7 +159,15 @@ interface JobDelivery {
   completionDestination?: object;
 }
 
+/** Starts runs in any session, despite its name in the runtime. */
+export interface Runner {
+  run(request: { sessionKey: string; message: string; deliver: boolean }): Promise<{ runId: string }>;
+  /** `timeout` is the end of the wait, or with `endedAt` that of the run. */
+  waitForRun(request: { runId: string; timeoutMs: number }): Promise<{ status: string; endedAt?: number }>;
+}
+
 export interface Runtime {
+  subagent?: Runner;
   agent?: {
     session?: { getSessionEntry?(session: { agentId?: string; sessionKey: string }): SessionRecord | undefined };
   };
@@ -155,8 +175,10 @@ export interface Runtime {
   state?: { resolveStateDir?(): string };
 }
 
-interface Service {
+export interface Service {
   id: string;
+  /** It is stopped and started when one of these parts of the configuration changes. */
+  reload?: { configPrefixes: string[] };
   start(context: { getCron?(): Scheduler | undefined }): void;
   stop?(): void;
 }
@@ -169,6 +191,10 @@ export interface PluginApi {
   on<Name extends keyof Hooks>(name: Name, hook: Hooks[Name], options?: { requiresToolAuthority: true }): void;
   registerTool?(factory: (context: ToolFactoryContext) => HostTool, options: { name: string }): void;
   registerService?(service: Service): void;
+  registerAgentToolResultMiddleware?(
+    middleware: (event: ToolResultEvent, context: RunContext) => Promise<{ result: ToolResult } | undefined>,
+    options: { runtimes: string[] },
+  ): void;
 }
 
 export function agentIdsOf({ agents }: ToolConfig): string[] {

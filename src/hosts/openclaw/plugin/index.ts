@@ -3,14 +3,16 @@ import { directFetch } from "../../../client/direct-fetch.ts";
 import { TOOLS } from "../../../tools/tools.ts";
 import { forget } from "../../delivery/delivery.ts";
 import { noteSpawn } from "./access.ts";
-import type { HookPolicy, HostLogger, PluginApi } from "./host.ts";
+import type { HookPolicy, HostLogger, PluginApi, Service } from "./host.ts";
 import { PLUGIN } from "./identity.ts";
 import { memoryFor, stateOf } from "./memory.ts";
+import { addNews, withoutNews } from "./news.ts";
 import { type Plugin, reasonOf } from "./plugin.ts";
 import { onOutput, onPrompt } from "./runs.ts";
 import { type PluginSettings, readPluginSettings } from "./settings.ts";
 import { shareChatMessage, shareReply } from "./sharing.ts";
 import { buildTool, noteToolPolicy } from "./tools.ts";
+import { startWaking } from "./waking.ts";
 
 const HOST_HOOK_TIMEOUT_MS = 15_000;
 
@@ -52,13 +54,27 @@ function attach(api: PluginApi, plugin: Plugin): void {
   api.on("subagent_spawned", (_, { childSessionKey, requesterSessionKey }) => {
     if (childSessionKey && requesterSessionKey) noteSpawn(plugin, childSessionKey, requesterSessionKey);
   });
-  api.registerService?.({
-    id: PLUGIN.id,
-    start({ getCron }) {
-      plugin.memory.scheduler = getCron;
-    },
-  });
+  api.registerAgentToolResultMiddleware?.((event, run) => addNews(plugin, event, run), { runtimes: ["openclaw"] });
+  api.on("model_call_started", ({ runId }) => void plugin.memory.runsWithUnsentNews.delete(runId));
+  api.on("tool_result_persist", ({ toolCallId, message }) => withoutNews(plugin, toolCallId, message));
+  api.registerService?.(serviceOf(plugin));
   for (const tool of TOOLS) api.registerTool?.((context) => buildTool(plugin, tool, context), { name: tool.name });
+}
+
+/** What runs for as long as the gateway has these settings and these agents. */
+function serviceOf(plugin: Plugin): Service {
+  let running: AbortController | undefined;
+  return {
+    id: PLUGIN.id,
+    reload: { configPrefixes: ["agents"] },
+    start({ getCron }) {
+      running?.abort();
+      running = new AbortController();
+      plugin.memory.scheduler = getCron;
+      if (plugin.settings.wake) startWaking(plugin, running.signal);
+    },
+    stop: () => running?.abort(),
+  };
 }
 
 function connect({ baseUrl, token, timeoutMs }: PluginSettings, logger: HostLogger): ChannelClient | undefined {
@@ -91,6 +107,7 @@ function prefixed(logger: HostLogger): HostLogger {
   const line = (message: string) => `${PLUGIN.id}: ${message.slice(0, 500).replace(/[\p{C}\p{Zl}\p{Zp}]/gu, " ")}`;
   return {
     debug: (message) => logger.debug?.(line(message)),
+    info: (message) => logger.info?.(line(message)),
     warn: (message) => logger.warn(line(message)),
     error: (message) => logger.error(line(message)),
   };

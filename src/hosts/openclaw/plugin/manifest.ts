@@ -12,7 +12,7 @@ export function manifest(version: string): object {
     // With an owner, a reference that cannot be resolved costs the briefings and not the gateway's start.
     configContracts: { secretInputs: { paths: [{ path: "token", expected: "string", ownerKind: "capability" }] } },
     uiHints: { token: { label: "Token", sensitive: true } },
-    contracts: { tools: TOOL_NAMES },
+    contracts: { tools: TOOL_NAMES, agentToolResultMiddleware: ["openclaw"] },
     // These profiles leave out any plugin's tool that does not ask to be in them.
     toolMetadata: Object.fromEntries(TOOL_NAMES.map((name) => [name, { profiles: ["coding", "messaging"] }])),
   };

@@ -21,6 +21,8 @@ export interface SessionState {
   delivery: Delivery;
   /** The latest. */
   run?: Run;
+  /** Settles once the service has been told of the latest run's answer. */
+  confirming?: Promise<unknown>;
   /** For a sub-agent, the access of the run that started it. */
   inherited?: Access;
   sessionId?: string;
@@ -39,6 +41,13 @@ export interface GatewayMemory {
   /** The ids that the log has named. */
   refused: LRUCache<string, true>;
   briefed: Map<string, boolean>;
+  /** By id: runs in which the model has not been called since news was added to a tool's result. */
+  runsWithUnsentNews: LRUCache<string, true>;
+  callsWithNews: LRUCache<string, true>;
+  /** By a post's number, the session that made it. */
+  askers: LRUCache<number, Place>;
+  /** By agent. */
+  wokenRuns: Map<string, { runId: string; sessionKey: string; startedAt: number }>;
   /** False until the service has shown that it gives turns. */
   hasTurnRoute: boolean;
   scheduler?: () => Scheduler | undefined;
@@ -55,6 +64,10 @@ export function memoryFor(baseUrl: string): GatewayMemory {
     sessions: new LRUCache(REMEMBERED),
     refused: new LRUCache(REMEMBERED),
     briefed: new Map(),
+    runsWithUnsentNews: new LRUCache(REMEMBERED),
+    callsWithNews: new LRUCache(REMEMBERED),
+    askers: new LRUCache(REMEMBERED),
+    wokenRuns: new Map(),
     hasTurnRoute: false,
   };
   shared[KEY].set(baseUrl, memory);

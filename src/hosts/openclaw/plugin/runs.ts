@@ -29,13 +29,18 @@ export async function onPrompt(plugin: Plugin, event: PromptEvent, run: RunConte
 
 /** `agent_end` would not do: it reports success after a provider's refusal too. */
 export async function onOutput(plugin: Plugin, event: OutputEvent, context: RunContext): Promise<void> {
-  const { delivery, run } = stateOf(plugin.memory, context);
+  const state = stateOf(plugin.memory, context);
+  const { delivery, run } = state;
   if (!run || run.id !== (context.runId ?? event.runId)) return;
   const { assistantTexts = [], lastAssistant } = event;
   const hasAnswered = assistantTexts.some(Boolean) || isNewAnswer(lastAssistant, run.previousAnswerAt);
-  if (!hasAnswered || isFailure(lastAssistant)) return dropPending(delivery);
+  // A tool can end a run, and the model then never reads its result.
+  const hasUnsentNews = plugin.memory.runsWithUnsentNews.delete(run.id ?? "");
+  if (!hasAnswered || isFailure(lastAssistant) || hasUnsentNews) return dropPending(delivery);
   const access = accessOf(plugin, run.place);
-  const error = await confirmAnswer(delivery, turnsOf(plugin, run.place, access));
+  const confirming = confirmAnswer(delivery, turnsOf(plugin, run.place, access));
+  state.confirming = confirming;
+  const error = await confirming;
   if (error) plugin.logger.warn(`could not confirm a turn of ${access.agentId}, so it may repeat: ${error.message}`);
 }
 

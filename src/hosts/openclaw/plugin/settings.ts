@@ -29,6 +29,10 @@ export const PluginSettings = Type.Object({
       "prompt goes before the user's message; system changes the system prompt and voids the provider's cache",
   }),
   local: Type.Boolean({ default: false, description: "Make briefings in the gateway, so that prompts stay there" }),
+  wake: Type.Boolean({
+    default: false,
+    description: "Start a run when an agent is asked or answered. It spends money and acts with nobody watching",
+  }),
   trusted: Type.Array(Type.String(), {
     default: [],
     description: "People and chats, such as telegram:4242, that may hear all of an agent's channels, as owners do",

@@ -27,8 +27,9 @@ export function buildTool(plugin: Plugin, tool: Tool, context: ToolFactoryContex
     description: tool.description,
     parameters: tool.parameters,
     async execute(_callId, args) {
-      const { agentId, channelIds } = accessOf(plugin, place);
-      const { text, isError } = await tool.run(args, { backend: backendOf(plugin, agentId), channelIds });
+      const { agentId, origin, channelIds } = accessOf(plugin, place);
+      const backend = backendOf(plugin, agentId, { ...place, agentId, sessionKey: origin });
+      const { text, isError } = await tool.run(args, { backend, channelIds });
       // In code mode a model gets only the details of a result that has any.
       return { content: [{ type: "text", text }], ...(isError && { details: { error: text } }) };
     },
@@ -47,7 +48,7 @@ export function hasReadTool(plugin: Plugin, run: Place, isSubagent: boolean): bo
   return isAllowed ?? (isBuilt && !obstacleTo(channelRead.name, plugin.hostConfig(), run.agentId ?? "", isSubagent));
 }
 
-function backendOf({ client, logger }: Plugin, agentId: string): ToolBackend {
+function backendOf({ client, logger, memory }: Plugin, agentId: string, asker: Place): ToolBackend {
   // The model is told what to do, and only the operator what went wrong.
   const report = (error: unknown): never => {
     logger.warn(`a tool call of ${agentId} failed: ${reasonOf(error)}`);
@@ -55,6 +56,10 @@ function backendOf({ client, logger }: Plugin, agentId: string): ToolBackend {
   };
   return {
     search: (request) => client.search(agentId, request).catch(report),
-    post: (request) => client.post(agentId, request).catch(report),
+    async post(request) {
+      const result = await client.post(agentId, request).catch(report);
+      memory.askers.set(result.windowSeq, asker);
+      return result;
+    },
   };
 }

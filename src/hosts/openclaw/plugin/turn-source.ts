@@ -25,7 +25,7 @@ export function turnsOf(plugin: Plugin, place: Place, access: Access, wishes?: W
   const confirming = wishes ? AbortSignal.timeout(Math.ceil(settings.timeoutMs * CONFIRMING_SHARE)) : signal;
 
   async function take({ after, fresh, quiet }: Pick<TurnRequest, "after" | "fresh" | "quiet">) {
-    const request = { session, fresh, quiet, channelIds, ...wishes };
+    const request = { session, fresh, quiet, channelIds, subagent: isSubagent, ...wishes };
     if (settings.local || !(await givesTurns(plugin, agentId, session, signal))) {
       // The window route's loss marks cover all channels, and would tell a group about the others.
       return channelIds ? { turnId: null, text: "" } : localTurn(plugin, agentId, request, state, signal);

@@ -15,7 +15,7 @@ If the service has tokens:
 
 export function addOpenClawSetup(program: Command): void {
   const example = examples(
-    "ccw openclaw setup --team household",
+    "ccw openclaw setup --team household --wake",
     "ccw openclaw setup --share-chat telegram:-100500",
     "ccw openclaw setup --trust telegram:4242",
     "ccw openclaw setup --url https://ccw.example.com --yes",
@@ -30,6 +30,7 @@ export function addOpenClawSetup(program: Command): void {
     .option("--team <channel>", "let all of the gateway's agents read and post on this channel", teamArguments)
     .option("--share-chat <id>", "let them see each other's replies in this group chat", chatArguments)
     .option("--trust <id>", "let this person or chat hear all of an agent's channels, as owners do", trustArguments)
+    .option("--wake", "start a run when an agent is asked or answered; it spends money with nobody watching")
     .option("-y, --yes", "do not ask first; needed without a terminal")
     .addHelpText("after", TOKENS_HELP)
     .addHelpText("after", example)

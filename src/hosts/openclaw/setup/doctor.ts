@@ -6,6 +6,7 @@ import { type Finding, fault, ok, skipped, warning } from "../../../terminal/fin
 import { shellWord } from "../../../terminal/output.ts";
 import { TOOL_NAMES } from "../../../tools/tools.ts";
 import { agentIdsOf } from "../plugin/host.ts";
+import type { PluginSettings } from "../plugin/settings.ts";
 import { banOn, ENTRY_PATH, entryOf, type PluginEntry, readConfig, settingsOf } from "./config.ts";
 import { checkSpeaking } from "./doctor-speaking.ts";
 import { checkTrust, sharedHistories } from "./hearing.ts";
@@ -37,6 +38,7 @@ export async function* checkPlugin(serviceUrl: string, agentId: string | undefin
     const settings = settingsOf(config);
     yield checkTrust(config, settings.trusted);
     yield* sharedHistories(config, settings.trusted);
+    yield checkWaking(settings);
 
     if (agentId !== undefined && !OPENCLAW_AGENT_ID.test(agentId)) {
       const detail = `no OpenClaw agent can be ${agentId}: its ids have only lower-case letters, digits, _ and -`;
@@ -61,6 +63,16 @@ function checkPermission(key: string, isGranted: boolean): Finding {
   if (isGranted) return ok("permission", `${key} lets the hook run`);
   const detail = `${key} is not true, so OpenClaw silently blocks the hook`;
   return fault("permission", detail, `openclaw config set ${ENTRY_PATH}.hooks.${key} true`);
+}
+
+function checkWaking({ wake, local }: PluginSettings): Finding {
+  if (!wake) return skipped("wake", `a request waits for its agent's next turn; to have it start one: ${SETUP} --wake`);
+  if (!local) return ok("wake", "a request or an answer starts a run");
+  return fault(
+    "wake",
+    "wake is set, but with local no agent is woken",
+    `openclaw config set ${ENTRY_PATH}.config.local false`,
+  );
 }
 
 function checkTools({ tools = [] }: Inspection, withheld: Finding[]): Finding[] {

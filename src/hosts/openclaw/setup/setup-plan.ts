@@ -25,6 +25,8 @@ interface WantedSettings {
   /** To be added to the lists of these names. */
   shareChats: string[];
   trusted: string[];
+  /** Never switches it off. */
+  wake: boolean;
 }
 
 export function installSteps(installed: Inspection | undefined): Step[] {
@@ -63,6 +65,7 @@ function configChanges(gateway: GatewayConfig, wanted: WantedSettings): ConfigCh
   if (config?.baseUrl !== baseUrl) set(`${ENTRY_PATH}.config.baseUrl`, baseUrl);
   // OpenClaw never shows the token that it has, so it cannot be compared.
   if (token !== undefined) set(`${ENTRY_PATH}.config.token`, token, "the value of CCW_TOKEN");
+  if (wanted.wake && !config?.wake) set(`${ENTRY_PATH}.config.wake`, true);
   for (const list of ["shareChats", "trusted"] as const) {
     const held = config?.[list] ?? [];
     const added = wanted[list].filter((id) => !held.includes(id));

@@ -18,16 +18,18 @@ export interface SetupOptions {
   team?: string[];
   shareChat?: string[];
   trust?: string[];
+  wake?: boolean;
   yes?: boolean;
 }
 
 export async function setUp(options: SetupOptions, isUrlGiven: boolean): Promise<void> {
   const givenUrl = connect(options).baseUrl;
   const chats = [...new Set(options.shareChat)];
+  const { wake = false } = options;
   const channelIds = [...new Set(options.team), ...chats.map(chatChannel)];
   await print("Reading OpenClaw's configuration…");
   const config = await readConfig();
-  refuseIfFutile(config, chats);
+  refuseIfFutile(config, options);
   const agentIds = agentIdsOf(config);
   const present = entryOf(config).config ?? {};
 
@@ -37,7 +39,7 @@ export async function setUp(options: SetupOptions, isUrlGiven: boolean): Promise
     channelIds.length > 0 ? await planTeam(baseUrl, agentIds, channelIds, Boolean(present.token)) : undefined;
   const before = await inspectPlugin();
   const trusted = trustedAfter(config, options.trust);
-  const wanted = { baseUrl, token: team ? team.token : givenToken(), shareChats: chats, trusted };
+  const wanted = { baseUrl, token: team ? team.token : givenToken(), shareChats: chats, trusted, wake };
   const hostSteps = [...installSteps(before), ...configSteps(config, wanted)];
   const steps = [...hostSteps, ...(team?.steps ?? [])];
   await apply(steps, options.yes);
@@ -48,6 +50,8 @@ export async function setUp(options: SetupOptions, isUrlGiven: boolean): Promise
   if (fault) throw new Failure(`the plugin's hook is not registered: ${fault}`);
   await print(`${steps.length > 0 ? "Done" : "Nothing to change"}: the plugin's hook is registered.`);
   if (team) await print(oneLine(`On ${channelIds.join(", ")} these agents see each other: ${agentIds.join(", ")}.`));
+  if (team && !wake && !present.wake)
+    await print("A request waits for its agent's next turn. With --wake it starts one.");
   const trust = checkTrust(config, trusted);
   if (trust.status === "ok") await print(oneLine(`Trusted: ${trust.detail}.`));
   const findings = [
@@ -67,11 +71,12 @@ function trustedAfter(config: GatewayConfig, added: string[] = []): string[] {
   return [...new Set([...trusted, ...(isFirstName ? allTrusted(config, []) : []), ...added])];
 }
 
-function refuseIfFutile(config: GatewayConfig, chats: string[]): void {
+function refuseIfFutile(config: GatewayConfig, { shareChat, wake }: SetupOptions): void {
   const ban = banOn(config);
   if (ban) throw new Failure(`nothing was changed, because ${ban.cause}. Fix: ${ban.fix}`);
-  if (chats.length > 0 && entryOf(config).config?.local) {
-    throw new Failure("nothing was changed, because with the plugin's setting local a shared chat gets no briefing");
+  if ((shareChat || wake) && entryOf(config).config?.local) {
+    const lack = wake ? "no agent is woken" : "a shared chat gets no briefing";
+    throw new Failure(`nothing was changed, because with the plugin's setting local ${lack}`);
   }
 }
 
