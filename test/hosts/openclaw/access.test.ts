@@ -207,4 +207,5 @@ it("logs each refused id once, with the command that trusts it", async () => {
     await turn(place);
   const commands = logs.warn.map((line) => line.split("ccw openclaw setup ")[1]);
   expect(commands).toEqual(["--trust telegram:88", "--trust telegram:-6", "--trust 'irc:a;b'"]);
+  expect(logs.warn.map((line) => line.includes("session.dmScope"))).toEqual([true, false, true]);
 });

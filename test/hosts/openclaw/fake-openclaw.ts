@@ -47,7 +47,7 @@ export function fakeOpenClaw(
     writeFileSync(join(folder, name), `[config] A notice\n${JSON.stringify(answer, null, 2)}`);
   writeFileSync(join(folder, "log"), "");
   const writes = () =>
-    [...readFileSync(join(folder, "log"), "utf8").matchAll(/^([^\t\n]*)\t(.*)$/gm)].map(([, args, input]) => ({
+    [...readFileSync(join(folder, "log"), "utf8").matchAll(/^([ -~]*)\t(.*)$/gm)].map(([, args, input]) => ({
       args,
       input,
     }));

@@ -87,7 +87,7 @@ describe("local mode", () => {
       { baseUrl: service.url, local: true },
       { config: { agents: { entries: { finance: {} } } } },
     );
-    expect((await turn()).match(/\S+(?= \(human\))/g)).toEqual(["maria"]);
+    expect((await turn()).match(/^\S+(?= \(human\))/gm)).toEqual(["maria"]);
   });
 
   it("gives a shared chat nothing", async () => {

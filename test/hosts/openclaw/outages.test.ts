@@ -1,6 +1,11 @@
-import { describe, expect, it, onTestFinished } from "vitest";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { ChannelClient } from "../../../src/client/client.ts";
 import { UNAVAILABLE } from "../../../src/hosts/delivery/delivery.ts";
-import { scratchFolder } from "../../support/processes.ts";
+import { ccw, scratchFile } from "../../cli/ccw.ts";
+import { until } from "../../support/processes.ts";
+import { event } from "../../support/service.ts";
 import { AGENT, loadPlugin, restartGateway } from "./fake-gateway.ts";
 import { answering, hanging, serveAgent, start } from "./service.ts";
 
@@ -52,10 +57,8 @@ describe("an outage is said", () => {
 
   it("in a new session of an agent that was briefed, also after a restart of the gateway", async () => {
     const service = await serveAgent(["one"]);
-    const folder = scratchFolder();
-    onTestFinished(folder.remove);
-    const load = () =>
-      loadPlugin({ baseUrl: service.url }, { runtime: { state: { resolveStateDir: () => folder.path } } });
+    const folder = scratchFile("state");
+    const load = () => loadPlugin({ baseUrl: service.url }, { runtime: { state: { resolveStateDir: () => folder } } });
     await load().turn();
     restartGateway();
     down(service);
@@ -73,6 +76,20 @@ describe("an outage is said", () => {
     down(service);
     expect(await turn(place)).toBeUndefined();
   });
+});
+
+it("starts a gone service of ccw start again, and is briefed by it", async () => {
+  const home = scratchFile("home");
+  const env = { HOME: home, XDG_STATE_HOME: home, CCW_MODEL: "off" };
+  vi.stubEnv("XDG_STATE_HOME", home);
+  onTestFinished(() => ccw(["stop"], env).then(() => void vi.unstubAllEnvs()));
+  const { url, pid } = JSON.parse((await ccw(["start", "--port", "0", "--json"], env)).stdout);
+  const client = new ChannelClient({ baseUrl: url });
+  await client.associate(AGENT, ["work"]);
+  await client.send(event("work", "No fish."));
+  process.kill(pid, "SIGTERM");
+  await until("its end", () => !existsSync(join(home, "ccw/service.pid")));
+  expect(await loadPlugin({ baseUrl: url }).turn()).toContain("No fish.");
 });
 
 it("stops waiting before the host does", async () => {

@@ -1,15 +1,14 @@
-import { ChannelClient } from "../../../client/client.ts";
-import { directFetch } from "../../../client/direct-fetch.ts";
 import { TOOLS } from "../../../tools/tools.ts";
 import { forget } from "../../delivery/delivery.ts";
 import { noteSpawn } from "./access.ts";
+import { connect } from "./connection.ts";
 import type { HookPolicy, HostLogger, PluginApi, Service } from "./host.ts";
 import { PLUGIN } from "./identity.ts";
 import { memoryFor, stateOf } from "./memory.ts";
 import { addNews, withoutNews } from "./news.ts";
-import { type Plugin, reasonOf } from "./plugin.ts";
+import type { Plugin } from "./plugin.ts";
 import { onOutput, onPrompt } from "./runs.ts";
-import { type PluginSettings, readPluginSettings } from "./settings.ts";
+import { readPluginSettings } from "./settings.ts";
 import { shareChatMessage, shareReply } from "./sharing.ts";
 import { buildTool, noteToolPolicy } from "./tools.ts";
 import { startWaking } from "./waking.ts";
@@ -75,22 +74,6 @@ function serviceOf(plugin: Plugin): Service {
     },
     stop: () => running?.abort(),
   };
-}
-
-function connect({ baseUrl, token, timeoutMs }: PluginSettings, logger: HostLogger): ChannelClient | undefined {
-  // OpenClaw replaces a SecretRef with its secret.
-  if (typeof token === "object") logger.warn("OpenClaw has not resolved the token's SecretRef, so no token is sent");
-  try {
-    return new ChannelClient({
-      baseUrl,
-      token: typeof token === "string" ? token : undefined,
-      timeoutMs,
-      fetch: directFetch,
-    });
-  } catch (error) {
-    logger.error(`no agent will get a briefing until baseUrl or token is fixed: ${reasonOf(error)}`);
-    return undefined;
-  }
 }
 
 function reportBlockedHook(policy: HookPolicy, logger: HostLogger): void {

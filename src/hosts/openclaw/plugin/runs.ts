@@ -1,7 +1,7 @@
 // The beginning and the end of a run.
 import { shellWord } from "../../../terminal/output.ts";
 import { confirmAnswer, deliver, dropPending } from "../../delivery/delivery.ts";
-import { accessOf, isClosed, isOverheard } from "./access.ts";
+import { accessOf, isClosed, isOverheard, type Place } from "./access.ts";
 import { noteBriefed, wasBriefed } from "./briefed.ts";
 import { endsInNewAnswer, isFailure, isNewAnswer, lastAnswerAt, noteLostHistory } from "./history.ts";
 import type { Injection, OutputEvent, PromptEvent, RunContext } from "./host.ts";
@@ -71,7 +71,7 @@ async function briefing(plugin: Plugin, event: PromptEvent, context: RunContext)
   }
   dropPending(delivery);
   noteLostHistory(state, event.messages, context.sessionId);
-  if (access.refused) logRefusal(plugin, access.refused);
+  if (access.refused) logRefusal(plugin, access.refused, place);
   if (isClosed(access)) {
     logger.debug?.(`skipped a turn in ${sessionKey}`);
     return "";
@@ -84,13 +84,14 @@ async function briefing(plugin: Plugin, event: PromptEvent, context: RunContext)
   return text;
 }
 
-function logRefusal({ memory, logger }: Plugin, id: string): void {
+function logRefusal({ memory, logger }: Plugin, id: string, { sessionKey = "", senderId }: Place): void {
   if (memory.refused.get(id)) return;
   memory.refused.set(id, true);
+  // Set-up cannot warn of this for people who were admitted by pairing.
+  const sharesHistory = senderId && /^agent:[^:]+:main$/.test(sessionKey);
+  const caution = sharesHistory ? " It still shares the main session's history; see session.dmScope." : "";
   const command = `ccw openclaw setup --trust ${shellWord(id)}`;
-  logger.warn(
-    `${id} is not trusted, so a run that answers there gets nothing. To let it hear all channels: ${command}`,
-  );
+  logger.warn(`${id} is not trusted, so its runs get no channels.${caution} To let it hear them all: ${command}`);
 }
 
 function promptOf({ currentUserMessage, prompt }: PromptEvent): string | undefined {

@@ -3,8 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { Wake } from "../../../protocol/types.ts";
 import { digest } from "../../../turn/digest.ts";
-import { accessOf, isClosed, lastPlaceOf, type Place } from "./access.ts";
+import { accessOf, lastPlaceOf, type Place } from "./access.ts";
 import { chatAt, isChatApp } from "./chats.ts";
+import { matchesAny } from "./globs.ts";
 import { agentIdsOf, type Runner } from "./host.ts";
 import { stateOf } from "./memory.ts";
 import { type Plugin, reasonOf } from "./plugin.ts";
@@ -50,9 +51,7 @@ async function listen(plugin: Plugin, runner: Runner, agentId: string, signal: A
 async function startRun(plugin: Plugin, runner: Runner, agentId: string, wake: Wake): Promise<void> {
   const asker = await askerOf(plugin, agentId, wake).catch(() => undefined);
   const { sessionKey, deliver } = (asker && returnTo(plugin, asker)) ?? channelSession(agentId, wake.channelId);
-  if (isClosed(accessOf(plugin, lastPlaceOf(plugin, { agentId, sessionKey })))) {
-    throw new Error(`its session ${sessionKey} gets nothing; see skipSessions`);
-  }
+  if (matchesAny(plugin.settings.skipSessions, sessionKey)) throw new Error(`skipSessions covers ${sessionKey}`);
   const { runId } = await runner.run({ sessionKey, message: wake.text, deliver });
   plugin.memory.wokenRuns.set(agentId, { runId, sessionKey, startedAt: Date.now() });
   plugin.logger.info?.(`woke ${agentId} for #${wake.windowSeq}, in ${sessionKey}`);
