@@ -4,8 +4,6 @@ x-replica: &replica
   restart: unless-stopped
   environment:
     CCW_STORE: redis://valkey:6379
-    # A duration such as 24h keeps the history of turns. When upgrading, see docs/production.md first.
-    CCW_HISTORY: ${CCW_HISTORY:-off}
     CCW_ADMIN_TOKEN: ${CCW_ADMIN_TOKEN:?set CCW_ADMIN_TOKEN to a long random string}
   depends_on:
     valkey:

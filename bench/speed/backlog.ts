@@ -16,9 +16,13 @@ export async function backlog(): Promise<void> {
     const [rate = 0] = await postRates([services[side]]);
     return rate;
   }
-  const modelMiB = () => whole(residentMiB(services.on).now - residentMiB(services.off).now);
+  const modelMiB = (which: "now" | "peak" = "now") =>
+    whole(residentMiB(services.on)[which] - residentMiB(services.off)[which]);
 
-  const memory = [["At the start", modelMiB()]];
+  const memory = [
+    ["The peak while it loads", modelMiB("peak")],
+    ["Once it is ready", modelMiB()],
+  ];
   const rates = await alternate(["off", "on"], rateOf);
   for (const flood of range(3, 1)) {
     for (const _ of range(FLOOD_SECONDS)) await rateOf("on");

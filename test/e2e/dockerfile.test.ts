@@ -2,6 +2,8 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
+import { DEFAULT_MODEL } from "../../src/meaning/download.ts";
+import { modelOnceLoaded } from "../meaning/support.ts";
 import {
   CHECKOUT,
   describeInstalling,
@@ -68,8 +70,11 @@ async function replayBuild(folder: string): Promise<Stage> {
     } else if (instruction === "RUN") {
       await run(stage.workdir, ["sh", "-c", rest], stage.env);
     } else if (instruction === "ENV") {
-      Object.assign(stage.env, Object.fromEntries(words.map((pair) => pair.split("="))));
-    } else if (["USER", "EXPOSE", "HEALTHCHECK", "ENTRYPOINT", "CMD"].includes(instruction)) {
+      Object.assign(
+        stage.env,
+        Object.fromEntries(words.map((pair) => pair.replace("=/", `=${stage.root}/`).split("="))),
+      );
+    } else if (["VOLUME", "USER", "EXPOSE", "HEALTHCHECK", "ENTRYPOINT", "CMD"].includes(instruction)) {
       stage.described[instruction] = rest;
     } else {
       throw new Error(`the replay does not know ${instruction}`);
@@ -88,6 +93,7 @@ describeInstalling("the Dockerfile's steps", () => {
   async function start(more: Record<string, string> = {}) {
     const settings = {
       CCW_HOST: "127.0.0.1",
+      CCW_MODEL: "off",
       CCW_PORT: `${await freePort()}`,
       CCW_ADMIN_TOKEN: "the-token-of-this-test",
     };
@@ -120,9 +126,15 @@ describeInstalling("the Dockerfile's steps", () => {
   });
 
   it("start a service that keeps its data in /data and gives a turn", async () => {
-    const volume = join(image.root, "data");
+    const volume = join(image.root, image.described.VOLUME ?? "");
     expect(readdirSync(volume)).toEqual([]);
-    expect(await turnAfterRestart(() => start({ CCW_DATA_DIR: volume }))).toContain("> Out of milk");
+    expect(await turnAfterRestart(start)).toContain("> Out of milk");
+    expect(readdirSync(volume)).toContain("window.db");
+  });
+
+  it("start a service that has its model with no download", async () => {
+    const { client } = await start({ CCW_MODEL: DEFAULT_MODEL.name, HF_HUB_OFFLINE: "1" });
+    expect(await modelOnceLoaded(client)).toEqual({ state: "ready", name: DEFAULT_MODEL.name });
   });
 
   it("start a service that serves its files", async () => {

@@ -2,6 +2,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSyn
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { briefingsAWeekLater, WARNING } from "../meaning/story.ts";
 import {
   CHECKOUT,
   cloneWorkingTree,
@@ -48,16 +49,28 @@ describeInstalling("installing", () => {
   }, INSTALL_LIMIT_MS);
   afterAll(() => scratch.remove());
 
+  const gitUrl = () => `git+${pathToFileURL(inScratch("origin.git"))}`;
+
+  async function serveWith(ccw: string, env: { HOME: string } & Record<string, string>) {
+    const folders = { XDG_DATA_HOME: join(env.HOME, "data"), XDG_CACHE_HOME: join(env.HOME, "cache") };
+    return startServing(scratch.path, [ccw, "serve"], { CCW_PORT: `${await freePort()}`, ...folders, ...env });
+  }
+
+  // Given the URL itself, a global install leaves out the tools that build the package.
+  it("globally from git gives a ccw that fetches its model and remembers", { timeout: INSTALL_LIMIT_MS }, async () => {
+    const install = `npm install -g "$(npm pack --silent ${gitUrl()})"`;
+    await run(scratch.path, ["sh", "-c", install], { npm_config_prefix: inScratch("global") });
+    const start = (env) => serveWith(inScratch("global/bin/ccw"), { HOME: inScratch("home"), ...env });
+    for (const text of await briefingsAWeekLater(start)) expect(text).toContain(`> ${WARNING}`);
+  });
+
   describe.each([
     ["tarball", () => tarball],
-    ["git", () => `git+${pathToFileURL(inScratch("origin.git"))}`],
+    ["git", gitUrl],
   ])("from %s", (name, source) => {
     const inProject = (...path: string[]) => inScratch(`from-${name}`, ...path);
     const installed = (path: string) => inProject("node_modules/channel-context-window", path);
-    const serve = async (...flags: string[]) =>
-      startServing(inProject(), [inProject("node_modules/.bin/ccw"), "serve", ...flags], {
-        CCW_PORT: `${await freePort()}`,
-      });
+    const serve = () => serveWith(inProject("node_modules/.bin/ccw"), { CCW_MODEL: "off", HOME: inProject("home") });
 
     beforeAll(async () => {
       mkdirSync(inProject());
@@ -70,7 +83,7 @@ describeInstalling("installing", () => {
     });
 
     it("keeps its data and gives a turn", async () => {
-      expect(await turnAfterRestart(() => serve("--data-dir", "data"))).toContain("> Out of milk");
+      expect(await turnAfterRestart(serve)).toContain("> Out of milk");
     });
 
     it("serves the description and the inspector", async () => {

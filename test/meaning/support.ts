@@ -2,8 +2,9 @@ import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { onTestFinished, vi } from "vitest";
+import type { ChannelClient } from "../../src/client/index.ts";
 import type { Embedded } from "../../src/meaning/backlog.ts";
-import { scratchFolder } from "../support/processes.ts";
+import { scratchFolder, until } from "../support/processes.ts";
 import { TINY_FILES } from "./tiny-model.ts";
 
 export function scratch(): string {
@@ -60,4 +61,10 @@ export function standInWindow(...contents: string[]) {
 export function useFakeTimeouts(): void {
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
   onTestFinished(() => void vi.useRealTimers());
+}
+
+/** A service's model, once it is ready or missing. */
+export function modelOnceLoaded(client: ChannelClient) {
+  const probe = () => client.diagnostics().then(({ model }) => model.state !== "loading" && model);
+  return until("the model", probe, 120_000);
 }
