@@ -1,6 +1,6 @@
 import { EventEmitter, once } from "node:events";
-import type { Vectors } from "../protocol/meaning.ts";
-import type { WindowMessage } from "../protocol/types.ts";
+import type { Embedded } from "../window/embeddings.ts";
+import type { TenantWindow } from "../window/tenant-window.ts";
 import type { Embed } from "./encoder.ts";
 import { embedMessage } from "./texts.ts";
 
@@ -10,18 +10,7 @@ const SHARE = { messages: 16, chars: 2000 };
 const TRIES = 2;
 export const STORE_RETRY_MS = 5000;
 
-export interface Embedded {
-  message: WindowMessage;
-  vectors: Vectors;
-}
-
-/** What the backlog asks of a tenant's window. */
-export interface EmbeddingWindow {
-  watch(listener: () => void): void;
-  /** Newest first. */
-  unembedded(limit: number): Promise<readonly WindowMessage[]>;
-  keepVectors(embedded: readonly Embedded[]): Promise<void>;
-}
+export type EmbeddingWindow = Pick<TenantWindow, "watch" | "unembedded" | "keepVectors">;
 
 interface Tenant {
   window: EmbeddingWindow;

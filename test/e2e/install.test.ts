@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSyn
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { briefingsAWeekLater, WARNING } from "../meaning/story.ts";
+import { expectWarningAfterAWeek } from "../meaning/story.ts";
 import {
   CHECKOUT,
   cloneWorkingTree,
@@ -61,7 +61,7 @@ describeInstalling("installing", () => {
     const install = `npm install -g "$(npm pack --silent ${gitUrl()})"`;
     await run(scratch.path, ["sh", "-c", install], { npm_config_prefix: inScratch("global") });
     const start = (env) => serveWith(inScratch("global/bin/ccw"), { HOME: inScratch("home"), ...env });
-    for (const text of await briefingsAWeekLater(start)) expect(text).toContain(`> ${WARNING}`);
+    await expectWarningAfterAWeek(start);
   });
 
   describe.each([

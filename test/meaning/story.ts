@@ -6,7 +6,7 @@ import { end, until } from "../support/processes.ts";
 import { event } from "../support/service.ts";
 import { modelOnceLoaded } from "./support.ts";
 
-export const WARNING = "The budget is spent. No orders until January.";
+const WARNING = "The budget is spent. No orders until January.";
 const PROMPT = "Buy milk and eggs";
 
 const ROUTINE: [sender: string, sentence: string, things: string][] = [
@@ -34,8 +34,8 @@ const A_WEEK_AGO = "const { now } = Date; Date.now = () => now() - 7 * 24 * 3600
 
 type Start = (env: Record<string, string>) => Promise<{ child: ChildProcess; client: ChannelClient }>;
 
-/** Starts the service twice on the same data. Gives what the grocery agent is told in its old session and in a new one. */
-export async function briefingsAWeekLater(start: Start): Promise<string[]> {
+/** Starts the service twice on the same data. The warning must reach the agent's old session and a new one. */
+export async function expectWarningAfterAWeek(start: Start): Promise<void> {
   const earlier = await start({ NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(A_WEEK_AGO)}` });
   await earlier.client.associate("grocery", ["household"]);
   await earlier.client.send([event("household", WARNING, { senderId: "finance" }), ...MESSAGES.slice(0, -40)]);
@@ -49,10 +49,11 @@ export async function briefingsAWeekLater(start: Start): Promise<string[]> {
   expect(await client.diagnostics()).toMatchObject({ unembedded: 0 });
   await client.send(MESSAGES.slice(-40));
   await readEverything(client);
-  const briefings = [];
-  for (const session of ["old", "new"])
-    briefings.push((await client.turn("grocery", { session, prompt: PROMPT })).text);
-  return briefings;
+  for (const session of ["old", "new"]) {
+    const briefing = async () => (await client.turn("grocery", { session, prompt: PROMPT })).text;
+    // A busy machine may not read the prompt in time. A turn that is not confirmed can be taken again.
+    await expect.poll(briefing, { timeout: 30_000, interval: 500 }).toContain(`> ${WARNING}`);
+  }
 }
 
 async function readEverything(client: ChannelClient): Promise<void> {

@@ -3,7 +3,7 @@ import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { onTestFinished, vi } from "vitest";
 import type { ChannelClient } from "../../src/client/index.ts";
-import type { Embedded } from "../../src/meaning/backlog.ts";
+import type { Embedded } from "../../src/window/embeddings.ts";
 import { scratchFolder, until } from "../support/processes.ts";
 import { TINY_FILES } from "./tiny-model.ts";
 
