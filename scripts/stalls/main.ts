@@ -1,7 +1,9 @@
 // Feeds odd texts at two sizes through all that reads text, and fails if the CPU time grows much faster than the size.
 import { randomUUID } from "node:crypto";
+import { Readable } from "node:stream";
 import { pino } from "pino";
 import { describeMessage } from "../../src/cli/message-text.ts";
+import { readEvents } from "../../src/cli/send/event-reader.ts";
 import { ChannelClient, HttpError } from "../../src/client/index.ts";
 import { readSettings } from "../../src/config/settings.ts";
 import { Metrics } from "../../src/http/metrics.ts";
@@ -38,6 +40,11 @@ const STEPS: Record<string, (id: string, text: string) => Promise<unknown>> = {
       refused(client.post(id, { content: "x", target: text })),
       refused(client.search(id, { senderId: text, channelId: text })),
     ]),
+  "send's input": async (id, text) => {
+    const input = Buffer.from(JSON.stringify({ ...event(id), content: text }));
+    const chunks = Array.from({ length: input.length / 64 + 1 }, (_, n) => input.subarray(64 * n, 64 * (n + 1)));
+    await Readable.from(readEvents(Readable.from(chunks))).toArray();
+  },
   terminal: async (id, text) =>
     (await client.getContext(id)).messages.map((each) => describeMessage(each) + oneLine(text)),
 };
@@ -80,6 +87,6 @@ console.log(
   `${ODD_TEXTS.size} texts at ${GROWTH} times the size: ${faults.length} steps cost over ${WORST_RATIO} times as much.`,
 );
 for (const { text, step, ratio, ms } of rows.slice(0, faults.length + 5)) {
-  console.log(`${step.padEnd(12)}${text.padEnd(24)}${ratio.toFixed(1).padStart(6)} times, ${ms.toFixed(0)} ms`);
+  console.log(`${step.padEnd(14)}${text.padEnd(24)}${ratio.toFixed(1).padStart(6)} times, ${ms.toFixed(0)} ms`);
 }
 if (faults.length > 0) process.exitCode = 1;

@@ -21,7 +21,6 @@ const GRAMMAR: Record<string, { expected: string; next: Record<string, string> }
   item: { expected: '"," or "]"', next: { ",": "comma", "]": "top" } },
   comma: { expected: "an object after the comma", next: { "{": "item" } },
 };
-const LINE_BREAK = /\r\n?|\n/g;
 
 /**
  * Reads the objects out of one JSON object, an array of them or JSON Lines, however they are laid out.
@@ -29,31 +28,25 @@ const LINE_BREAK = /\r\n?|\n/g;
  */
 export class ObjectReader {
   #state = "top";
-  #rest = "";
+  #open: OpenObject | undefined;
   #line = 1;
   #index = 0;
+  #previous = "";
   #isBlank = true;
 
   /** Hands over each object that `part` completes. A `Refusal`, also one from `take`, is told its place. */
   push(part: string, take: (object: PlacedObject) => void): void {
-    this.#rest += part;
     try {
-      // \s also knows the byte-order mark, which joined files have in the middle.
-      for (let at = this.#rest.search(/\S/); at >= 0; at = this.#rest.search(/\S/)) {
-        this.#pass(at);
-        const char = this.#rest.charAt(0);
-        const next = GRAMMAR[this.#state]?.next[char];
-        if (!next) throw this.#unexpected(char === '"' ? "a string (was the JSON encoded twice?)" : "other text");
-        const object = char === "{" ? objectAtStart(this.#rest) : { length: 1, value: undefined };
-        if (!object) break;
-        if (object.value) take({ value: object.value, index: this.#index, line: this.#line });
-        if (object.value) this.#index++;
-        this.#pass(object.length);
-        this.#state = next;
-        this.#isBlank = false;
+      for (let at = 0; at < part.length; ) {
+        if (!this.#open) this.#passBetweenObjects(part, at);
+        at = this.#open ? this.#open.readOn(part, at) : at + 1;
+        if (!this.#open?.isClosed) continue;
+        const { source, keys } = this.#open;
+        take({ value: parse(source, keys), index: this.#index, line: this.#line });
+        this.#line += source.match(/\r\n?|\n/g)?.length ?? 0;
+        this.#index++;
+        this.#open = undefined;
       }
-      if (this.#rest.length <= LIMITS.bodyBytes) return;
-      throw new Refusal("body_too_large", `the object here is over ${LIMITS.bodyBytes / MiB} MiB, or never closed`);
     } catch (error) {
       throw error instanceof Refusal ? this.#placed(error) : error;
     }
@@ -61,19 +54,26 @@ export class ObjectReader {
 
   /** Refuses a text that was empty, or stopped in the middle. */
   end(): void {
-    if (this.#rest.startsWith("{")) throw this.#placed(invalidJson("the object here is never closed", this.#rest));
-    if (this.#state !== "top" || this.#isBlank)
-      throw this.#placed(this.#unexpected(this.#isBlank ? "it empty" : "the end"));
+    if (this.#open) throw this.#placed(invalidJson("the object here is never closed", this.#open.source));
+    if (this.#isBlank) throw this.#placed(this.#unexpected("it empty"));
+    if (this.#state !== "top") throw this.#placed(this.#unexpected("the end"));
   }
 
-  #pass(length: number): void {
-    const passed = this.#rest.slice(0, length);
-    while (LINE_BREAK.test(passed)) this.#line++;
-    this.#rest = this.#rest.slice(length);
+  #passBetweenObjects(part: string, at: number): void {
+    const char = part.charAt(at);
+    if (char === "\r" || (char === "\n" && this.#previous !== "\r")) this.#line++;
+    this.#previous = char;
+    // This also passes the byte-order mark, which joined files have in the middle.
+    if (char.trim() === "") return;
+    const next = GRAMMAR[this.#state]?.next[char];
+    if (!next) throw this.#unexpected(char === '"' ? "a string (was the JSON encoded twice?)" : "other text", part);
+    this.#state = next;
+    this.#isBlank = false;
+    if (char === "{") this.#open = new OpenObject();
   }
 
-  #unexpected(found: string): Refusal {
-    return invalidJson(`expected ${GRAMMAR[this.#state]?.expected}, but found ${found}`, this.#rest);
+  #unexpected(found: string, source = ""): Refusal {
+    return invalidJson(`expected ${GRAMMAR[this.#state]?.expected}, but found ${found}`, source);
   }
 
   #placed({ code, message, place }: Refusal): Refusal {
@@ -82,38 +82,52 @@ export class ObjectReader {
   }
 }
 
-/** Gives undefined if the text ends before the object does. */
-function objectAtStart(text: string): { value: Record<string, unknown>; length: number } | undefined {
-  const keys: string[] = [];
-  let [depth, values, stringStart] = [0, 0, 0];
-  for (let at = 0; at < text.length; at++) {
-    const char = text[at];
-    if (char === '"') {
-      stringStart = at;
-      at = closingQuote(text, at);
-    } else if (char === ":" && depth === 1) {
-      if (keys.length <= values) keys.push(text.slice(stringStart, at));
+type Span = [start: number, end: number];
+
+/** An object whose end is being looked for. It looks at each character once, however the text is split. */
+class OpenObject {
+  source = "";
+  /** Where its own keys stand in `source`. */
+  readonly keys: Span[] = [];
+  #depth = 0;
+  #values = 0;
+  #stringStart = 0;
+  #within: "string" | "escape" | undefined;
+
+  get isClosed(): boolean {
+    return this.#depth === 0;
+  }
+
+  /** Takes `part` from `start` up to the object's end, and gives where it stopped. */
+  readOn(part: string, start: number): number {
+    const offset = this.source.length - start;
+    let at = start;
+    do this.#step(part.charAt(at), offset + at);
+    while (++at < part.length && !this.isClosed);
+    this.source += part.slice(start, at);
+    if (this.source.length <= LIMITS.bodyBytes) return at;
+    throw new Refusal("body_too_large", `the object here is over ${LIMITS.bodyBytes / MiB} MiB, or never closed`);
+  }
+
+  #step(char: string, at: number): void {
+    if (this.#within === "escape") this.#within = "string";
+    else if (this.#within === "string") {
+      if (char === "\\") this.#within = "escape";
+      else if (char === '"') this.#within = undefined;
+    } else if (char === '"') {
+      this.#within = "string";
+      this.#stringStart = at;
+    } else if (char === ":") {
+      if (this.#depth === 1 && this.keys.length < this.#values) this.keys.push([this.#stringStart, at]);
     } else if (char === "," || char === "{" || char === "[") {
-      if (++values > LIMITS.jsonValues) throw tooComplex(`has more than ${LIMITS.jsonValues} values`);
-      if (char !== "," && ++depth > LIMITS.jsonDepth)
+      if (++this.#values > LIMITS.jsonValues) throw tooComplex(`has more than ${LIMITS.jsonValues} values`);
+      if (char !== "," && ++this.#depth > LIMITS.jsonDepth)
         throw tooComplex(`is nested deeper than ${LIMITS.jsonDepth} levels`);
-    } else if ((char === "}" || char === "]") && --depth === 0) {
-      return { value: parse(text.slice(0, at + 1), keys), length: at + 1 };
-    }
+    } else if (char === "}" || char === "]") this.#depth--;
   }
-  return undefined;
 }
 
-function closingQuote(text: string, opening: number): number {
-  for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
-    let backslashes = 0;
-    while (text[at - 1 - backslashes] === "\\") backslashes++;
-    if (backslashes % 2 === 0) return at;
-  }
-  return text.length;
-}
-
-function parse(source: string, keys: string[]): Record<string, unknown> {
+function parse(source: string, keys: Span[]): Record<string, unknown> {
   let value: Record<string, unknown>;
   try {
     value = JSON.parse(source);
@@ -124,7 +138,7 @@ function parse(source: string, keys: string[]): Record<string, unknown> {
   if (Object.keys(value).length === keys.length) return value;
   // JSON.parse keeps the last of two equal keys, which would lose the other without a word.
   const seen = new Set<string>();
-  const repeated = keys.map((key) => JSON.parse(key)).find((key) => seen.size === seen.add(key).size);
+  const repeated = keys.map((key) => JSON.parse(source.slice(...key))).find((key) => seen.size === seen.add(key).size);
   throw invalidField(printableKey(repeated), "is given twice");
 }
 
