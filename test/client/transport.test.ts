@@ -114,6 +114,27 @@ describe.each(Object.entries(FETCHES))("a failed exchange by %s", (_via, fetch) 
   });
 });
 
+describe("a rate limit", () => {
+  async function limited(refusals: number, retryAfter: string, retryRateLimited = true) {
+    const { url, requests } = await mockServer((_request, response) => {
+      if (requests.length > refusals) response.end(WINDOW);
+      else response.writeHead(429, { "retry-after": retryAfter }).end();
+    });
+    return { client: new ChannelClient({ baseUrl: url, retryRateLimited }), requests };
+  }
+
+  it.each([
+    ["is waited out where the client was told to", 9, "0.001", true, { epoch: "a" }, 10],
+    ["ends the call after ten tries", 10, "0.001", true, { status: 429 }, 10],
+    ["ends the call at once when the wait would be very long", 1, "3600", true, { status: 429 }, 1],
+    ["ends the call at once by default", 1, "0.001", false, { status: 429 }, 1],
+  ])("%s", async (_, refusals, retryAfter, retries, outcome, tries) => {
+    const { client, requests } = await limited(refusals, retryAfter, retries);
+    expect(await client.getContext("a").catch((error) => error)).toMatchObject(outcome);
+    expect(requests).toHaveLength(tries);
+  });
+});
+
 describe("the way to the service", () => {
   it("is the global fetch of the moment, and a direct one where that refuses the port", async () => {
     const { client } = await serveOnBlockedPort();

@@ -80,7 +80,23 @@ it("describes the real reply of every operation", async () => {
     ["POST", "/channel-context/{agentId}/wake", { session: "main" }],
     ["POST", "/channel-context/{agentId}/search", example("SearchRequest")],
     ["POST", "/channel-context/{agentId}/mcp", { jsonrpc: "2.0", id: 1, method: "tools/list" }, mcpHeaders],
+    ["POST", "/channel-context/{agentId}/mcp", "{broken", mcpHeaders],
+    ["POST", "/channel-context/{agentId}/mcp", { id: 1 }, mcpHeaders],
+    [
+      "POST",
+      "/channel-context/{agentId}/mcp",
+      { jsonrpc: "2.0", id: 1, method: "ping" },
+      { ...mcpHeaders, accept: "text/html" },
+    ],
+    [
+      "POST",
+      "/channel-context/{agentId}/mcp",
+      { jsonrpc: "2.0", id: 1, method: "ping" },
+      { ...mcpHeaders, "content-type": "text/plain" },
+    ],
     ...Object.keys(spec.paths).flatMap((path) => (spec.paths[path].get ? [["GET", path]] : [])),
+    ["DELETE", "/messages/{windowSeq}/pin"],
+    ["DELETE", "/messages/{windowSeq}"],
     ["DELETE", "/associations/{agentId}"],
     ["DELETE", "/channels/{channelId}"],
     ["GET", "/associations/{agentId}"],
@@ -94,7 +110,11 @@ it("describes the real reply of every operation", async () => {
   for (const [method, path, body, headers] of calls) {
     const reply = await s.call(
       method,
-      path.replace("{agentId}", "grocery-agent").replace("{channelId}", channelId).replace("{turnId}", turnId),
+      path
+        .replace("{agentId}", "grocery-agent")
+        .replace("{channelId}", channelId)
+        .replace("{turnId}", turnId)
+        .replace("{windowSeq}", "1"),
       body,
       headers,
     );

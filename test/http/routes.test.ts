@@ -201,3 +201,13 @@ describe("bad requests", () => {
     expect((await s.call("GET", "/healthz")).status).toBe(200);
   });
 });
+
+it.each([
+  ["", "files[0] must not be empty"],
+  ["x".repeat(1025), "files[0] must be at most 1024 characters"],
+])("refuses a string of the wrong length by its length (%#)", async (path, detail) => {
+  const s = await startApp();
+  expect((await s.call("POST", "/channel-context/a/turns", { session: "main", files: [path] })).json.detail).toBe(
+    detail,
+  );
+});
