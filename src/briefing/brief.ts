@@ -4,6 +4,7 @@ import type { WindowMessage } from "../protocol/types.ts";
 import type { View } from "../protocol/view.ts";
 import { isFromPerson } from "../requests/addressing.ts";
 import { type Duties, dutiesOf } from "../requests/duties.ts";
+import { subjectOf } from "../requests/waking.ts";
 import { byIndex, type Candidate, candidatesOf, isPinned, isUnread, type Standing } from "./selection/candidate.ts";
 import { type Choice, choose, type Recalled } from "./selection/choose.ts";
 import { markProgress, markRequests } from "./selection/obligations.ts";
@@ -122,7 +123,20 @@ export function briefView(view: View, options: BriefingOptions): BriefingResult 
   };
   const page = new Page(all.length, headerFor, recap);
   const { prompt, meaning, recalled } = options;
-  const wishes = { prompt, meaning, vectors: view.vectors, now, recap, recalled, wasShown, names, chars, omittedChars };
+  const subject = prompt && subjectOf(prompt, view);
+  const wishes = {
+    prompt,
+    subject,
+    meaning,
+    vectors: view.vectors,
+    now,
+    recap,
+    recalled,
+    wasShown,
+    names,
+    chars,
+    omittedChars,
+  };
   const choice = choose(page, candidates, wishes);
 
   const isCovered = ({ successor }: Candidate) => successor !== null && (page.has(successor) || !isUnread(successor));

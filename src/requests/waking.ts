@@ -4,7 +4,7 @@ import type { View } from "../protocol/view.ts";
 import { isFromPerson } from "./addressing.ts";
 import { type Duties, dutiesOf } from "./duties.ts";
 import { ageOf } from "./order.ts";
-import { STALE_MS } from "./requests.ts";
+import { requestsIn, STALE_MS } from "./requests.ts";
 import { correctionsIn, isAsking, isClosing, isHandoff, threadOf } from "./steps.ts";
 
 /**
@@ -43,6 +43,10 @@ export function reasonsToWake(view: View, agentId: string, now: number): WindowM
   );
 }
 
+/** Hosts may wrap a wake's text, or join several. */
+const CITATION = /It is in <channel-context>, or use channel_read \{number: (\d{1,16})\}/g;
+const SUBJECT_CHARS = 2000;
+
 /** The prompt of a woken run. Hosts give it the user's authority, so it holds nothing that others wrote. */
 export function wakeText(message: WindowMessage): string {
   const number = message.windowSeq;
@@ -54,4 +58,16 @@ export function wakeText(message: WindowMessage): string {
   return isClosing(message) || !isFromPerson(message)
     ? `An answer has come for you: #${number}. ${where} Go on with what was waiting for it, and tell anyone who waits for you. It needs no thanks.`
     : `A person has written to you: #${number}. ${where} If it needs an answer, use channel_post {replyTo: ${number}}.`;
+}
+
+export const isWakeText = (prompt: string) => prompt.search(CITATION) >= 0;
+
+/** What a turn is about. A wake's text has no subject, so that is the messages that it cites, an answer with its request. */
+export function subjectOf(prompt: string, { messages }: View): string {
+  const numbers = new Set(Array.from(prompt.matchAll(CITATION), ([, number]) => Number(number)));
+  if (numbers.size === 0) return prompt;
+  const answered = requestsIn(messages).filter(({ closedBy }) => closedBy && numbers.has(closedBy.windowSeq));
+  for (const { message } of answered) numbers.add(message.windowSeq);
+  const cited = messages.filter(({ windowSeq }) => numbers.has(windowSeq));
+  return cited.map(({ content }) => content.slice(0, SUBJECT_CHARS / cited.length).toWellFormed()).join("\n") || prompt;
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { progressOf, requestsIn } from "../../src/requests/requests.ts";
-import { reasonsToWake, wakeText } from "../../src/requests/waking.ts";
+import { isWakeText, reasonsToWake, subjectOf, wakeText } from "../../src/requests/waking.ts";
 import { minutesAgo, NOW, viewOf } from "../briefing/view.ts";
 import { step } from "./step.ts";
 
@@ -98,5 +98,20 @@ describe("an agent", () => {
     const text = wakeText(viewOf([step(type, "mallory", "me", person)], {}, 7).messages[0]);
     expect(text).toContain("#7");
     expect(text).not.toMatch(/mallory|SHOUT/);
+  });
+});
+
+describe("a turn's subject", () => {
+  const view = viewOf([command({ content: "Order the cake." }), step("DONE", "me", "lead", { content: "Ordered." })]);
+  const [request, answer] = view.messages.map(wakeText);
+
+  test("is the message that a wake cites, and for an answer its request too", () => {
+    expect(subjectOf(`[Mon 09:00] ${request}`, view)).toBe("Order the cake.");
+    expect(subjectOf(answer, view)).toBe("Order the cake.\nOrdered.");
+  });
+
+  test("is the prompt itself if that is no wake, or cites what the agent cannot see", () => {
+    expect([isWakeText("Look at #1"), isWakeText(request), isWakeText(request)]).toEqual([false, true, true]);
+    expect([subjectOf("Look at #1", view), subjectOf(request, viewOf([]))]).toEqual(["Look at #1", request]);
   });
 });
