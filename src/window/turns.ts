@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Meaning } from "../protocol/meaning.ts";
 import { Refusal } from "../protocol/problem.ts";
 import type { Turn, TurnRequest } from "../protocol/types.ts";
+import { isWakeText, subjectOf } from "../requests/waking.ts";
 import { confirmTurn, parseTurnId, receivedIn, type Session, sessionKeyOf, withLastTurnOnly } from "../turn/session.ts";
 import { takeTurn } from "../turn/turn.ts";
 import { noteActive, noteFiles } from "./activity.ts";
@@ -32,6 +33,13 @@ export class Turns {
   constructor(rounds: Rounds, keepsHistory: boolean) {
     this.#rounds = rounds;
     this.keepsHistory = keepsHistory;
+  }
+
+  /** What the turn is about: its prompt, or for a woken run the message that woke it. */
+  async subjectOf(agentId: string, { prompt, channelIds }: TurnRequest): Promise<string> {
+    if (!prompt || !isWakeText(prompt)) return prompt ?? "";
+    const query = { channelIds: channelIds ?? undefined };
+    return subjectOf(prompt, await this.#rounds.read((state) => viewOf(state, agentId, query)));
   }
 
   /** The text is made between two rounds. If its session changes meanwhile, on any replica, it is made again. */

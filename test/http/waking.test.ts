@@ -95,6 +95,17 @@ it("gives a wake again after five minutes, three times in all, unless a confirme
   expect(await s.wokenFor("dev")).toBeUndefined();
 });
 
+it("asks the model about the request that woke the agent, and never about one that it may not see", async () => {
+  const understand = vi.fn(async () => undefined);
+  const s = await team({ model: { understand, state: () => ({ state: "ready" }) } });
+  await s.associate("docs", ["team"]);
+  await s.ask();
+  const prompt = (await s.wake("dev")).json.text;
+  for (const agentId of ["dev", "docs"])
+    await s.call("POST", `/channel-context/${agentId}/turns`, { session: "main", prompt });
+  expect(understand.mock.calls.flat()).toEqual(["Order the cake.", prompt]);
+});
+
 it("leaves a reason on a channel that the call leaves out for another call", async () => {
   const s = await team();
   await s.ask();

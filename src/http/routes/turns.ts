@@ -32,7 +32,7 @@ export function turnRoutes(app: App, queue: ReadQueue, metrics: Metrics): void {
       const { body, caller } = request;
       body.session = parseId(body.session, "session");
       if (body.channelIds) body.channelIds = parseIds(body.channelIds, "channelIds");
-      const meaning = await app.understand(body.prompt ?? "");
+      const meaning = await app.understand(await caller.window.turns.subjectOf(agentIdOf(request), body));
       const turn = await queue.run(request, () => caller.window.turns.give(agentIdOf(request), body, meaning));
       metrics.countTurn(turn.turnId ? "given" : turn.text ? "unrecorded" : "empty");
       return turn;
