@@ -1,7 +1,6 @@
-// Kept free of libraries, since a host's hook loads it on every turn.
-import { SETTINGS } from "../config/settings.ts";
+// It imports nothing, since a host's hook loads it on every turn.
 
-export const DEFAULT_URL = `http://${SETTINGS.host.default}:${SETTINGS.port.default}`;
+export const DEFAULT_URL = "http://127.0.0.1:8080";
 
 /** Never a flag, because any user of the machine can read a command line. */
 export function givenToken(): string | undefined {

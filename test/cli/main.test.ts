@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
+import { readSettings } from "../../src/config/settings.ts";
+import { DEFAULT_URL } from "../../src/terminal/environment.ts";
 import { serve, serveOnBlockedPort } from "../client/service.ts";
 import { freePort } from "../support/processes.ts";
 import { event } from "../support/service.ts";
@@ -133,4 +135,9 @@ describe("ccw", () => {
     expect(stderr).not.toMatch(CONTROL);
     expect(status).toBe(1);
   });
+});
+
+it("looks for the service where it listens by default", () => {
+  const { host, port } = readSettings({});
+  expect(DEFAULT_URL).toBe(`http://${host}:${port}`);
 });
