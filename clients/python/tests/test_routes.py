@@ -64,6 +64,12 @@ class RealService(TestCase):
             self.assertEqual((waiting.result().window_seq, waiting.result().channel_id), (number, self.channel))
         self.assertIsNone(self.client.wake(self.agent, "other"))
 
+    def test_says_whether_a_reply_closed_its_request(self):
+        self.client.associate(self.agent, self.channel, tags="can:post")
+        number = self.send("Order the cake.", message_type="COMMAND", target=self.agent).current_window_seq
+        self.assertTrue(self.client.post(self.agent, "On it.", reply_to=number, cautious=True).request.open)
+        self.assertFalse(self.client.post(self.agent, "Ordered.", reply_to=number, message_type="DONE").request.open)
+
     def test_tells_of_a_file_that_a_teammate_changed_too(self):
         teammate = f"agent-{uuid4()}"
         for agent in (self.agent, teammate):

@@ -116,11 +116,12 @@ class ChannelClient:
         replaces: int | None = None,
         message_id: int | str | None = None,
         channel_ids: str | Iterable[str] | None = None,
+        cautious: bool = False,
     ) -> PostResult:
         """Posts as the agent, which needs the tag `can:post` on the channel."""
         body = given(content=content, channelId=channel_id, messageType=message_type, target=target, replyTo=reply_to)
         body |= given(pinnedUntil=wire_time(pinned_until), replaces=replaces, messageId=message_id)
-        body |= given(channelIds=optional_strings(channel_ids, "channel_ids"))
+        body |= given(channelIds=optional_strings(channel_ids, "channel_ids"), cautious=cautious)
         return self._transport.call("POST", f"{agent_path(agent_id)}/messages", PostResult, body)
 
     def get_context(

@@ -100,9 +100,18 @@ class SearchResult:
 
 
 @dataclass(frozen=True)
+class RequestState:
+    """The request that a post answers, follows up or withdraws."""
+
+    window_seq: int
+    open: bool
+
+
+@dataclass(frozen=True)
 class PostResult:
     window_seq: int
     warnings: tuple[str, ...] = ()
+    request: RequestState | None = None
 
 
 @dataclass(frozen=True)
