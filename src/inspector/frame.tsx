@@ -2,7 +2,8 @@ import type { ComponentChildren } from "preact";
 import { useContext, useLayoutEffect, useState } from "preact/hooks";
 import { Access, markEntryOpened } from "./access.tsx";
 import { legibleName } from "./foreign-text.tsx";
-import type { Live } from "./live.ts";
+import { type Live, useLive } from "./live.ts";
+import { ModelLine, ServiceFaults } from "./service-state.tsx";
 import { TokenForm } from "./token-form.tsx";
 import { denialOf, isFinal, troubleOf, UNKNOWN_TOKEN } from "./trouble.ts";
 
@@ -22,6 +23,7 @@ interface Props {
 export function Frame({ live, subject, heading, roleAdvice, children }: Props) {
   const { hasToken, signIn } = useContext(Access);
   const { data, error, catchUp } = live;
+  const diagnostics = useLive(null, (client, signal) => client.diagnostics({ signal })).data;
   const denial = denialOf(error, hasToken, roleAdvice);
   const trouble = error !== undefined && !denial && troubleOf(error);
   const state = denial ? "No access" : stateOf(live);
@@ -62,8 +64,10 @@ export function Frame({ live, subject, heading, roleAdvice, children }: Props) {
       </div>
       <main>
         <div class="heading">{heading}</div>
+        {data && diagnostics && <ServiceFaults {...diagnostics} />}
         {denial ? <TokenForm denial={denial} /> : children}
       </main>
+      {data && diagnostics && <ModelLine {...diagnostics} />}
     </>
   );
 }

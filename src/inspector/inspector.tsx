@@ -1,15 +1,16 @@
 import { render } from "preact";
 import { canonicalId } from "../protocol/ids.ts";
 import { SignedIn } from "./access.tsx";
+import { readAddress } from "./address.ts";
 import { AgentPage } from "./agent/agent-page.tsx";
-import { ChannelPage } from "./overview/channel-page.tsx";
 import { Overview } from "./overview/overview.tsx";
+import { RoomPage } from "./room/room-page.tsx";
 
 function Page() {
-  const idOf = (name: string) => canonicalId(new URLSearchParams(location.search).get(name) ?? "");
+  const idOf = (name: string) => canonicalId(readAddress(name) ?? "");
   const [agentId, channelId] = [idOf("agent"), idOf("channel")];
   if (agentId) return <AgentPage agentId={agentId} />;
-  return channelId ? <ChannelPage channelId={channelId} /> : <Overview />;
+  return channelId ? <RoomPage channelId={channelId} /> : <Overview />;
 }
 
 const root = document.body.appendChild(document.createElement("div"));

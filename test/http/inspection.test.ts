@@ -1,6 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { ChannelClient } from "../../src/client/index.ts";
 import { NO_STORE } from "../../src/store/unshared.ts";
+import { pastMarks } from "../../src/window/inspection/marks.ts";
 import { Windows } from "../../src/window/windows.ts";
 import { BOUNDS, type OpenStore, times } from "../store/handle.ts";
 import { describeOnValkey } from "../store/valkey/harness.ts";
@@ -154,4 +155,13 @@ it("normalises a long run of combining marks in short pieces, since a whole one 
   const { json } = await call("POST", "/channel-context/grocer/inspection", { search: "zoe called" });
   expect(json.matches).toBe(1);
   expect(Math.max(...normalize.mock.contexts.map((text) => String(text).length))).toBeLessThan(1000);
+});
+
+it("marks a turn that release 0.1 stored, and claims no cause that it did not record", () => {
+  const turn = { at: "2026-01-02T00:00:00.000Z", shown: [3], shortened: [], unquoted: [], leftOut: [2] };
+  const markOf = pastMarks("grocer", turn);
+  const marks = [1, 2, 3].map((windowSeq) =>
+    markOf({ windowSeq, channelId: "work", receivedAt: "2026-01-01T00:00:00.000Z" }),
+  );
+  expect(marks).toEqual(["absent", "left_out", "shown"]);
 });

@@ -101,6 +101,19 @@ export function agentPageSuite() {
     expect(log()).not.toContain("marzipan");
   });
 
+  it("says why a message was recalled, in a preview and in a past turn", async () => {
+    const { url, client } = await serve();
+    await client.associate("grocer", ["work"]);
+    await client.send([event("work", "Nobody may order marzipan."), ...chatter(40)]);
+    await client.confirm("grocer", (await client.turn("grocer", { session: "main" })).turnId);
+    await client.turn("grocer", { session: "main", prompt: "Buy marzipan", maxChars: 900 });
+    const page = await open(agentUrl(url, "grocer"));
+    await seen(page, rowOf(1)).toContain("Recalled because it shares words with the prompt.");
+    await page.getByRole("button", { name: "Preview" }).click();
+    await page.getByLabel("Prompt", { exact: true }).fill("And for table 35?");
+    await seen(page, rowOf(7)).toContain("Recalled because it shares words with the prompt.");
+  });
+
   it("names the setting where the history is off, and still previews a session", async () => {
     const { url, client } = await serve({ historyMs: undefined });
     await client.associate("grocer", ["work"]);

@@ -56,7 +56,7 @@ export async function open(url: string, { mayFailToLoad, prepare, ...options }: 
   });
   onTestFinished(async () => {
     // A later service may get the same port, and so the same storage.
-    await page.evaluate("sessionStorage.clear()");
+    await page.evaluate("sessionStorage.clear(); localStorage.clear()");
     await (isShared ? page.goto("about:blank") : page.close());
     for (const name of ["pageerror", "console", "request"]) page.removeAllListeners(name);
     expect(faults).toEqual([]);
@@ -100,3 +100,11 @@ export const MARKS = ".byline .badge";
 
 export const briefingOn = (page: Page) => eventually(() => page.textContent("#briefing-text"));
 export const find = (page: Page, search: string) => page.getByLabel("Find a message").fill(search);
+
+export function roomUrl(serviceUrl: string, channelId: string): string {
+  return `${serviceUrl}/?${new URLSearchParams({ channel: channelId })}`;
+}
+
+/** The room's row for this number. */
+export const postOf = (windowSeq: number) => `.post[data-seq="${windowSeq}"]`;
+export const POSTS = ".post .prose";

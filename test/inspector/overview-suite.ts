@@ -49,8 +49,8 @@ export function overviewSuite() {
       /^2 channels to check\s+channel-470\s+Nobody reads this.*channel-590\s+No messages held/s,
     );
     await page.click("#problems >> text=channel-590 >> nth=0");
-    await textsOf(page, "#readers-rows li").toEqual([
-      expect.stringMatching(/^auditor\s+2 channels\s+\*$/),
+    await textsOf(page, "#members li").toEqual([
+      expect.stringMatching(/^auditor\s+reads only\s+\*/),
       expect.stringMatching(/^grocer/),
     ]);
   });

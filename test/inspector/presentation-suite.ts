@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { beforeEach, expect, it } from "vitest";
 import { event } from "../support/service.ts";
-import { agentUrl, open, seen, textsOf } from "./browser.ts";
+import { agentUrl, open, POSTS, roomUrl, seen, textsOf } from "./browser.ts";
 import { type Service, serve } from "./service.ts";
 
 const MARKUP = '<img src="/planted" onerror="document.title=1"><script>document.title=1</script>';
@@ -23,7 +23,12 @@ export function presentationSuite() {
     }
     await client.turn(LONG, { session: LONG });
     await client.send(
-      event(LONG, "Pinned", { target: LONG.toUpperCase(), pinnedUntil: new Date(Date.now() + 60_000).toISOString() }),
+      event(LONG, "Pinned", {
+        senderId: LONG,
+        messageType: "QUERY",
+        target: LONG.toUpperCase(),
+        pinnedUntil: new Date(Date.now() + 60_000).toISOString(),
+      }),
     );
     await client.send(event("unread", "Anyone?"));
   });
@@ -35,6 +40,14 @@ export function presentationSuite() {
     await textsOf(page, "h1:visible, #grants li:first-child bdi").toEqual([text, text, text]);
     expect(await page.locator("main img, main script").count()).toBe(0);
     expect(await page.title()).toContain(text);
+    await page.goto(roomUrl(service.url, text));
+    await textsOf(page, POSTS).toEqual([text, text]);
+    await page
+      .getByRole("button", { name: /^Erase/ })
+      .first()
+      .click();
+    await textsOf(page, "h1, dialog bdi, #members a").toEqual(Array(4).fill(text));
+    expect(await page.locator("main img, main script").count()).toBe(0);
   });
 
   it("is served under a policy that refuses markup from strings", async () => {
@@ -48,9 +61,11 @@ export function presentationSuite() {
     const page = await open(service.url);
     await seen(page).toContain("‹U+2069›‹U+202E›evil");
     expect(await page.innerText("body")).not.toMatch(/\p{Bidi_Control}/u);
-    await page.goto(agentUrl(service.url, OVERRIDE));
-    await textsOf(page, ".prose").toContain("‹U+2069›‹U+202E›evil");
-    expect((await page.innerText("body")) + (await page.title())).not.toMatch(/\p{Bidi_Control}/u);
+    for (const url of [agentUrl(service.url, OVERRIDE), roomUrl(service.url, OVERRIDE)]) {
+      await page.goto(url);
+      await textsOf(page, ".prose").toContain("‹U+2069›‹U+202E›evil");
+      expect((await page.innerText("body")) + (await page.title())).not.toMatch(/\p{Bidi_Control}/u);
+    }
   });
 
   it("keeps a row's parts in order around right-to-left names", async () => {
@@ -64,7 +79,12 @@ export function presentationSuite() {
 
   it.each(["light", "dark"] as const)("is legible in %s, and fits 360 px with the longest ids", async (colorScheme) => {
     const page = await open(service.url, { colorScheme, viewport: { width: 360, height: 740 } });
-    for (const url of [service.url, agentUrl(service.url, LONG), agentUrl(service.url, LONG.toUpperCase())]) {
+    for (const url of [
+      service.url,
+      agentUrl(service.url, LONG),
+      agentUrl(service.url, LONG.toUpperCase()),
+      roomUrl(service.url, LONG),
+    ]) {
       await page.goto(url);
       await seen(page, "#pulse").toBe("Live");
       expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);

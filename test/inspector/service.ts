@@ -28,3 +28,12 @@ export function chatter(count: number, from = 0) {
     event("work", `Note ${n}: the ${DISHES[n % DISHES.length]} for table ${n * 7} costs ${n * 13} crowns today.`),
   );
 }
+
+export const DANA = { senderId: "dana", actorType: "HUMAN" };
+
+/** The service with the agents lead and tester, which may post on the channel "team". */
+export async function serveTeam(options?: Parameters<typeof serve>[0]) {
+  const service = await serve(options);
+  for (const agentId of ["lead", "tester"]) await service.client.associate(agentId, ["team"], { tags: ["can:post"] });
+  return service;
+}

@@ -11,7 +11,8 @@ export function BriefingCard(props: Asking & { inspection: Inspection }) {
   const { admin, turn, text, shown, omitted } = inspection;
   const tab = question.tab ?? (turn ? "turns" : "preview");
   const hasText = tab === "preview" || turn !== null;
-  const preview = () => ask({ tab: "preview", session: turn?.session ?? admin?.sessions[0] });
+  const { session = admin?.sessions[0], maxChars = question.maxChars, recap = question.recap } = turn ?? {};
+  const preview = () => ask({ tab: "preview", session, maxChars, recap });
   return (
     <section class="card briefing" aria-label="Briefing">
       <header>
@@ -86,7 +87,7 @@ function Caption({ inspection: { turn, admin, agentHasAssociation }, question }:
 
 function colourOf(line: string): string {
   if (line.startsWith(">")) return "quoted";
-  return line.startsWith("[") ? "warning" : "frame";
+  return /^\[(?!team|idle)/.test(line) ? "warning" : "frame";
 }
 
 function footnoteOf({ turn }: Inspection): string {

@@ -19,10 +19,23 @@ export const MARKS: Record<InspectedMessage["mark"], { label: string; tone: stri
   elsewhere: { label: "Not on its channels", tone: "warn" },
 };
 
+const RECALLED_FOR: Record<NonNullable<InspectedMessage["recalledFor"]>, string> = {
+  words: "it shares words with the prompt",
+  meaning: "it is near the prompt in meaning",
+  lasts: "it is on the prompt's subject, and reads as something that still holds",
+  follows: "it is the later word on another message that was recalled",
+  kept: "the session's last turn recalled it",
+};
+
 /** The cause behind a mark. */
 export function Why(props: InspectedMessage & { budget: Budget }) {
   const cause = causeOf(props, props.budget);
-  return cause && <p class="cause">{cause}</p>;
+  return (
+    <>
+      {props.recalledFor && <p class="recalled">Recalled because {RECALLED_FOR[props.recalledFor]}.</p>}
+      {cause && <p class="cause">{cause}</p>}
+    </>
+  );
 }
 
 function causeOf({ mark, missedIn }: InspectedMessage, budget: Budget) {

@@ -1,11 +1,12 @@
 import { useRef, useState } from "preact/hooks";
 import { associate, Commands, sendHello } from "../commands.tsx";
 import { Frame } from "../frame.tsx";
-import { useLive } from "../live.ts";
+import { useIfAdmin, useLive } from "../live.ts";
 import { agentHref, Empty, numeral } from "../parts.tsx";
 import { PROBLEMS_PER_PAGE, Problems, useProblemOffset } from "../problems.tsx";
 import { PagedList, usePaging } from "./paged-list.tsx";
 import { AgentRows, ChannelRows } from "./rows.tsx";
+import { Teams, Waiting } from "./teams.tsx";
 
 const ROLE_ADVICE = "Listing needs an admin or provisioner token. With a reader token, open an agent by its id above.";
 
@@ -14,13 +15,15 @@ export function Overview() {
   const channelPaging = usePaging("channels");
   const problemPaging = useProblemOffset();
   const [offset] = problemPaging;
+  const ifAdmin = useIfAdmin();
   const live = useLive([agentPaging.query, channelPaging.query, offset], async (client, signal) => {
     const agents = await client.listAssociations({ ...agentPaging.query, signal });
     const channels = await client.listChannels({ ...channelPaging.query, signal });
     const problems = await client.listProblems({ offset, limit: PROBLEMS_PER_PAGE, signal });
-    return { epoch: channels.epoch, agents, channels, problems };
+    const status = await ifAdmin(() => client.status({ signal }));
+    return { epoch: channels.epoch, agents, channels, problems, status };
   });
-  const { agents, channels, problems } = live.data ?? {};
+  const { agents, channels, problems, status } = live.data ?? {};
   const isEmpty = channels?.total === 0;
   // The steps stay after the first of them, until the last has had its effect.
   const isStarting = useRef(false);
@@ -28,6 +31,8 @@ export function Overview() {
   return (
     <Frame live={live} heading={<Heading />} roleAdvice={ROLE_ADVICE}>
       {isStarting.current && <FirstSteps />}
+      {status && <Waiting {...status} />}
+      {status && <Teams {...status} />}
       {problems && <Problems reports={problems.channels} total={problems.total} paging={problemPaging} />}
       {channels && problems && problems.checked < channels.total && (
         <p class="hint small">Only the first {numeral(problems.checked)} channels were checked for problems.</p>

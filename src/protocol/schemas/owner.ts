@@ -60,6 +60,13 @@ export const Status = Type.Object(
       description: "Channels that have readers, the last active first; or the one that was named",
     }),
     agents: Type.Array(AgentStatus, { description: "The last active first" }),
+    senders: Type.Array(
+      Type.Object(
+        { senderId: Type.String(), isPerson: Type.Boolean(), lastPostAt: time("Of its last message") },
+        STRICT,
+      ),
+      { description: "With channelId: who has written there, the last first. Otherwise empty" },
+    ),
     requests: Type.Array(RequestStatus, {
       description: "The unanswered, oldest first. Those for a person lead, and those over a week old come last",
     }),

@@ -23,19 +23,20 @@ export async function describeRequests(
 ): Promise<RequestStatus[]> {
   const receipts = await window.receipts(requests.map(({ message }) => message.windowSeq));
   const forPeople = await requestsForPeople(window, requests);
-  const threads = groupBy(steps, threadOf);
+  const followUps = followUpsIn(steps);
   const now = Date.now();
   return requests.map((request) => {
     const { message, closedBy } = request;
-    const correlationId = threadOf(message) ?? "";
+    // The answer may stand in another thread, or before its request.
+    const replies = new Set([followUps.get(message.windowSeq) ?? [], closedBy?.windowSeq ?? []].flat());
     const { isSeen, isOverdue } = progressOf(request, receipts, now);
     return {
       message: openingOf(message),
       state: closedBy ? "closed" : isOverdue ? "overdue" : isSeen ? "seen" : "open",
       seenBy: [...(receipts.get(message.windowSeq) ?? [])],
       isForPerson: forPeople.has(request),
-      correlationId,
-      replies: repliesTo(request, threads.get(correlationId) ?? []),
+      correlationId: threadOf(message) ?? "",
+      replies: [...replies].sort((a, b) => a - b),
       closedBy: closedBy && openingOf(closedBy),
     };
   });
@@ -53,12 +54,19 @@ export async function requestsForPeople(window: TenantWindow, requests: Request[
   return found;
 }
 
-/** What follows it in its thread, up to the next request there, and its answer wherever that stands. */
-function repliesTo({ message, closedBy }: Request, thread: WindowMessage[]): number[] {
-  const replies = new Set(closedBy && [closedBy.windowSeq]);
-  for (const step of thread.slice(thread.indexOf(message) + 1)) {
-    if (isAsking(step)) break;
-    replies.add(step.windowSeq);
+/** By a request's number, what follows it in its thread, up to the next request there. */
+function followUpsIn(steps: WindowMessage[]): Map<number, number[]> {
+  const followUps = new Map<number, number[]>();
+  const ofThread = new Map<string | null, number[]>();
+  for (const step of steps) {
+    const thread = threadOf(step);
+    const earlier = ofThread.get(thread);
+    if (earlier && !isAsking(step)) earlier.push(step.windowSeq);
+    else if (thread !== null) {
+      const replies: number[] = [];
+      followUps.set(step.windowSeq, replies);
+      ofThread.set(thread, replies);
+    }
   }
-  return [...replies].sort((a, b) => a - b);
+  return followUps;
 }

@@ -1,10 +1,11 @@
 import { tagsOn } from "../../protocol/speaking.ts";
 import type { ChannelSummary, Status, TeamStatus, WindowMessage } from "../../protocol/types.ts";
+import { isFromPerson } from "../../requests/addressing.ts";
 import { isOpen, progressOf, type Request, requestsIn } from "../../requests/requests.ts";
 import { groupBy } from "../../requests/steps.ts";
 import type { TenantWindow } from "../tenant-window.ts";
 import { describeRequests, openingOf, requestsForPeople } from "./request-status.ts";
-import { epochOf, findChannel, surveyChannels } from "./survey.ts";
+import { epochOf, findChannel, lastWordsOn, surveyChannels } from "./survey.ts";
 
 const AGENTS_NAMED = 5;
 
@@ -20,6 +21,7 @@ export async function statusOf(window: TenantWindow, limit: number, channelId?: 
   const open = requestsIn(steps).filter((request) => isOpen(request) && isInScope(request.message.channelId));
   const channels =
     channelId === undefined ? await activeTeams(window) : [(await findChannel(window, channelId)) ?? []].flat();
+  const lastWords = channelId === undefined ? [] : await lastWordsOn(window, channelId);
 
   const pinsOn = groupBy(pins, (pin) => pin.channelId);
   const openOn = groupBy(open, ({ message }) => message.channelId);
@@ -41,6 +43,11 @@ export async function statusOf(window: TenantWindow, limit: number, channelId?: 
       lastActiveAt: agent.lastActiveAt === undefined ? null : new Date(agent.lastActiveAt).toISOString(),
       channelCount: agent.channelIds.length,
       tags: channelId === undefined ? [] : tagsOn(agent, channelId),
+    })),
+    senders: lastWords.slice(0, limit).map((message) => ({
+      senderId: message.senderId,
+      isPerson: isFromPerson(message),
+      lastPostAt: message.receivedAt,
     })),
     requests: await describeRequests(window, (await byUrgency(window, open)).slice(0, limit), steps),
     pins: pins.slice(0, limit).map(openingOf),

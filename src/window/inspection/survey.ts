@@ -26,11 +26,17 @@ export async function epochOf(window: TenantWindow): Promise<string> {
   return (await window.listChannels({ limit: 1 })).epoch;
 }
 
-/** The people whose messages a channel holds. */
-export async function peopleOn(window: TenantWindow, channelId: string): Promise<Set<string>> {
+/** Each sender's last message on a channel, newest first. */
+export async function lastWordsOn(window: TenantWindow, channelId: string): Promise<WindowMessage[]> {
   const messages = await window.channelMessages(channelId, { limit: LIMITS.replyMessages.max });
   await setImmediate();
-  return new Set(messages.filter(isFromPerson).map(({ senderId }) => bareName(senderId)));
+  const bySender = new Map(messages.map((message) => [message.senderId, message]));
+  return [...bySender.values()].sort((a, b) => b.windowSeq - a.windowSeq);
+}
+
+/** The people whose messages a channel holds. */
+export async function peopleOn(window: TenantWindow, channelId: string): Promise<Set<string>> {
+  return new Set((await lastWordsOn(window, channelId)).filter(isFromPerson).map(({ senderId }) => bareName(senderId)));
 }
 
 /** The newest messages of these channels, in one read for as many as an agent may have. */
