@@ -4,21 +4,25 @@ import { directFetch } from "../client/direct-fetch.ts";
 import type { Settings } from "../config/settings.ts";
 import { DEFAULT_URL } from "../terminal/environment.ts";
 import { print } from "../terminal/output.ts";
-import { FINANCE, GROCERY, OBSERVE, PLANNER, playCase } from "./demo-case.ts";
+import { FINANCE, GROCERY, HOUSEHOLD, PLANNER, playCase } from "./demo-case.ts";
 
-/** A tokens file may hold no token that can play the whole case, so the demo then makes one that nobody else sees. */
+/**
+ * The demo keeps no data unless it is given a folder. A tokens file may hold no token that can play the whole case,
+ * so the demo then makes one that nobody else sees.
+ */
 export function withDemoAccess(given: Settings): Settings {
   const settings = { ...given, dataDir: given.dataDir ?? "off" };
   if (settings.tokensFile === undefined || settings.adminToken !== undefined) return settings;
   return { ...settings, adminToken: randomBytes(32).toString("hex") };
 }
 
-/** Plays a small household case through the public API, and prints what to try next. */
+/** Plays a small case through the public API, and prints what to try next. */
 export async function playDemo(url: string, { adminToken, webhookSecret }: Settings): Promise<void> {
   const client = new ChannelClient({
     baseUrl: url,
     token: adminToken,
     timeoutMs: 30_000,
+    retryRateLimited: true,
     fetch: webhookSecret === undefined ? directFetch : signingFetch(webhookSecret),
   });
   const text = await playCase(client);
@@ -28,19 +32,20 @@ export async function playDemo(url: string, { adminToken, webhookSecret }: Setti
   const steps = [
     ...(url === DEFAULT_URL ? [] : [`export CCW_URL=${url}`]),
     ...(adminToken === undefined ? [] : ["export CCW_TOKEN=...   # a token of the default tenant"]),
+    `${ccw} status   # what is unanswered, and what is pinned`,
     `${ccw} history ${GROCERY}   # what it was told on each turn`,
     `${ccw} brief ${PLANNER}   # also has a message that ${GROCERY} may not read`,
-    `${ccw} send ${OBSERVE} "The guests are vegetarian." --from ${PLANNER}`,
+    `${ccw} send ${HOUSEHOLD} "The guests are vegetarian."   # speak as yourself`,
     `${ccw} doctor ${GROCERY}`,
-    `${ccw} tail ${GROCERY}`,
+    `${ccw} tail --channel ${HOUSEHOLD}`,
   ];
   await print(`
-${PLANNER}, ${FINANCE} and ${GROCERY} share a household. ${FINANCE} pinned a rule, and corrected a figure.
+${PLANNER}, ${FINANCE} and ${GROCERY} share a household. Its owner made a rule, and ${FINANCE} corrected a figure.
 This is what ${GROCERY} was told on its last turn:
 
 ${text}
 
-Open the inspector at ${url}/ or try these in another terminal:
+It now asks the owner. Answer it in the inspector at ${url}/ or try these in another terminal:
 
 ${steps.map((step) => `  ${step}`).join("\n")}
 

@@ -39,11 +39,13 @@ describe("ccw serve", () => {
   it("shows a turn with a pin and a correction, and again on a store that kept the first demo", async () => {
     const { client } = await serveHere();
     for (const text of [await playCase(client), await playCase(client)]) {
-      expect(text).toMatch(/pinned.*\n> Keep every order/);
-      expect(text).toMatch(/^New:.*replaces #3[^\n]*\n> Only 38 euros/ms);
-      expect(text).not.toMatch(/120 euros|savings account/);
+      expect(text).toMatch(/pinned.*\n> Ask me before/);
+      expect(text).toMatch(/^New:.*replaces #6[^\n]*\n> Only 58 euros/ms);
+      expect(text).not.toMatch(/> 120 euros|savings account/);
     }
-    expect((await client.getContext("planner")).messages).toHaveLength(7);
+    expect((await client.channelMessages("household")).messages).toHaveLength(7);
+    expect((await client.status()).requests).toMatchObject([{ isForPerson: true }, { state: "seen" }]);
+    expect((await client.listProblems()).channels).toEqual([]);
     const { turns } = await client.history("grocery-agent", { limit: 3 });
     expect(turns.map(({ confirmed }) => confirmed)).toEqual([true, false, true]);
   });
