@@ -1738,6 +1738,7 @@ components:
         - epoch
         - teams
         - agents
+        - senders
         - requests
         - pins
         - totals
@@ -1755,6 +1756,25 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/AgentStatus"
+        senders:
+          description: "With channelId: who has written there, the last first. Otherwise empty"
+          type: array
+          items:
+            additionalProperties: false
+            type: object
+            required:
+              - senderId
+              - isPerson
+              - lastPostAt
+            properties:
+              senderId:
+                type: string
+              isPerson:
+                type: boolean
+              lastPostAt:
+                format: date-time
+                description: Of its last message
+                type: string
         requests:
           description: The unanswered, oldest first. Those for a person lead, and those over a week old come last
           type: array
