@@ -1,8 +1,6 @@
 // What is taken back on purpose. It is no loss, and must leave no text behind.
 import { revoke } from "./grants.ts";
-import { decodeMessage } from "./message.ts";
 import { remove } from "./retention.ts";
-import type { Held } from "./state/messages.ts";
 import { type HeldTurn, turnIn } from "./state/sessions.ts";
 import type { TenantState } from "./state/state.ts";
 
@@ -17,23 +15,14 @@ export function eraseChannel(state: TenantState, channelId: string): void {
 /** Gives whether anything was left of it. The history may quote a message that has itself gone. */
 export function eraseMessage(state: TenantState, windowSeq: number): boolean {
   const held = state.messages.get(windowSeq);
-  // A text that shows a correction may quote the first words of what that replaces.
-  const quoting = new Set([windowSeq, ...(held ? correctionsOf(state, held) : [])]);
   if (held) remove(state, held);
-  const erasedTurns = eraseHistory(
-    state,
-    (turn) =>
-      (!held || turn.channelIds.includes(held.channelId)) && turnIn(turn).turn.shown.some((seq) => quoting.has(seq)),
-  );
+  const erasedTurns = eraseHistory(state, (entry) => {
+    if (held && !entry.channelIds.includes(held.channelId)) return false;
+    const { shown, text } = turnIn(entry).turn;
+    // A correction's header may go on with the first words of what it replaces.
+    return shown.includes(windowSeq) || text.includes(`, replaces #${windowSeq} `);
+  });
   return held !== undefined || erasedTurns > 0;
-}
-
-function correctionsOf({ messages }: TenantState, held: Held): number[] {
-  const numbers = [held.windowSeq];
-  for (const later of messages.index.byChannel.of(held.channelId).ascending(held)) {
-    if (!later.isRemark && numbers.includes(decodeMessage(later.json).replaces ?? 0)) numbers.push(later.windowSeq);
-  }
-  return numbers;
 }
 
 function eraseHistory(state: TenantState, quotes: (turn: HeldTurn) => boolean): number {

@@ -18,7 +18,7 @@ export interface Batch {
   readonly changes: readonly RecordChange[];
   /** It takes away more than it adds, so a store should take it even when full. */
   readonly frees: boolean;
-  /** What it deletes or overwrites must leave no copy in the store, in a log or a stream either. */
+  /** What it deletes or overwrites must leave no copy in the store. */
   readonly erases: boolean;
 }
 

@@ -30,7 +30,7 @@ export function trim(state: TenantState, crowded: Iterable<string> = []): void {
     channelIds.add(pin.channelId);
   }
 
-  while (unpinnedByAge.first && unpinnedByAge.first.at <= now - rules.ttlMs) lose(state, unpinnedByAge.first, "expiry");
+  expireMessages(state);
   for (const channelId of channelIds) {
     const excess = byChannel.of(channelId).size - pinsByChannel.of(channelId).size - rules.channelCapacity;
     const oldest: Held[] = [];
@@ -41,6 +41,23 @@ export function trim(state: TenantState, crowded: Iterable<string> = []): void {
     for (const held of oldest) lose(state, held, "capacity");
   }
   while (unpinnedByAge.first && state.bytes > rules.maxBytes) lose(state, unpinnedByAge.first, "bytes");
+}
+
+function expireMessages(state: TenantState): void {
+  const { now, rules } = state;
+  const byAge = state.messages.index.unpinnedByAge;
+  let lastExpired = 0;
+  for (let held = byAge.first; held && held.at <= now - rules.ttlMs; held = byAge.first) {
+    lastExpired = Math.max(lastExpired, held.windowSeq);
+    lose(state, held, "expiry");
+  }
+  // What a wrong clock dated ahead is older than all that came after it. Dating it anew would trust this clock to be right.
+  const misdated: Held[] = [];
+  for (const held of lastExpired > 0 ? byAge.descending() : []) {
+    if (held.at <= now) break;
+    if (held.windowSeq < lastExpired) misdated.push(held);
+  }
+  for (const held of misdated) lose(state, held, "expiry");
 }
 
 function lose(state: TenantState, held: Held, cause: LossCause): void {

@@ -53,7 +53,8 @@ export class Rounds {
   #hasFailed = false;
   #isClosed = false;
   #usedAt = -Infinity;
-  #sweptAt = performance.now();
+  /** At random at first, so that idle tenants are not all loaded at once. */
+  #sweptAt = performance.now() - Math.random() * IDLE.visitMs;
 
   constructor(
     records: TenantRecords,
@@ -97,6 +98,7 @@ export class Rounds {
     while (!this.#state) {
       const state = new TenantState(this.#rules, this.#parsed);
       const head = await this.#records.load((changes) => {
+        this.#assertOpen();
         state.apply(changes);
         state.journal.clear();
       });
@@ -132,6 +134,10 @@ export class Rounds {
     await this.#running;
   }
 
+  #assertOpen(): void {
+    if (this.#isClosed) throw new Refusal("store_unavailable", "the service is stopping");
+  }
+
   #drop(): void {
     this.#state?.release();
     this.#state = undefined;
@@ -141,7 +147,7 @@ export class Rounds {
   #enqueue<Result>(line: Job[], work: Work<Result>, effect?: Effect): Promise<Result> {
     if (!effect?.isBackground) this.#usedAt = performance.now();
     return new Promise((resolve, reject) => {
-      if (this.#isClosed) throw new Refusal("store_unavailable", "the service is stopping");
+      this.#assertOpen();
       line.push({ ...effect, work, resolve, reject });
       this.#running ??= this.#run();
     });
@@ -238,7 +244,7 @@ export class Rounds {
 
   /** Writes that free room get a round of their own, if they shared this one with others. */
   #refuse(writes: Job[], cause: string): void {
-    this.refusal = cause;
+    this.refusal = `the last write was refused: ${cause}`;
     const isMixed = writes.some(({ frees }) => !frees);
     const refusal = new Refusal("store_unavailable", `${cause}; nothing changed`);
     for (const job of writes) if (!(isMixed && job.frees)) job.reject(refusal);
@@ -255,7 +261,8 @@ export class Rounds {
 function attempt({ work, resolve, reject }: Job, state: TenantState): () => void {
   const length = state.journal.length;
   try {
-    return resolve.bind(undefined, work(state));
+    const result = work(state);
+    return () => resolve(result);
   } catch (error) {
     state.journal.undo(length);
     return () => reject(error);

@@ -105,7 +105,10 @@ export function trimSessions(state: TenantState): void {
     sessions.index.bytes.value + history.index.bytes.value + files.index.bytes.value >
     rules.maxBytes * SHARE.sessionsAndHistory;
   const [turns, lists, { byUse }] = [history.index.byAge, files.index.byAge, sessions.index];
-  while (turns.first && (turns.first.at <= now - (rules.historyMs ?? 0) || isFull())) history.delete(turns.first.place);
+  const { historyMs = 0 } = rules;
+  while (turns.first && (turns.first.at <= now - historyMs || isFull())) history.delete(turns.first.place);
+  // These were dated by a clock that was ahead.
+  while (turns.last && turns.last.at > now + historyMs + LIMITS.clockSkewMs) history.delete(turns.last.place);
   while (lists.first && (lists.first.at <= now - LIMITS.fileMs || isFull())) files.delete(lists.first.agentId);
   while (byUse.first && isFull()) forgetSession(state, byUse.first);
 }

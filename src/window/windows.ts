@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { LIMITS } from "../protocol/limits.ts";
 import { type Rules, SHARE, type WindowOptions } from "./options.ts";
 import type { RecordStore } from "./records.ts";
@@ -5,6 +6,7 @@ import { ParsedMessages } from "./state/parsed-messages.ts";
 import { TenantWindow } from "./tenant-window.ts";
 
 const SWEEP_MS = 1000;
+const LAST_ROUNDS_MS = 1000;
 
 /** The engine: every tenant's window, over one store. Windows share nothing but a cache. */
 export class Windows {
@@ -52,7 +54,9 @@ export class Windows {
 
   async close(): Promise<void> {
     clearInterval(this.#sweeper);
-    await Promise.all(this.windows.map(({ rounds }) => rounds.close()));
+    // Closing the store ends whatever still waits for it, such as a conversion.
+    const finished = Promise.all(this.windows.map(({ rounds }) => rounds.close()));
+    await Promise.race([finished, setTimeout(LAST_ROUNDS_MS, undefined, { ref: false })]);
     await this.#store.close();
   }
 }

@@ -28,8 +28,10 @@ export function erasureSuite(start: Start) {
     });
 
     it("takes it from the history when the window has already dropped it", async () => {
-      const s = await team({ channelCapacity: 1 });
-      await s.send(event("c", "Lunch is here."));
+      const s = await team({ channelCapacity: 2 });
+      await s.send(event("c", "Never mind.", { replaces: 2 }));
+      expect((await s.turn("a", { recap: false })).text).toContain("tangerine");
+      await s.send(event("c", "Lunch is here."), event("c", "Lunch is over."));
       expect(await s.window.erase(2)).toBe(true);
       expect(JSON.stringify(await s.history("a"))).not.toContain("tangerine");
     });

@@ -95,7 +95,7 @@ describe("the engine over a shared store", () => {
     expect([post.reason.code, deletion.status]).toEqual(["store_unavailable", "fulfilled"]);
     expect(contents(await s.read("a"))).toEqual(["kept"]);
     expect(await s.offer("a")).toMatchObject({ turnId: null, shown: [1] });
-    expect(s.windows.fault).toBe("the store is full");
+    expect(s.windows.fault).toContain("the store is full");
     s.shared.isFull = false;
     await s.send(event("c", "taken"));
     expect(s.windows.fault).toBeUndefined();

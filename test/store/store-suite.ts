@@ -75,7 +75,7 @@ export function storeSuite(open: OpenStore) {
       s.time.now = NOON;
       await s.send(event("c", "pinned", { pinnedUntil: "2026-12-26T12:00:00Z" }), event("c", "passing"));
       s.time.now += BOUNDS.ttlMs;
-      expect(contents(await s.read("a"))).toEqual(["wrong clock", "pinned"]);
+      expect(contents(await s.read("a"))).toEqual(["pinned"]);
     });
 
     it("keeps the same words from two senders who use the same id", async () => {

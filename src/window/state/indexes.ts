@@ -30,6 +30,10 @@ export class Sorted<Row extends Key, Key = Row> implements Index<Row> {
     return this.#tree.minKey() as Row | undefined;
   }
 
+  get last(): Row | undefined {
+    return this.#tree.maxKey() as Row | undefined;
+  }
+
   add(row: Row): void {
     if (this.#includes?.(row) ?? true) this.#tree.set(row, undefined);
   }
