@@ -1,10 +1,12 @@
-import { crc32 } from "node:zlib";
 import type { WindowMessage } from "../protocol/types.ts";
+import { CHANGE_CUE, LASTING_CUE } from "./matching/english.ts";
 import { passagesOf } from "./matching/passages.ts";
 import { type Term, termsOf } from "./matching/terms.ts";
 import { clean, sliceWhole } from "./text/clean.ts";
 import { quote } from "./text/quote.ts";
 
+/** Up to this length a message makes one statement. */
+const SHORT_CHARS = 500;
 /** What a reader cannot guess: a name of several words, a path or an identifier, a number. */
 const SPECIFIC = /(?<![\p{L}\p{N}])(?:\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)+|[\p{L}\p{N}]+(?:[._/][\p{L}\p{N}]+)+)|\p{N}{3,}/gu;
 
@@ -12,17 +14,8 @@ export function specificsOf(text: string): string[] {
   return text.match(SPECIFIC) ?? [];
 }
 
-/**
- * A message with all that is worked out from it alone, each part when it is first needed. Stores keep these from turn to turn.
- * It is one object because a turn looks at every message, and spends much of that time waiting for memory.
- */
+/** A message with all that is worked out from it alone, each part when it is first needed. Stores keep these from turn to turn. */
 export class AnalysedMessage implements WindowMessage {
-  readonly #chars: number;
-  readonly #isFromHuman: boolean;
-  readonly #isRemark: boolean;
-  #contentKey: number | undefined;
-  #terms: Term[] | undefined;
-  #termChars = 0;
   readonly windowSeq!: number;
   readonly channelId!: string;
   readonly senderId!: string;
@@ -39,45 +32,26 @@ export class AnalysedMessage implements WindowMessage {
   readonly topic?: string;
   readonly occurredAt?: string;
   readonly truncated?: boolean;
-  #receivedMs: number | undefined;
   #text: string | undefined;
   #quoted: string | undefined;
   #passages: string[] | undefined;
-  #passageKeys: readonly string[] | undefined;
   #passageTerms: Term[][] | undefined;
   #specifics: string[][] | undefined;
+  #cues: boolean[] | undefined;
+  #saysChange: boolean | undefined;
+  #terms: Term[] | undefined;
+  #termChars = 0;
 
   constructor(message: WindowMessage) {
     Object.assign(this, message);
-    this.#chars = message.content.length;
-    this.#isFromHuman = message.actorType?.toUpperCase() === "HUMAN";
-    const { messageType, correlationId, pinnedUntil, replaces } = message;
-    this.#isRemark = messageType === "STATUS" && correlationId === null && (pinnedUntil ?? replaces) === undefined;
   }
 
-  /** A STATUS that is not pinned and has no tie to another message. */
-  get isRemark(): boolean {
-    return this.#isRemark;
-  }
-
-  get isFromHuman(): boolean {
-    return this.#isFromHuman;
-  }
-
-  /** The length of its content. */
-  get chars(): number {
-    return this.#chars;
-  }
-
-  /** The same for equal contents, and seldom for others. Thirty bits, like a term. */
-  get contentKey(): number {
-    this.#contentKey ??= crc32(this.content) >>> 2;
-    return this.#contentKey;
+  get isShort(): boolean {
+    return this.content.length <= SHORT_CHARS;
   }
 
   get receivedMs(): number {
-    this.#receivedMs ??= Date.parse(this.receivedAt);
-    return this.#receivedMs;
+    return Date.parse(this.receivedAt);
   }
 
   /** The content, safe to quote. */
@@ -99,29 +73,43 @@ export class AnalysedMessage implements WindowMessage {
 
   /** The passages without the space around them, by which a repeated one is known. */
   get passageKeys(): readonly string[] {
-    if (this.#passageKeys) return this.#passageKeys;
-    const { passages } = this;
-    const isTrim = passages.every((passage) => passage === passage.trim());
-    this.#passageKeys = isTrim ? passages : Array.from(passages, (passage) => passage.trim());
-    return this.#passageKeys;
+    return this.passages.map((passage) => passage.trim());
   }
 
   get passageTerms(): readonly Term[][] {
-    this.#passageTerms ??= Array.from(this.passages, termsOf);
+    this.#passageTerms ??= this.passages.map(termsOf);
     return this.#passageTerms;
   }
 
   /** For each passage, its names, identifiers and numbers. */
   get specifics(): readonly string[][] {
-    this.#specifics ??= Array.from(this.passages, specificsOf);
+    this.#specifics ??= this.passages.map(specificsOf);
     return this.#specifics;
+  }
+
+  /** For each passage, whether it has the words of a rule, a warning, a decision or a deadline. */
+  get cues(): readonly boolean[] {
+    this.#cues ??= this.passages.map((passage) => LASTING_CUE.test(passage));
+    return this.#cues;
+  }
+
+  /** It is short, and has such words. */
+  get saysRule(): boolean {
+    return this.isShort && this.cues.includes(true);
+  }
+
+  /** It has the words of a correction or an all-clear. */
+  get saysChange(): boolean {
+    this.#saysChange ??= CHANGE_CUE.test(this.text);
+    return this.#saysChange;
   }
 
   /** The terms of the first `maxChars` characters. */
   terms(maxChars: number): Term[] {
-    const chars = Math.min(maxChars, this.#chars);
+    const { content } = this;
+    const chars = Math.min(maxChars, content.length);
     if (this.#terms === undefined || chars !== this.#termChars) {
-      this.#terms = termsOf(chars === this.#chars ? this.text : clean(sliceWhole(this.content, 0, chars)));
+      this.#terms = termsOf(chars === content.length ? this.text : clean(sliceWhole(content, 0, chars)));
       this.#termChars = chars;
     }
     return this.#terms;

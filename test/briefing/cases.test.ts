@@ -114,7 +114,7 @@ describe("[omitted]", () => {
 
   test("counts the channels that it has no room to name", () => {
     const messages = chatter(200).map((message, i) => ({ ...message, channelId: `channel-${i}` }));
-    expect(briefOf(messages, { maxChars: 600 }).text).toMatch(/^\[omitted\] \d+ more in channel-\d+.* \+\d+: GET/m);
+    expect(briefOf(messages, { maxChars: 600 }).text).toMatch(/^\[omitted\] \d+ more in channel-\d+\b.* \+\d+: GET/m);
   });
 
   test("asks for a higher limit where the default would cut the reply", () => {

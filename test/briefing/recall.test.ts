@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { briefOf, chatter, padded, report } from "./view.ts";
+import { briefOf, chatter, padded, report, smallTalk } from "./view.ts";
 
 const finance = (content, rest = {}) => ({ senderId: "finance", content: padded(content), ...rest });
 const ledger = chatter(30).map((_, i) => finance(`Reconciled ledger page ${i}.`));
@@ -53,6 +53,21 @@ describe("a recalled statement", () => {
   });
 });
 
+test("a warning is recalled beside a report that has all of its words", () => {
+  const messages = [padded("Do not deploy to production"), ...smallTalk(50), "Deployed to production."];
+  expect(briefOf(messages, { prompt: "Deploy to production", since: 51, maxChars: 1200 }).shown).toContain(1);
+});
+
+test("by words alone, a rule on the prompt's subject comes before newer reports on it", () => {
+  const reports = smallTalk(40).map(({ content }) => `Tyres ${content}`);
+  const messages = [
+    padded("Never fit used tyres to any of the vans, whatever they may cost"),
+    ...reports,
+    ...chatter(60),
+  ];
+  expect(briefOf(messages, { prompt: "Get tyres", since: 41, maxChars: 1200 }).reasons).toMatchObject({ 1: "words" });
+});
+
 test.each([
   ["a pin", { pinnedUntil: "2027-01-01T00:00:00.000Z" }],
   ["an open request", { messageType: "COMMAND", target: "me" }],
@@ -62,9 +77,9 @@ test.each([
 });
 
 describe("what the last turn recalled", () => {
-  const warning = "The olive oil supplier is on hold.";
+  const warning = "The olive oil supplier sent rancid tins.";
   const textAfter = (prompts, content = padded(warning)) => {
-    const messages = [...chatter(10), content, ...chatter(80, {}, 10)];
+    const messages = [...chatter(10), content, ...smallTalk(80)];
     const first = briefOf(messages, { prompt: "Should we order olive oil?", maxChars: 1200 });
     const next = ({ recalled }, prompt) => briefOf(messages, { prompt, recalled, since: 91, maxChars: 1200 });
     return prompts.reduce(next, first).text;

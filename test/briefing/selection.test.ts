@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { briefOf, chatter, minutesAgo, padded, report } from "./view.ts";
+import { briefOf, chatter, minutesAgo, padded, report, smallTalk } from "./view.ts";
 
 const TIGHT = { maxChars: 1200 };
 
@@ -16,10 +16,8 @@ describe("under a flood", () => {
     expect(briefOf([{ content: padded("Mind the gap."), ...fields }, ...chatter(999)], TIGHT).shown).toContain(1);
   });
 
-  test("a warning that was shown before stays, unlike the chatter around it", () => {
-    const messages = [{ channelId: "observe" }, ...chatter(150)];
-    const { shown } = briefOf(messages, { since: 51 });
-    expect(shown.filter((seq) => seq <= 51)).toEqual([1]);
+  test("a recap spends no room on lines that differ in a number while others wait", () => {
+    expect(briefOf([padded("The ferry left at noon"), ...chatter(99)], { ...TIGHT, since: 100 }).shown).toContain(1);
   });
 
   test("a warning survives failures on another channel", () => {
@@ -53,9 +51,9 @@ describe("under a flood", () => {
     expect(shown.length).toBeGreaterThan(8);
   });
 
-  test("the reader's own words come last, yet its latest post is not owed for ever", () => {
-    const messages = [...chatter(20), ...chatter(20, { senderId: "me" }, 20)];
-    expect(Math.max(...briefOf(messages, { ...TIGHT, since: 40 }).shown)).toBe(20);
+  test("the reader's own words count for less, yet its latest post is not owed for ever", () => {
+    const messages = smallTalk(40).map((each, i) => ({ ...each, senderId: i < 20 ? "ann" : "me" }));
+    expect(briefOf(messages, { ...TIGHT, since: 40 }).shown.filter((seq) => seq > 20).length).toBeLessThan(3);
     expect(briefOf(messages, { ...TIGHT, since: 39 }).omitted).toEqual([]);
   });
 
@@ -66,27 +64,12 @@ describe("under a flood", () => {
   });
 });
 
-describe("repeats and superseded reports", () => {
+describe("repeats", () => {
   const repeats = (count) => Array(count).fill("The heartbeat is steady, and there is nothing else to report.");
 
   test("give way to older messages, and the latest stays", () => {
-    for (const flood of [repeats(99), chatter(99, { correlationId: "job" })]) {
-      const { shown } = briefOf(["One.", "Two.", "Three.", ...flood], { maxChars: 600 });
-      expect(shown).toEqual(expect.arrayContaining([1, 2, 3, 102]));
-    }
-  });
-
-  test.each([
-    ["seconds", [0, -2], 1],
-    ["two hours", [7200, 0], 2],
-  ])("go by their stamps only if those are close: %s apart", (_, stamps, latest) => {
-    const reports = stamps.map((seconds, i) => ({
-      content: padded(`Report ${i}`),
-      senderId: "builder",
-      correlationId: "job",
-      occurredAt: minutesAgo(-seconds / 60),
-    }));
-    expect(briefOf([...reports, ...chatter(40)], TIGHT).shown.filter((seq) => seq <= 2)).toEqual([latest]);
+    const { shown } = briefOf(["One.", "Two.", "Three.", ...repeats(99)], { maxChars: 600 });
+    expect(shown).toEqual(expect.arrayContaining([1, 2, 3, 102]));
   });
 
   test("do not push out the recap when they flood", () => {
@@ -97,6 +80,12 @@ describe("repeats and superseded reports", () => {
     const result = briefOf([...repeats(2), "Other.", ...repeats(1)]);
     expect(result).toMatchObject({ shown: [1, 2, 3, 4], unquoted: [1, 2], omitted: [] });
     expect(result.text).toContain("> Other.\nindexer, sent 3 times\n> The heartbeat");
+  });
+
+  test("are found among thousands of others", () => {
+    const { text, unquoted } = briefOf([...chatter(3000), ...repeats(300)], { since: 3000 });
+    expect(text.match(/sent \d+ times/g)).toEqual(["sent 300 times"]);
+    expect(unquoted).toHaveLength(299);
   });
 
   test("are omitted together with the one that stands for them", () => {

@@ -55,6 +55,14 @@ export function chatter(count: number, rest: Partial<WindowMessage> = {}, from =
   }));
 }
 
+/** Like chatter, but no two have a word in common, so each is worth its room in a recap. */
+export function smallTalk(count: number, rest: Partial<WindowMessage> = {}): Partial<WindowMessage>[] {
+  return Array.from({ length: count }, (_, i) => ({
+    content: Array.from({ length: 14 }, (_, word) => (1e6 * (i + 2) + word * 7919).toString(36)).join(" "),
+    ...rest,
+  }));
+}
+
 /** Longer than chatter, so that it cannot slip into the room that chatter leaves over. */
 export const padded = (content: string) => content.padEnd(100, ".");
 

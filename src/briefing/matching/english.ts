@@ -28,3 +28,19 @@ export const IRREGULAR_FORMS: ReadonlyMap<string, string> = new Map(
 /** With these a prompt agrees to what went before, and names no subject of its own. */
 export const ASSENT = `yes yeah yep ok okay sure fine good great right sounds go ahead proceed continue carry let thanks
   thank cheers`;
+
+const anyOf = (phrases: string) =>
+  new RegExp(`\\b(?:${phrases.split(/,\s+/).join("|").replaceAll("'", "['’]")})\\b`, "i");
+
+/** The marks of a rule, a warning, a decision or a deadline. */
+export const LASTING_CUE = anyOf(`never, always, must, mustn't, until, do not, don't, cannot, can't, may not, no longer,
+  no more, from now on, from here on, going forward, for good, permanently, only, banned, forbidden, prohibited,
+  not allowed, off limits, on hold, frozen, blocked, suspended, revoked, deprecated, decided, agreed, decision, rule, policy,
+  required?, requires, warning, deadline, expire[sd]?, due, cancell?ed, avoid, stop, instead, allergic, allergy, spent,
+  exhausted, used up, limit, budget`);
+
+/** The marks of a message that ends or changes what an earlier one said. */
+export const CHANGE_CUE =
+  anyOf(`again, no longer, any ?more, after all, instead, lifted, withdrawn?, cancell?ed, revoked,
+  refused, resolved, resumed?, restored, reopened, unblocked, is over, is back, are back, now, correction, update, changed,
+  moved, postponed, extended, raised, scratch that, never mind, ignore, disregard, forget`);

@@ -1,10 +1,8 @@
-import { LRUCache } from "lru-cache";
 import { STOP_WORDS } from "./english.ts";
 import { partsOf, wordsOf } from "./terms.ts";
 
 /** Nobody types more of an id than this. */
 const NAME_CHARS = 64;
-const wordsById = new LRUCache<string, string[]>({ max: 1000 });
 
 /**
  * The senders whose ids the prompt sets apart: "finance" names `finance-agent`, and "agent" does not.
@@ -36,11 +34,6 @@ export function namedSenders(promptWords: readonly string[], senderIds: Iterable
 }
 
 function wordsOfId(id: string): string[] {
-  let words = wordsById.get(id);
-  if (!words) {
-    const parts = wordsOf(id.slice(0, NAME_CHARS)).flatMap(partsOf);
-    words = [...new Set(parts.map((part) => part.toLowerCase()))];
-    wordsById.set(id, words);
-  }
-  return words;
+  const parts = wordsOf(id.slice(0, NAME_CHARS)).flatMap(partsOf);
+  return [...new Set(parts.map((part) => part.toLowerCase()))];
 }

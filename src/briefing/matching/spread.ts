@@ -1,13 +1,17 @@
-/** What each value in a row gets from its neighbours, which pass on a share of the best at each step. */
-export function spread(values: readonly number[], shares: { forward: number; back: number }) {
-  return { fromBefore: lent(values, shares.forward), fromAfter: lent(values.toReversed(), shares.back).reverse() };
+/** What is left of a loan after each step. */
+const SHARE = 0.7;
+
+/** For each value in a row, the most that a neighbour lends it. */
+export function lentByNeighbours(values: readonly number[]): number[] {
+  const fromAfter = lentForward(values.toReversed()).reverse();
+  return lentForward(values).map((fromBefore, place) => Math.max(fromBefore, fromAfter[place] ?? 0));
 }
 
-function lent(values: readonly number[], share: number): number[] {
+function lentForward(values: readonly number[]): number[] {
   let carried = 0;
-  return Array.from(values, (value) => {
+  return values.map((value) => {
     const received = carried;
-    carried = Math.max(carried, value) * share;
+    carried = Math.max(carried, value) * SHARE;
     return received;
   });
 }

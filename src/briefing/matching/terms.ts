@@ -49,10 +49,9 @@ export function termsOfWords(words: readonly string[], remember: boolean): Term[
       if (known.size >= KNOWN.words) known.clear();
       if (remember && word.length <= KNOWN.chars) known.set(word, ofWord);
     }
-    for (let index = 0; index < ofWord.length; index++) terms.push(ofWord[index] as Term);
+    terms.push(...ofWord);
   }
-  // A copy has no spare capacity.
-  return terms.slice();
+  return terms;
 }
 
 /** The term that two make when they stand side by side. */
@@ -100,7 +99,7 @@ function termsOfWord(word: string): Term[] {
   return root.length < looseChars ? [hashOf(root)] : [hashOf(root), ~hashOf(root.slice(0, looseChars))];
 }
 
-/** Thirty bits, which V8 holds without boxing. */
+/** Never negative, since the sign marks a loose term. */
 function hashOf(text: string): Term {
   return MurmurHash3(text).result() >>> 2;
 }

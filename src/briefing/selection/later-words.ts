@@ -1,45 +1,64 @@
-import { Matches } from "../matching/bm25.ts";
-import type { Query } from "../matching/query.ts";
-import type { Term } from "../matching/terms.ts";
-import { type Candidate, isShort } from "./candidate.ts";
-import { focusOn } from "./recall.ts";
+import { matchesOf } from "../matching/bm25.ts";
+import { similarityOf } from "../matching/closeness.ts";
+import { passageWeights, placeOfMost, type Relevance, STRONG } from "../matching/relevance.ts";
+import type { Candidate } from "./candidate.ts";
 
-/** A word is uncommon if at most this many of the sender's messages hold it, or this share of them. */
-const UNCOMMON = { holders: 4, share: 0.05 };
-const LATER_WORDS = 3;
+/** A later message is on a statement's matter if it is so similar. The best match by words alone is a little less. */
+const LIKE = { least: 0.45, words: 0.3 };
+/** Each of these multiplies the similarity: the same sender, and the words of a correction. */
+const SIGN = 1.5;
 
-interface LaterWords {
-  /** The last with the statement's `correlationId`, and the one that shares most of its uncommon words. */
-  certain: Candidate[];
-  /** Short ones that share less, the last of a series of like messages, and the very next, such as "Scratch that". */
-  likely: Candidate[];
+/** A short message, or one passage of a long one, which speaks of several things. */
+export interface Statement {
+  readonly candidate: Candidate;
+  readonly focus?: number;
 }
 
-/** What a statement's sender has written on the same matter since. */
-export function laterWordsOn(statement: Candidate, query: Query): LaterWords {
-  const { index, focus, message } = statement;
-  const { sent } = statement.voice.sender;
-  if (sent.at(-1) === statement) return { certain: [], likely: [] };
+/** For each statement, what was said on its matter since, and may have ended or changed it. */
+export function laterWordsOn(statements: readonly Statement[], all: Candidate[], relevance: Relevance): Statement[][] {
+  const { query, meaning } = relevance;
+  const readings = all.map(({ index }) => relevance.readingOf(index));
 
-  const texts: Term[][] = [];
-  for (const each of sent) texts.push(query.terms[each.index] as Term[]);
-  const matches = new Matches((focus === null ? query.terms[index] : message.passageTerms[focus]) ?? [], texts);
-  const maxHolders = Math.max(UNCOMMON.holders, Math.floor(sent.length * UNCOMMON.share));
-  const own = sent.indexOf(statement);
-  const best = matches
-    .scored(maxHolders)
-    .filter((each) => each.index > own)
-    .sort((a, b) => b.score - a.score || b.index - a.index);
-  const sharing: Candidate[] = [];
-  for (const each of best.slice(0, LATER_WORDS)) sharing.push(sent[each.index] as Candidate);
-  const certain = sharing.splice(0, 1);
-  const lastOfThread =
-    message.correlationId && sent.findLast((each) => each.message.correlationId === message.correlationId);
-  if (lastOfThread && lastOfThread !== statement) certain.unshift(lastOfThread);
-  for (const each of certain) focusOn(each, query, (term) => matches.weightOf(term, maxHolders));
+  /** The most similar later message, and the last that is similar at all. */
+  function likeThis({ candidate: { index, message }, focus }: Statement, shares: number[]) {
+    const own = relevance.readingOf(index, focus);
+    const later = all.slice(index + 1);
+    const likeness = later.map((other) => {
+      const reading = readings[other.index];
+      const similarity = own && reading && meaning ? similarityOf(own, reading, meaning) : 0;
+      const signs = Number(other.message.senderId === message.senderId) + Number(other.message.saysChange);
+      return Math.max(similarity, (shares[other.index] ?? 0) * LIKE.words) * SIGN ** signs;
+    });
+    const most = likeness.reduce((a, b) => Math.max(a, b), LIKE.least);
+    return [later[likeness.lastIndexOf(most)], later[likeness.findLastIndex((each) => each >= LIKE.least)]];
+  }
 
-  const likely = [sent.at(matches.lastHolder), ...sharing, statement.next].filter(
-    (each): each is Candidate => !!each && each.index > index && isShort(each),
-  );
-  return { certain, likely };
+  const termsOf = ({ candidate: { index, message }, focus }: Statement) =>
+    (focus === undefined ? query.terms[index] : message.passageTerms[focus]) ?? [];
+  return matchesOf(statements.map(termsOf), query.terms).map((matches, place) => {
+    const statement = statements[place] as Statement;
+    const shares = matches.shares((index) => index > statement.candidate.index);
+    return [...tiedTo(statement.candidate, all), ...likeThis(statement, shares)].flatMap((each) => {
+      const candidate = each?.successor ?? each;
+      if (!candidate) return [];
+      const { index, message } = candidate;
+      if (message.isShort) return { candidate };
+      const isByWords = (shares[index] ?? 0) >= STRONG.words || !readings[index];
+      return {
+        candidate,
+        focus: placeOfMost(isByWords ? passageWeights(message, matches) : relevance.ofPassages(index)),
+      };
+    });
+  });
+}
+
+/** Its answer, the last of its thread, and a "Scratch that" which its sender wrote next. */
+function tiedTo({ index, message: { correlationId, senderId }, companion }: Candidate, all: Candidate[]) {
+  const later = all.slice(index + 1);
+  const next = later.find(({ message }) => message.senderId === senderId);
+  return [
+    companion,
+    correlationId ? later.findLast(({ message }) => message.correlationId === correlationId) : null,
+    next?.message.isShort && next.message.saysChange ? next : null,
+  ];
 }

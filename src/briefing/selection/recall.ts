@@ -1,64 +1,101 @@
-import type { Query } from "../matching/query.ts";
-import type { Term } from "../matching/terms.ts";
-import { type Candidate, isShort } from "./candidate.ts";
-import { passageWeights } from "./excerpt.ts";
+import { type Match, placeOfMost, type Relevance } from "../matching/relevance.ts";
+import type { Candidate } from "./candidate.ts";
+import { laterWordsOn, type Statement } from "./later-words.ts";
 
-/** The least `match` that is strong, how many such messages are looked into, and how many are recalled. */
-const STRONG = { match: 0.5, examined: 10, recalled: 4 };
-/** A prompt with no more subject words than this says little. */
+/** About as many as fill their reserve at the default budget. */
+const RECALLED = 12;
+/** Only so many of the best may be long, and are kept for the next turn. As many pins and requests bring their later words. */
+export const LEADING = 4;
+/** A prompt with no more subject words than this says little, and may only continue the last. */
 const FEW_WORDS = 3;
+
+/** Besides a match's own reasons: it is the later word on another, or was recalled for the turn before. */
+export type RecallReason = Match["reason"] | "follows" | "kept";
 
 /** What a session keeps of a recall: each message's number, then its `focus` or -1. It holds no word of the prompt. */
 export type Recalled = readonly number[];
 
-export function keep(recalled: Candidate[]): number[] {
-  const kept: number[] = [];
-  for (const { message, focus } of recalled) kept.push(message.windowSeq, focus ?? -1);
-  return kept;
+export interface Recollection extends Statement {
+  readonly reason: RecallReason;
 }
 
-/** The strong matches, best first. A prompt that agrees, says little or finds nothing, keeps those of the last turn. */
-export function recall(matched: Candidate[], all: Candidate[], kept: Recalled, query: Query): Candidate[] {
-  const strong = query.subjectWords === 0 ? [] : strongMatches(matched, query);
-  const keeps = query.isAssent || query.subjectWords <= FEW_WORDS || strong.length === 0;
-  const earlier = keeps ? restore(kept, all) : [];
-  const own = Math.max(STRONG.recalled / 2, STRONG.recalled - earlier.length);
-  const recalled = [...new Set([...strong.slice(0, own), ...earlier])].slice(0, STRONG.recalled);
-  for (const candidate of recalled) candidate.isRecalled = true;
-  return recalled;
+export function recollectionOf(candidate: Candidate, relevance: Relevance): Recollection {
+  const { index, message } = candidate;
+  const focus = message.isShort ? undefined : placeOfMost(relevance.ofPassages(index));
+  return { candidate, focus, reason: relevance.of(index).reason };
 }
 
-/** BM25 also rewards words that lie pages apart, so the order comes from each message's best passage. */
-function strongMatches(matched: Candidate[], query: Query): Candidate[] {
-  const examined = matched
-    .filter(({ match }) => match >= STRONG.match)
-    .sort((a, b) => b.match - a.match || b.score - a.score || b.index - a.index)
-    .slice(0, STRONG.examined);
-  const weights = new Map<Candidate, number>();
-  for (const candidate of examined) weights.set(candidate, focusOn(candidate, query, query.weightOf));
-  return examined.sort((a, b) => (weights.get(b) ?? 0) - (weights.get(a) ?? 0));
+export interface Occasion {
+  /** What the session's last turn recalled. */
+  kept: Recalled;
+  /** Pins and requests, oldest first. They are shown whatever the prompt, so their later words must be too. */
+  standing: Candidate[];
+  strongOnly: boolean;
 }
 
-function restore(kept: Recalled, all: Candidate[]): Candidate[] {
-  const restored: Candidate[] = [];
+/** The best matches, best first, each with its later words behind it. */
+export function recall(all: Candidate[], relevance: Relevance, { kept, standing, strongOnly }: Occasion) {
+  const { subjectWords, isAssent } = relevance.query;
+  const isWanted = (match: Match) => subjectWords > 0 && match.value > 0 && (!strongOnly || match.isStrong);
+  const current = all.filter(({ successor }) => !successor);
+  const best = bestMatches(current, relevance, isWanted)
+    .filter(({ message }, place) => message.isShort || place < LEADING)
+    .slice(0, RECALLED);
+  const continues = isAssent || subjectWords <= FEW_WORDS || !best.some(({ index }) => relevance.of(index).isStrong);
+  const recalled = best
+    .map((each) => recollectionOf(each, relevance))
+    .toSpliced(LEADING / 2, 0, ...(continues ? restore(kept, all) : []));
+  for (const { candidate } of recalled.slice(0, LEADING)) {
+    const { senderId, channelId } = candidate.message;
+    candidate.mayBeOutdatedBy = current.filter(
+      ({ index, message }) =>
+        index > candidate.index && message.senderId === senderId && message.channelId === channelId,
+    );
+  }
+  return withLaterWords(recalled, standing.slice(-LEADING).reverse(), all, relevance);
+}
+
+/** Best first. Of equals, the newer comes first. */
+export function bestMatches(candidates: Candidate[], relevance: Relevance, isWanted: (match: Match) => boolean) {
+  return candidates
+    .filter(({ index }) => isWanted(relevance.of(index)))
+    .sort((a, b) => relevance.of(b.index).value - relevance.of(a.index).value || b.index - a.index);
+}
+
+export function keep(recalled: readonly Recollection[]): Recalled {
+  return recalled
+    .filter(({ reason }) => reason !== "follows")
+    .slice(0, LEADING)
+    .flatMap(({ candidate, focus }) => [candidate.message.windowSeq, focus ?? -1]);
+}
+
+function restore(kept: Recalled, all: Candidate[]): Recollection[] {
+  const restored: Recollection[] = [];
   for (let place = 0; place < kept.length; place += 2) {
     const [windowSeq, focus = -1] = kept.slice(place, place + 2);
-    const candidate = all.find(({ message }) => message.windowSeq === windowSeq);
-    if (!candidate) continue;
-    if (focus >= 0) candidate.focus = focus;
-    restored.push(candidate.successor ?? candidate);
+    const held = all.find(({ message }) => message.windowSeq === windowSeq);
+    if (held?.successor) restored.push({ candidate: held.successor, reason: "kept" });
+    else if (held) restored.push({ candidate: held, focus: focus < 0 ? undefined : focus, reason: "kept" });
   }
   return restored;
 }
 
-/** Gives the weight of the message's statement, and sets `focus` if that is one passage: a long one speaks of several things. */
-export function focusOn(candidate: Candidate, query: Query, weightOf: (term: Term) => number): number {
-  if (isShort(candidate)) {
-    const terms = query.terms[candidate.index] ?? [];
-    return terms.reduce((sum, term, place) => sum + (terms.indexOf(term) === place ? weightOf(term) : 0), 0);
+/** Each of `recalled` with its later words behind it, and then those of `standing`. */
+export function withLaterWords(
+  recalled: Recollection[],
+  standing: Candidate[],
+  all: Candidate[],
+  relevance: Relevance,
+) {
+  const statements = [...recalled, ...standing.map((candidate) => ({ candidate }))];
+  const wanted = new Map<Candidate, Recollection>();
+  for (const [place, later] of laterWordsOn(statements, all, relevance).entries()) {
+    for (const each of [
+      ...recalled.slice(place, place + 1),
+      ...later.map((word) => ({ ...word, reason: "follows" as const })),
+    ]) {
+      if (!wanted.has(each.candidate)) wanted.set(each.candidate, each);
+    }
   }
-  const weights = passageWeights(candidate.message, weightOf);
-  const best = Math.max(0, ...weights);
-  if (best > 0) candidate.focus ??= weights.indexOf(best);
-  return best;
+  return wanted;
 }

@@ -1,4 +1,6 @@
 import { specificsOf } from "../analysis.ts";
+import { endsOf } from "../embedding.ts";
+import { PROMPT_CHARS } from "../matching/query.ts";
 import type { Names } from "../text/label.ts";
 import type { Candidate } from "./candidate.ts";
 
@@ -11,33 +13,23 @@ export class Repeats {
   readonly #prompt: string;
   readonly #names: Names;
   readonly #holders = new Map<string, Candidate>();
-  #specifics: Set<string> | undefined;
-  /** Most briefings need no specifics, so shown passages wait here until one does. */
-  readonly #pending: [Candidate, number][] = [];
+  /** The names, identifiers and numbers that the reader has. */
+  readonly specifics: Set<string>;
 
   constructor(prompt: string, names: Names) {
-    this.#prompt = prompt;
+    this.#prompt = endsOf(prompt, PROMPT_CHARS);
     this.#names = names;
+    this.specifics = new Set(specificsOf(this.#prompt));
   }
 
   /** Notes that these passages of a message, or all, are shown. They must stay, as others may then refer to them. */
   note(candidate: Candidate, places?: ReadonlySet<number>): void {
-    const { passageKeys } = candidate.message;
-    for (let place = 0; place < passageKeys.length; place++) {
-      const key = passageKeys[place] as string;
+    const { passageKeys, specifics } = candidate.message;
+    for (const [place, key] of passageKeys.entries()) {
       if (places?.has(place) === false || this.#holders.has(key)) continue;
       this.#holders.set(key, candidate);
-      this.#pending.push([candidate, place]);
+      for (const specific of specifics[place] ?? []) this.specifics.add(specific);
     }
-  }
-
-  /** The names, identifiers and numbers that the reader has. */
-  specifics(): ReadonlySet<string> {
-    this.#specifics ??= new Set(specificsOf(this.#prompt));
-    for (const [{ message }, place] of this.#pending.splice(0)) {
-      for (const specific of message.specifics[place] ?? []) this.#specifics.add(specific);
-    }
-    return this.#specifics;
   }
 
   /** What to write for a whole text that `holder` or the prompt has, if either does. */
@@ -49,11 +41,10 @@ export class Repeats {
   findIn(candidate: Candidate): ReadonlyMap<number, string> {
     const { text, passageKeys } = candidate.message;
     if (text.length < REPEAT_CHARS) return NONE;
-    const marks: (string | null)[] = [];
-    for (const key of passageKeys) {
+    const marks = passageKeys.map((key) => {
       const holder = this.#holders.get(key);
-      marks.push(holder === candidate ? null : this.#markFor(key, holder));
-    }
+      return holder === candidate ? null : this.#markFor(key, holder);
+    });
     return marks.some((mark) => mark !== null) ? runsIn(candidate.message.passages, marks) : NONE;
   }
 

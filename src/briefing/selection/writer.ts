@@ -1,21 +1,41 @@
-import type { Query } from "../matching/query.ts";
-import type { Names } from "../text/label.ts";
+import type { Relevance } from "../matching/relevance.ts";
+import type { Term } from "../matching/terms.ts";
 import type { Body, Page } from "../text/page.ts";
 import { joinPassages, quote } from "../text/quote.ts";
 import { type Candidate, isPinned, isUnread } from "./candidate.ts";
 import { excerptOf } from "./excerpt.ts";
-import { Repeats } from "./repeats.ts";
+import type { Repeats } from "./repeats.ts";
+
+/** The share of its words that must be new for an earlier message to say more than the page. */
+const NEW_WORDS = 0.3;
 
 /** Puts messages on a page, whole or in part. Each `limit` is the length that the page may reach. */
 export class Writer {
   readonly page: Page;
-  readonly #query: Query;
+  readonly #relevance: Relevance;
+  readonly #focusOf: (candidate: Candidate) => number | undefined;
   readonly #repeats: Repeats;
+  readonly #told = new Set<Term>();
 
-  constructor(page: Page, query: Query, names: Names) {
+  constructor(
+    page: Page,
+    relevance: Relevance,
+    repeats: Repeats,
+    focusOf: (candidate: Candidate) => number | undefined,
+  ) {
     this.page = page;
-    this.#query = query;
-    this.#repeats = new Repeats(query.text, names);
+    this.#relevance = relevance;
+    this.#focusOf = focusOf;
+    this.#repeats = repeats;
+  }
+
+  /** Enough of its words are not on the page. A window is full of lines that differ in a number. */
+  saysMore(candidate: Candidate): boolean {
+    const { message } = candidate;
+    // "Do not deploy" has no word that "Deployed" lacks.
+    if (message.saysRule || (message.isShort && message.saysChange)) return true;
+    const terms = new Set(this.#termsOf(candidate));
+    return [...terms].filter((term) => !this.#told.has(term)).length >= terms.size * NEW_WORDS;
   }
 
   isWhole(candidate: Candidate): boolean {
@@ -47,7 +67,7 @@ export class Writer {
       undo();
       return false;
     }
-    for (const candidate of holders.values()) this.#repeats.note(candidate);
+    for (const candidate of holders.values()) this.#note(candidate);
     return true;
   }
 
@@ -71,11 +91,11 @@ export class Writer {
     // An empty body shows what the header leaves.
     if (!before && !page.put(candidate, { text: "", places: new Set() }, limit)) return false;
     const excerpt = excerptOf(candidate.message, Math.floor(limit - page.length) + (before?.text.length ?? 0), {
-      query: this.#query,
-      focus: candidate.focus,
+      relevance: this.#relevance.ofPassages(candidate.index),
+      focus: this.#focusOf(candidate),
       kept: before?.places,
       repeated: this.#repeats.findIn(candidate),
-      told: this.#repeats.specifics(),
+      told: this.#repeats.specifics,
     });
     const isWritten = excerpt !== null && this.#put(candidate, excerpt, limit);
     if (!isWritten && !before) page.remove(candidate);
@@ -84,8 +104,18 @@ export class Writer {
 
   #put(candidate: Candidate, body: Body, limit: number): boolean {
     const fits = this.page.put(candidate, body, limit);
-    if (fits) this.#repeats.note(candidate, body.places);
+    if (fits) this.#note(candidate, body.places);
     return fits;
+  }
+
+  #note(candidate: Candidate, places?: ReadonlySet<number>): void {
+    this.#repeats.note(candidate, places);
+    for (const term of this.#termsOf(candidate, places)) this.#told.add(term);
+  }
+
+  #termsOf({ index, message }: Candidate, places?: ReadonlySet<number>): Term[] {
+    if (!places) return this.#relevance.query.terms[index] ?? [];
+    return [...places].flatMap((place) => message.passageTerms[place] ?? []);
   }
 }
 

@@ -1,0 +1,116 @@
+import type { Meaning, Vectors } from "../../protocol/meaning.ts";
+import type { AnalysedMessage } from "../analysis.ts";
+import { passagesPerVector } from "../embedding.ts";
+import type { Matches } from "./bm25.ts";
+import { type Reading, readingsOf } from "./closeness.ts";
+import { Query } from "./query.ts";
+
+/** The best match by words is worth as much as a closeness of so many standard deviations. */
+const WORDS = 4;
+/** What a match gains for each standard deviation by which it lasts. A cue word counts as one. */
+const LASTS = 0.3;
+/** Among many passages one is near by chance, so a message loses this much for the logarithm of their number. */
+const CHANCE = 0.3;
+/** Either ties a message to the prompt: it is more than the nearest in a window that has nothing on the subject. */
+export const STRONG = { words: 0.5, similarity: 0.2 };
+
+export interface Match {
+  /** About 1 for a good match, and more for one that lasts. */
+  readonly value: number;
+  /** Its share of the best match by words. */
+  readonly words: number;
+  readonly isStrong: boolean;
+  /** What counts most in `value`. */
+  readonly reason: "words" | "meaning" | "lasts";
+}
+
+export interface Asked {
+  prompt?: string | null;
+  /** Of the prompt. */
+  meaning?: Meaning;
+  vectors?: ReadonlyMap<number, Vectors>;
+}
+
+/** How much each of a list of messages bears on a prompt. Messages are known by their places in the list. */
+export class Relevance {
+  readonly query: Query;
+  readonly meaning: Meaning | undefined;
+  readonly #messages: readonly AnalysedMessage[];
+  readonly #readings: Reading[][];
+  readonly #matches: Match[];
+
+  constructor(messages: readonly AnalysedMessage[], { prompt, meaning, vectors }: Asked) {
+    const query = new Query(prompt ?? "", messages);
+    this.query = query;
+    this.meaning = meaning;
+    this.#messages = messages;
+    const held = messages.map(({ windowSeq }) => vectors?.get(windowSeq));
+    this.#readings = meaning ? readingsOf(held, meaning) : [];
+    // Beside a message that the prompt quotes, every other match would look weak.
+    const shares = query.matches.shares((index) => !query.text.includes(messages[index]?.passages[0] ?? ""));
+    this.#matches = shares.map((words, index) => this.#matchOf(index, words));
+  }
+
+  of(index: number): Match {
+    return this.#matches[index] as Match;
+  }
+
+  /** The `value` of each passage of a message. */
+  ofPassages(index: number): number[] {
+    const message = this.#messages[index] as AnalysedMessage;
+    const weights = passageWeights(message, this.query.matches);
+    const wordsPerWeight = this.of(index).words / (Math.max(...weights) || 1);
+    return weights.map((weight, passage) =>
+      worthOf(weight * wordsPerWeight, this.readingOf(index, passage), message.cues[passage]),
+    );
+  }
+
+  /** Of this passage, or else of the one that is nearest to the prompt. */
+  readingOf(index: number, passage?: number): Reading | undefined {
+    const readings = this.#readings[index] ?? [];
+    if (passage === undefined) return readings[placeOfMost(readings.map(({ closeness }) => closeness))];
+    return readings[Math.floor(passage / passagesPerVector(this.#messages[index]?.passages.length ?? 1))];
+  }
+
+  /** Lets one message stand for another, since a correction such as "Cancelled." names no subject. */
+  passOn(index: number, heir: number): void {
+    if (this.of(index).value > this.of(heir).value) this.#matches[heir] = this.of(index);
+  }
+
+  #matchOf(index: number, words: number): Match {
+    const message = this.#messages[index] as AnalysedMessage;
+    const readings = this.#readings[index] ?? [];
+    const isStrong = words >= STRONG.words || readings.some(({ similarity }) => similarity >= STRONG.similarity);
+    if (readings.length === 0) {
+      return { value: worthOf(words, undefined, message.saysRule), words, isStrong, reason: words ? "words" : "lasts" };
+    }
+    const step = passagesPerVector(message.cues.length);
+    const hasCue = (run: number) => message.cues.slice(run * step, (run + 1) * step).includes(true);
+    const values = readings.map((each, run) => worthOf(words, each, hasCue(run)));
+    const { closeness, lasting } = readings[placeOfMost(values)] as Reading;
+    const value = Math.max(0, Math.max(...values) - CHANCE * Math.log(readings.length));
+    const reason =
+      lasting > Math.max(closeness, WORDS * words) ? "lasts" : WORDS * words > closeness ? "words" : "meaning";
+    return { value, words, isStrong, reason };
+  }
+}
+
+/** A passage that the model has not read counts as an average one, so words and cues alone decide. */
+function worthOf(words: number, reading: Reading | undefined, hasCue = false): number {
+  const match = Math.max(reading?.closeness ?? 0, WORDS * words);
+  const lasts = (reading?.lasting ?? 0) + Number(hasCue);
+  return Math.max(0, (1 + match) * (1 + LASTS * lasts) - 1) / WORDS;
+}
+
+export function placeOfMost(values: readonly number[]): number {
+  return values.indexOf(Math.max(...values));
+}
+
+/** For each passage, the weight of its terms. One that only restates what is looked for has little. */
+export function passageWeights(message: AnalysedMessage, matches: Matches): number[] {
+  return message.passageTerms.map((terms) => {
+    const weights = [...new Set(terms)].map(matches.weightOf);
+    const others = weights.filter((weight) => weight === 0).length;
+    return (weights.reduce((sum, weight) => sum + weight, 0) * (others + 1)) / (weights.length + 1);
+  });
+}

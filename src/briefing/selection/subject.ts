@@ -1,0 +1,16 @@
+import { meaningOfMessage } from "../matching/closeness.ts";
+import { Query } from "../matching/query.ts";
+import type { Asked } from "../matching/relevance.ts";
+import { type Candidate, isUnread } from "./candidate.ts";
+
+/** What a turn is about. After a prompt such as "Go on", the agent acts on the request that has just come. */
+export function subjectAmong(all: Candidate[], asked: Asked): Asked {
+  const request = all.findLast((each) => each.owed && isUnread(each))?.message;
+  if (!request || new Query(asked.prompt ?? "", []).subjectWords > 0) return asked;
+  const { meaning, vectors } = asked;
+  return {
+    prompt: request.text,
+    meaning: meaning && meaningOfMessage(vectors?.get(request.windowSeq), meaning),
+    vectors,
+  };
+}
