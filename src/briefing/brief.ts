@@ -9,15 +9,14 @@ import { byIndex, type Candidate, candidatesOf, isPinned, isUnread, type Standin
 import { type Choice, choose, type Recalled } from "./selection/choose.ts";
 import { markProgress, markRequests } from "./selection/obligations.ts";
 import { markRepeats, markReplaced, withdrawnBy } from "./selection/successors.ts";
+import { CLOSING, OPENING } from "./text/frame.ts";
 import { headerOf } from "./text/header.ts";
 import { Names } from "./text/label.ts";
 import {
-  CLOSING,
   idleNotice,
   legendOf,
   lossNotices,
   type Notices,
-  OPENING,
   omittedNotice,
   type Told,
   teamworkNotices,

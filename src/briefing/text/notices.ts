@@ -7,8 +7,7 @@ import { type Names, pathLabel } from "./label.ts";
 import { mostThatFit } from "./quote.ts";
 import { type Team, teamChars, teamLine } from "./team.ts";
 
-export const OPENING = "<channel-context>";
-export const CLOSING = "</channel-context>";
+export { CLOSING, OPENING } from "./frame.ts";
 
 /** A file that the reader has changed, and a teammate too. */
 export interface Overlap {
