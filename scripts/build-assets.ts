@@ -36,17 +36,14 @@ await build({
   target: "es2023",
 });
 
-// A host waits for the hook at every step of an agent, and one file loads faster than thirty.
+// A host waits for the hook at every step of an agent. One file loads faster than thirty, and as CommonJS it loads
+// Node's own modules only when they are needed.
 await build({
   entryPoints: ["src/hosts/coding/hook/main.ts"],
-  outdir: "dist/hosts/coding/hook",
-  splitting: true,
-  chunkNames: "[name]-[hash]",
+  outfile: "dist/hook.cjs",
   bundle: true,
-  format: "esm",
   platform: "node",
   target: "node20",
-  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
 });
 
 cpSync("src/store/valkey/lua", "dist/store/valkey/lua", { recursive: true });

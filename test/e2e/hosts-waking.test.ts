@@ -30,7 +30,7 @@ describeNeeding(findProgram("tmux") && process.env.HOSTS_BIN, NEED, "waking real
     it.each(["claude-code", "codex", "opencode"])(
       "%s is woken while idle, twice, and its waiter ends with it",
       async (name) => {
-        const { addHost, ask, main, waiters } = await wakingTeam(bin);
+        const { addHost, ask, main, idleWaiter } = await wakingTeam(bin);
         const { open, model } = await addHost(name, WAKING);
         const { type, shows, close } = await open(main);
         model.script.push("It is fixed.", "It is 3000.", "It is main.");
@@ -40,7 +40,7 @@ describeNeeding(findProgram("tmux") && process.env.HOSTS_BIN, NEED, "waking real
           [/It is 3000/, "Which branch?"],
         ]) {
           await shows(last);
-          await until("a waiter", () => waiters().length > 0, LIMIT_MS);
+          await idleWaiter();
           await ask(question);
         }
         await shows(/It is main/);
@@ -49,8 +49,9 @@ describeNeeding(findProgram("tmux") && process.env.HOSTS_BIN, NEED, "waking real
           1,
           2,
         ]);
+        const isWaiting = await idleWaiter();
         await close();
-        await until("the waiter's end", () => waiters().length === 0, LIMIT_MS);
+        await until("the waiter's end", () => !isWaiting(), LIMIT_MS);
       },
     );
 

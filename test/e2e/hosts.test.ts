@@ -36,6 +36,7 @@ describeNeeding(process.env.HOSTS_BIN, NEED, "real hosts", (bin) => {
         true,
         true,
       ]);
+      expect(requests[0]).toMatch(/"name":"[\w-]*channel_post"/);
       expect((await admin.getContext("lead")).messages.at(-1)).toMatchObject({ senderId: agentId });
       expect(new Set((await turnsOf(agentId)).map(({ confirmed }) => confirmed))).toEqual(new Set([true]));
       expect(git(ui, "status", "--porcelain")).toBe("?? src/cart.txt\n");

@@ -37,7 +37,7 @@ export const HOSTS = {
   codex: {
     // The flag stands for the user's one consent to the hooks.
     interactive: ["codex", "--dangerously-bypass-hook-trust"],
-    ready: /gpt-5\.5 .*·/,
+    ready: /Ask Codex/,
     once: (prompt, isResumed) => [
       ...["codex", "exec", "--dangerously-bypass-hook-trust"],
       ...(isResumed ? ["resume", "--last"] : []),
@@ -49,6 +49,7 @@ export const HOSTS = {
 model_provider = "stand-in"
 sandbox_mode = "danger-full-access"
 check_for_update_on_startup = false
+mcp_optional_startup_grace_ms = 60000
 analytics.enabled = false
 notice.model_migrations."gpt-5.5" = "gpt-6-sol"
 feedback.enabled = false

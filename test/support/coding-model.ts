@@ -19,8 +19,8 @@ export async function startCodingModel() {
     const path = new URL(request.url, model.url).pathname;
     const [, protocol] = Object.entries(PROTOCOLS).find(([ending]) => path.endsWith(ending)) ?? [];
     if (!protocol || request.method !== "POST") return response.writeHead(404).end();
-    // A request without tools is the host's own, such as for a title.
-    const isRun = /tools":\s*\[\s*\{/.test(body);
+    // A request without tools, or for a fixed form, is the host's own, such as for a title.
+    const isRun = /tools":\s*\[\s*\{/.test(body) && !body.includes("codex_output_schema");
     if (isRun) model.requests.push(body);
     const step = (isRun && model.script.shift()) || "Done.";
     const reply = typeof step === "function" ? await step() : step;

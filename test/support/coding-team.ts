@@ -16,7 +16,7 @@ import { CCW, event } from "./service.ts";
 
 export const TOKENS = { admin: "admin-token-of-some-length", agent: "agent-token-of-some-length" };
 export const times = (words: string, request: string) => request.split(words).length - 1;
-const commandOf = (pid) => spawnSync("ps", ["-ww", "-o", "args=", "-p", pid]).stdout.toString();
+const commandOf = (pid) => spawnSync("ps", ["-ww", "-o", "args=", "-p", String(pid)]).stdout.toString();
 
 export async function openTeam(bin: string, { hasTokens = false } = {}) {
   const tokens = Object.entries(hasTokens ? TOKENS : {}).map(([role, token]) => ({ role, token, tenant: "default" }));
@@ -24,7 +24,6 @@ export async function openTeam(bin: string, { hasTokens = false } = {}) {
   const repository = openRepository();
   const { at, main } = repository;
   const admin = new ChannelClient({ baseUrl: service.url, token: TOKENS.admin });
-  const seen = new Set<number>();
   const say = (content: string, fields = {}) => admin.send({ ...event("shop", content), ...fields });
 
   /** Connects the host with these arguments of `ccw setup`. */
@@ -91,12 +90,14 @@ export async function openTeam(bin: string, { hasTokens = false } = {}) {
     /** A step in which a message arrives while the model answers. */
     saying: (content: string, reply) => () => say(content).then(() => reply),
     agents: async () => (await admin.listAssociations()).associations.map(({ agentId }) => agentId),
-    /** The processes that wait for a wake, by the sessions' own files. */
-    waiters() {
+    /** Waits until a session has stopped and a process waits for its wake. Gives whether that one still runs. */
+    async idleWaiter() {
       const folder = at("home/.local/state/ccw/hooks");
-      const sessions = readdirSync(folder).map((name) => readState(join(folder, name)));
-      for (const session of sessions) if (session?.waiter) seen.add(session.waiter);
-      return [...seen].filter((pid) => commandOf(pid).includes("--wait"));
+      const isWaiter = (pid) => commandOf(pid).includes("--wait");
+      const sessions = () => readdirSync(folder).map((name) => readState(join(folder, name)));
+      const idle = () => sessions().find((session) => session?.isStopped && isWaiter(session.waiter));
+      const { waiter } = await until("an idle session", idle, 90_000);
+      return () => isWaiter(waiter);
     },
     /** Oldest first. */
     turnsOf: async (agentId: string) => (await admin.history(agentId)).turns.toReversed(),

@@ -53,6 +53,7 @@ export function reviveService(url: string): boolean {
     writeFileSync(marker, "");
     const child = launch(plan, plan.env).on("error", () => {});
     child.unref();
+    if (child.pid === undefined) rmSync(marker);
     return child.pid !== undefined;
   } catch {
     return false;

@@ -15,16 +15,17 @@ const POLL_MS = 50;
 const STOP_MS = 30_000;
 
 export async function startService(settings: Setting[], given: NodeJS.ProcessEnv, flags: string[]) {
-  const { plan, env } = await planFor(settings, given, flags);
   const [earlier, log] = [readPlan(), serviceFile("log")];
+  // Until ccw stop, a plain ccw start means the same service: with the defaults it might be an open one, on the same data.
+  const isPlain = flags.length === 0 && settings.every(({ variable }) => given[variable] === undefined);
+  const { plan, env } = await planFor(settings, { ...given, ...(isPlain && earlier?.env) }, flags);
   const runningPid = earlier && (await pidIfRunning(earlier));
-  if (runningPid) {
-    const wishes = wishesIn(plan);
-    if (wishes.length > 0 && !isDeepStrictEqual(wishes, wishesIn(earlier))) {
-      throw new Failure(`it is running at ${earlier.url} with other settings; run "ccw stop" first`);
-    }
+  if (runningPid && (isPlain || isDeepStrictEqual(settingsIn(plan), settingsIn(earlier)))) {
     return { url: earlier.url, pid: runningPid, log, wasRunning: true };
   }
+  if (runningPid) throw new Failure(`it is running at ${earlier.url} with other settings; run "ccw stop" first`);
+  const missing = earlier?.unsaved.find((name) => given[name] === undefined);
+  if (missing) throw new Failure(`it last ran with ${missing}; set that again, or run "ccw stop" first`, EXIT.usage);
 
   mkdirSync(statePath(), { recursive: true, mode: 0o700 });
   rmSync(serviceFile("pid"), { force: true });
@@ -65,8 +66,7 @@ function savePlan(plan: Plan | undefined): void {
   else rmSync(serviceFile("json"), { force: true });
 }
 
-/** What the user asked for. A plain `ccw start` asks for nothing. */
-function wishesIn({ env, args, unsaved }: Plan): string[] {
+function settingsIn({ env, args, unsaved }: Plan): string[] {
   const settings = Object.entries(env).filter(([name]) => name.startsWith("CCW_"));
   return [...settings.flat(), ...unsaved, ...args.filter((word) => word.startsWith("--"))];
 }

@@ -93,8 +93,9 @@ function checkCommand(host: Host, { paths, words }: ActiveHooks, folder: string,
     encoding: "utf8",
     timeout: HOOK_MS.host,
   });
+  const said = /^(?:ccw|\w*Error).*/m.exec(stderr ?? "")?.[0];
   const complaint =
-    error?.message ?? (/^(?:ccw|\w*Error).*/m.exec(stderr)?.[0] || (status !== 0 && `exit code ${status}`));
+    said ?? (status === null ? (error?.message ?? "it was killed") : status !== 0 && `exit code ${status}`);
   if (complaint) return fault("hooks", `${subject} fails: ${complaint}`, fix);
   const commands = { hook: words, mcp: words.with(2, "mcp") };
   if (openEntries(host, paths).set(commands).length === 0) return ok("hooks", `${subject} runs`);

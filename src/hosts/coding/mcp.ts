@@ -10,13 +10,13 @@ import { mcpServer } from "../../tools/mcp-server.ts";
 import { reviveService } from "../background/launch.ts";
 import { HOOK_MS, type Host, SERVER } from "./adapters/host.ts";
 import { HOSTS } from "./adapters/hosts.ts";
-import { folderOf, type Link, type LinkOptions, linkOf } from "./folder/link.ts";
+import { type Link, type LinkOptions, linkOf } from "./folder/link.ts";
 import { Membership } from "./hook/membership.ts";
 import { serviceOf } from "./hook/service.ts";
 
 /** In a folder that is not connected the server has no tools, so that a host neither fails nor shows them. */
 export function serveTools(host: Host | undefined, options: LinkOptions): void {
-  const link = host ? linkOf(host, options, folderOf(host)) : onlyLink(options);
+  const link = host ? linkOf(host, options, process.cwd()) : onlyLink(options);
   serveStdio(() => (link ? serverFor(link) : new McpServer({ name: SERVER, version: "0" })));
 }
 
@@ -32,7 +32,8 @@ function serverFor(link: Link): McpServer {
   const client = connect({ url }, { retryRateLimited: false });
   async function asMember<Reply>(request: () => Promise<Reply>): Promise<Reply> {
     // A host may run the tools while its hooks are still untrusted.
-    await new Membership(link, serviceOf(link, AbortSignal.timeout(HOOK_MS.service))).joinOnce().catch(() => {});
+    const membership = new Membership(link, serviceOf(link, AbortSignal.timeout(HOOK_MS.service)));
+    await membership.joinOnce().catch(() => {});
     // A refused connection has carried nothing, so even a post is safe to repeat.
     const isStarting = (error: Error) =>
       error instanceof ConnectionError && error.message.includes("ECONNREFUSED") && reviveService(url);

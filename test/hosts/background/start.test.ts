@@ -60,7 +60,7 @@ it("comes back with the next hook for its address, with the same settings, until
 });
 
 it("saves no secret, and does not come back without one", async () => {
-  const { start, hook, saved, isStarting } = machine();
+  const { run, start, hook, saved, isStarting } = machine();
   const secrets = {
     CCW_ADMIN_TOKEN: "tangerine-of-some-length",
     HTTPS_PROXY: "http://me:tangerine@127.0.0.1:1",
@@ -74,6 +74,7 @@ it("saves no secret, and does not come back without one", async () => {
   await crash();
   await hook(url);
   expect([isStarting(), await isDown()]).toEqual([false, true]);
+  expect((await run(["start", "--port", "0"])).stderr).toContain("it last ran with CCW_ADMIN_TOKEN");
 });
 
 it("gives the cause of a start that fails, and leaves nothing to start again", async () => {

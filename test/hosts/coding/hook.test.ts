@@ -130,6 +130,16 @@ describe("Gemini CLI", () => {
     expect(await on("BeforeAgent")).toBe("");
   });
 
+  it("gives all again once a request holds a new summary", async () => {
+    const { on } = await session("gemini");
+    const summarised = { llm_request: { messages: [{ content: "<state_snapshot>Shopping.</state_snapshot>" }] } };
+    await on("BeforeAgent");
+    for (const expected of [expect.stringContaining("budget"), ""]) {
+      await on("BeforeModel", summarised);
+      expect(await on("AfterTool", TOOL)).toEqual(expected);
+    }
+  });
+
   it("still takes AfterModel, which released entries name, for an answer", async () => {
     const { on } = await session("gemini");
     await on("AfterTool", TOOL);

@@ -50,6 +50,12 @@ it("keeps the user's hooks while another repository needs them", async () => {
   expect(settingsIn(at("home"))).toEqual([]);
 });
 
+it("keeps the team's hooks from a set-up in the home folder, whose settings are the same file", async () => {
+  const { setUp, runIn, at } = await openShop();
+  await setUp("gemini");
+  expect((await runIn(at("home"), "setup", "gemini", "lead", "--remove", "--yes")).output).toContain("in a project");
+});
+
 it("gives a second host the address of the first", async () => {
   const { setUp, runIn, main, service } = await openShop();
   await setUp("codex");
@@ -58,7 +64,6 @@ it("gives a second host the address of the first", async () => {
 
 it.each([
   ["home", ["gemini", "--team", "shop"], "needs a git repository"],
-  ["home", ["gemini", "lead"], "in every folder"],
   ["shop", ["gemini"], "give --team CHANNEL"],
   ["shop", ["gemini", "lead", "--team", "shop"], "not both"],
   ["shop", ["gemini", "lead", "--wake"], "--wake needs --team"],

@@ -61,13 +61,13 @@ describe("a team's agents", () => {
     expect(await hook("codex", main)).toContain("[restart]");
   });
 
-  it("are told once, with the command, that joining takes a provisioner", async () => {
+  it.each(["an agent's", "no"])("with %s token are told once that joining takes a provisioner", async (kind) => {
     const tokens = ["agent", "admin"].map((role) => ({ role, token: role.repeat(5), tenant: "default" }));
     const { setUp, hook, main, service } = await openShop({ tokens });
     await setUp("codex");
-    const prompt = () => hook("codex", main, {}, { CCW_TOKEN: tokens[0].token });
-    const [, agentId] = /ccw associate (\S+) shop --post/.exec(JSON.parse(await prompt()).systemMessage);
-    expect(await prompt()).toBe("");
+    const prompt = (hasToken = true) => hook("codex", main, {}, hasToken ? { CCW_TOKEN: tokens[0].token } : {});
+    const [, agentId] = /ccw associate (\S+) shop --post/.exec(JSON.parse(await prompt(kind !== "no")).systemMessage);
+    expect(await prompt(kind !== "no")).toBe("");
     const headers = { authorization: `Bearer ${tokens[1].token}` };
     await service.call("POST", "/associations", { agentId, channelIds: ["shop"], tags: ["can:post"] }, headers);
     expect(await prompt()).toContain("<channel-context>");

@@ -10,8 +10,9 @@ export const claudeCode: Host = {
     UserPromptSubmit: { moments: () => ["prompted"] },
     // It fires once for all the tool calls of an answer, failed ones included.
     PostToolBatch: { moments: () => ["requested", "answered", "toolReturned"] },
-    // Neither of the stops fires after the provider's refusal.
+    // After the provider's refusal, StopFailure fires instead.
     Stop: { moments: () => ["requested", "answered", "finished", "stopped"] },
+    StopFailure: { moments: () => ["stopped"] },
     SubagentStart: { moments: () => ["prompted"] },
     SubagentStop: { moments: () => ["requested", "answered", "stopped"] },
     SessionEnd: { moments: () => ["closed"] },
@@ -22,7 +23,7 @@ export const claudeCode: Host = {
   folderVariable: "CLAUDE_PROJECT_DIR",
   goOn: { decision: "block", isPrompt: false },
   idleWaking: {
-    events: ["SessionStart", "Stop"],
+    events: ["SessionStart", "Stop", "StopFailure"],
     entry: { asyncRewake: true, timeout: WAITER_SECONDS },
     // `claude -p` is one of the SDK's entry points.
     canWait: () =>

@@ -41,6 +41,10 @@ export const codex: Host = {
     const folder = process.env.CODEX_HOME || join(homedir(), ".codex");
     return { hooks: join(folder, "hooks.json"), mcp: join(folder, "config.toml") };
   },
-  entries: { hook: { timeout: HOOK_MS.host / 1000 }, server: { env_vars: ["CCW_TOKEN", "XDG_STATE_HOME"] } },
+  entries: {
+    hook: { timeout: HOOK_MS.host / 1000 },
+    // A deferred tool is one that the model must first search for.
+    server: { env_vars: ["CCW_TOKEN", "XDG_STATE_HOME"], omit_tools_from: ["deferred"] },
+  },
   note: "Codex runs no hook until you have trusted it: start Codex and review them once, with /hooks.",
 };

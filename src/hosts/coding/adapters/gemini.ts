@@ -37,6 +37,9 @@ export const gemini: Host = {
   passesAgent: true,
   // The host writes < and > as entities and leaves & alone, so a message could otherwise spell the frame as it arrives.
   escape: (text) => text.replace(/&(?=[lg]t;)/gi, "&amp;"),
+  // PreCompress fires before every request, whether or not anything is compressed.
+  summaryIn: ({ llm_request }) =>
+    llm_request?.messages?.map(({ content }) => String(content)).find((text) => text.includes("<state_snapshot>")),
   goOn: { decision: "deny", isPrompt: true },
   projectSettings: { hooks: SETTINGS, mcp: SETTINGS },
   userSettings() {

@@ -51,6 +51,7 @@ export interface HookInput extends ToolCall {
   source?: string;
   kind?: string;
   transcript_path?: string;
+  llm_request?: { messages?: { content?: unknown }[] };
   tool_calls?: ToolCall[];
 }
 
@@ -99,6 +100,8 @@ export interface Host {
   folderVariable?: string;
   /** The text as it must be handed over for the model to read it rightly. */
   escape?(text: string): string;
+  /** For a host that has no event for a compaction: the summary in the conversation that this event shows. */
+  summaryIn?(input: HookInput): string | undefined;
   /** How a finished run is told to go on, and whether the prompt's hook then runs. */
   goOn?: { decision: string; isPrompt: boolean };
   idleWaking?: IdleWaking;

@@ -23,10 +23,6 @@ export interface LinkOptions {
   folder?: string;
 }
 
-export function folderOf(host: Host, cwd = process.cwd()): string {
-  return (host.folderVariable && process.env[host.folderVariable]) || cwd;
-}
-
 /** Undefined where the folder is not connected. */
 export function linkOf(host: Host, options: LinkOptions, folder: string): Link | undefined {
   const chosen = (host.passesAgent && process.env.CCW_AGENT?.trim()) || undefined;

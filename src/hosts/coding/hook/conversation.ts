@@ -1,3 +1,4 @@
+import { digest } from "../../../turn/digest.ts";
 import {
   confirmAnswer,
   type Delivered,
@@ -20,6 +21,8 @@ export interface Conversation extends Delivery {
   /** The paths that tools have read or changed, and of which the service has yet to hear. */
   paths?: string[];
   changed?: string[];
+  /** The digest of the last compaction's summary. */
+  summary?: string;
   /** The process that may wait for a wake. */
   waiter?: number;
 }
@@ -36,6 +39,13 @@ export interface Surroundings {
 export interface Outcome extends Delivered {
   /** The text is the prompt with which a finished run goes on. */
   goesOn?: boolean;
+}
+
+/** A summary that is new shows a compaction. */
+export function noteSummary(state: Conversation, summary: string | undefined): void {
+  if (summary === undefined || state.subAgents || digest(summary) === state.summary) return;
+  state.summary = digest(summary);
+  forget(state);
 }
 
 /** Applies one moment. */

@@ -3,7 +3,7 @@ import { oneLine, say } from "../../../terminal/output.ts";
 import { dropPending, type SessionTurns } from "../../delivery/delivery.ts";
 import { HOOK_MS } from "../adapters/host.ts";
 import { type HookCall, remainingMs } from "./call.ts";
-import { advance, type Conversation, type Outcome, type Surroundings } from "./conversation.ts";
+import { advance, type Conversation, noteSummary, type Outcome, type Surroundings } from "./conversation.ts";
 import { type ConversationFile, openConversation } from "./conversation-file.ts";
 import { Membership } from "./membership.ts";
 import { notePaths } from "./paths.ts";
@@ -33,6 +33,7 @@ export async function handleEvent(call: HookCall): Promise<void> {
   };
   try {
     notePaths(conversation, call);
+    noteSummary(conversation, host.summaryIn?.(input));
     let outcome: Outcome | undefined;
     // An outcome is the last word: a run that goes on has not stopped.
     for (const moment of moments) outcome ??= await advance(conversation, moment, around);

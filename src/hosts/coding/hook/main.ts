@@ -3,7 +3,7 @@ import { parseArgs } from "node:util";
 import { say } from "../../../terminal/output.ts";
 import { HOOK_MS, type HookInput } from "../adapters/host.ts";
 import { HOST_NAMES, hostNamed } from "../adapters/hosts.ts";
-import { folderOf, linkOf } from "../folder/link.ts";
+import { linkOf } from "../folder/link.ts";
 import { type HookCall, remainingMs } from "./call.ts";
 
 const OPTIONS = {
@@ -24,7 +24,7 @@ export async function runHook(args: string[]): Promise<never> {
     const host = hostNamed(positionals[0]);
     if (!host) throw new Error(`usage: ccw hook ${HOST_NAMES.join("|")} [--agent <id>] [--url <url>]`);
     const input = await readInput();
-    const folder = folderOf(host, input.cwd);
+    const folder = (host.folderVariable && process.env[host.folderVariable]) || input.cwd || process.cwd();
     const link = linkOf(host, values, folder);
     if (!link) return end();
 

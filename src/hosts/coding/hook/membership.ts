@@ -14,7 +14,6 @@ interface AgentRecord {
   channel?: string;
   /** The service's epoch when it joined. */
   epoch?: string;
-  isRefusalTold?: boolean;
 }
 
 /** An agent's standing with the service: whether it has joined its team, and whether it counts on briefings. */
@@ -48,16 +47,10 @@ export class Membership {
 
   /** For an agent that got an empty turn. As any provisioner, it joins again only where the service has a new epoch. */
   async rejoin(): Promise<boolean> {
-    const { team, agentId, url } = this.#link;
+    const { team } = this.#link;
     if (!team) return false;
     const { agentHasAssociation, epoch } = await this.#service.window();
-    if (agentHasAssociation || epoch === this.#record.epoch) return false;
-    if (await this.#join(team.channel)) return true;
-    if (this.#record.isRefusalTold) return false;
-    const command = ["ccw", "associate", agentId, team.channel, "--post", "--url", url].map(shellWord).join(" ");
-    this.notice = `this agent may not join its team by itself. With a provisioner's CCW_TOKEN, run: ${command}`;
-    this.#save({ isRefusalTold: true });
-    return false;
+    return !agentHasAssociation && epoch !== this.#record.epoch && this.#join(team.channel);
   }
 
   async #join(channel: string): Promise<boolean> {
@@ -65,10 +58,21 @@ export class Membership {
       this.#save({ channel, epoch: (await this.#service.join(channel)).epoch });
       return true;
     } catch (error) {
-      if ((error as { status?: number }).status !== 403) throw error;
-      this.#save({ channel });
+      const { status } = error as { status?: number };
+      if (status !== 401 && status !== 403) throw error;
+      if (this.#record.channel !== channel) await this.#noteRefusal(channel);
       return false;
     }
+  }
+
+  async #noteRefusal(channel: string): Promise<void> {
+    const window = await this.#service.window().catch(() => undefined);
+    this.#save({ channel });
+    if (window?.agentHasAssociation) return;
+    const { agentId, url } = this.#link;
+    const command = ["ccw", "associate", agentId, channel, "--post", "--url", url].map(shellWord).join(" ");
+    const token = window ? "" : "Start the host with a CCW_TOKEN of the role agent that may act as it. ";
+    this.notice = `this agent may not join its team by itself. ${token}With a provisioner's CCW_TOKEN, run: ${command}`;
   }
 
   #save(change: Partial<AgentRecord>): void {

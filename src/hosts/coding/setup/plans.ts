@@ -29,14 +29,14 @@ export type ChooseUrl = (current: string | undefined) => string;
 export function planFolder(host: Host, agentId: string | undefined, chooseUrl: ChooseUrl): Plan {
   const folder = realPath(".");
   const worktree = worktreeOf(folder);
-  if (agentId && isUserFolder(host, folder)) {
-    throw new Failure(`${host.title} reads this folder's settings in every folder; run this in a project`, EXIT.usage);
-  }
   if (agentId && worktree && readTeams(worktree.commonDir).has(host.name)) {
     const remove = `ccw setup ${host.name} --team CHANNEL --remove`;
     throw new Failure(`${host.title} is in this repository's team, and would be briefed twice; first run: ${remove}`);
   }
   const entries = openEntries(host, host.projectSettings);
+  if (entries.hooks().some(({ words }) => words.includes("--team"))) {
+    throw new Failure(`this folder's settings are your own, and connect your teams; run this in a project`, EXIT.usage);
+  }
   if (!agentId) return { changes: entries.set(undefined), result: `${host.title} is not connected here` };
   const url = chooseUrl(optionIn(entries.hooks()[0]?.words ?? [], "--url"));
   return {
