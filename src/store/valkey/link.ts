@@ -54,7 +54,7 @@ export class Link {
     this.#connection.on("ready", () => this.#checkEvictionPolicy());
   }
 
-  /** Resolves at the first success or failure, so that a service with a working store never starts with a 503. */
+  /** Resolves once it is connected or has failed, so that a service with a working store never starts with a 503. */
   firstAttempt(): Promise<void> {
     return new Promise((resolve) => {
       setTimeout(resolve, this.#timeoutMs).unref();

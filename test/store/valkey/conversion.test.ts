@@ -3,7 +3,7 @@ import { keyOf } from "../../../src/store/valkey/keys.ts";
 import { Link } from "../../../src/store/valkey/link.ts";
 import { event } from "../../support/service.ts";
 import { checkFixture, fixtureOf } from "../fixture.ts";
-import { NOON } from "../handle.ts";
+import { NOON, times } from "../handle.ts";
 import { describeWithValkey, openReplica, startValkey } from "./harness.ts";
 import { openCopy } from "./record-copy.ts";
 import { dump, restore, restoreInSameEpoch } from "./snapshot.ts";
@@ -66,6 +66,23 @@ describeWithValkey("the conversion of Valkey's formats 1 and 2", (program) => {
     const copy = await openCopy(server.url);
     expect(JSON.stringify([...copy.held])).not.toMatch(/経理|Grüße/);
     expect(["agent", "channel", "message", "turn"].map((kind) => recordsOf(copy, kind).length)).toEqual([2, 1, 4, 1]);
+  });
+
+  it("keeps the digest of a content that was cut, over many steps, and drops a channel that nobody uses", async () => {
+    const server = await serverWith(FORMAT_2);
+    const doubles = (...numbers: number[]) => Buffer.from(Float64Array.from(numbers).buffer).swap64();
+    const fields = times(500, (i) => {
+      const message = { windowSeq: 100 + i, channelId: "c", messageId: `${i}`, truncated: true };
+      return [
+        ...[Buffer.concat([Buffer.from("m"), doubles(100 + i)]), `${JSON.stringify(message)},`],
+        ...[Buffer.from(`dc\xfe${i}`, "latin1"), Buffer.concat([doubles(100 + i), Buffer.from(`digest-${i}`)])],
+      ];
+    });
+    await server.call("HSET", keyOf("t", "messages"), "cunused", doubles(0, 0, 0, -1, -1), ...fields.flat());
+    const copy = await openCopy(server.url);
+    const digests = recordsOf(copy, "message").flatMap(({ cutDigest }) => cutDigest ?? []);
+    expect(digests).toEqual(times(500, (i) => `digest-${i}`));
+    expect(recordsOf(copy, "channel").map(({ id }) => id)).toEqual(["c", "経理/x"]);
   });
 
   it.each([

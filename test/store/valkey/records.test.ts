@@ -1,12 +1,11 @@
 import { expect, it, vi } from "vitest";
 import { keyOf } from "../../../src/store/valkey/keys.ts";
 import { until } from "../../support/processes.ts";
-import { times } from "../handle.ts";
 import { describeWithValkey, NEVER_MS, startValkey } from "./harness.ts";
 import { openCopy, put, remove } from "./record-copy.ts";
 import { dump } from "./snapshot.ts";
 
-const range = (length: number) => times(length, Number);
+const range = (length: number) => [...Array(length).keys()];
 
 describeWithValkey("records on Valkey", (program) => {
   async function twoCopies() {
