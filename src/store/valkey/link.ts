@@ -49,7 +49,7 @@ export class Link {
     for (const [name, lua] of Object.entries(SCRIPTS))
       this.#connection.defineCommand(name, { numberOfKeys: KEY_NAMES.length, lua });
     this.#connection.on("error", (error: Error & { lastNodeError?: Error }) =>
-      this.report(error.lastNodeError ?? error),
+      this.#report(error.lastNodeError ?? error),
     );
     this.#connection.on("ready", () => this.#checkEvictionPolicy());
   }
@@ -81,7 +81,7 @@ export class Link {
       return reply;
     } catch (error) {
       const cause = FULL.test((error as Error).message) ? new StoreFull() : (error as Error);
-      this.report(cause);
+      this.#report(cause);
       if (cause instanceof StoreFull) throw cause;
       // Without retries ioredis does not look for a slot's new primary by itself.
       if (this.#connection instanceof Cluster && this.#connection.status === "ready")
@@ -90,7 +90,7 @@ export class Link {
     }
   }
 
-  report(error: Error): void {
+  #report(error: Error): void {
     // Only the message: the error also carries the command, with message content or the password.
     const cause = error.message.replace(/, with args.*/s, "");
     if (Date.now() - (this.#warnedAt.get(cause) ?? 0) < WARNING_INTERVAL_MS) return;
@@ -116,7 +116,7 @@ export class Link {
           this.#lastPolicy = policy;
           this.log.warn({ policy }, "the store may evict a whole window; set its maxmemory-policy to noeviction");
         },
-        (error) => this.report(error),
+        (error) => this.#report(error),
       );
     }
   }

@@ -39,6 +39,7 @@ export class TenantScript {
   /** The latest that the store has shown, by which the script notices that it went back. */
   #seen: [epoch: string, start: number, version: number] = ["", 0, 0];
   #conversion: Promise<void> | undefined;
+  #refusedFormat: string | undefined;
 
   constructor(link: Link, tenant: string, replicaId: string) {
     this.#link = link;
@@ -78,8 +79,8 @@ export class TenantScript {
 
   #unknownFormat(format: string): Refusal {
     const detail = `the store holds format ${Number(format)}, which this release cannot read; upgrade it, or use another store`;
-    const refusal = new Refusal("store_unavailable", detail);
-    this.#link.report(refusal);
-    return refusal;
+    if (format !== this.#refusedFormat) this.#link.log.warn({ tenant: this.#tenant }, detail);
+    this.#refusedFormat = format;
+    return new Refusal("store_unavailable", detail);
   }
 }
