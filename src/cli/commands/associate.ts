@@ -22,9 +22,9 @@ export function addAssociate(program: Command): void {
     .addHelpText(
       "after",
       examples(
-        "ccw associate grocery-agent household/work household/observe",
+        "ccw associate grocery-agent household website",
         "ccw associate grocery-agent team --post",
-        "ccw associate auditor household/work --tag role:auditor --tag capability:refunds",
+        "ccw associate auditor household --tag role:auditor --tag capability:refunds",
       ),
     )
     .action(async (agentId: string, channelIds: string[], options: AssociateOptions) => {

@@ -10,7 +10,7 @@ export function addDissociate(program: Command): void {
     .argument("<agent>", "the agent's id", idArgument)
     .argument("[channel...]", "channel ids; all of the agent's if left out", idArguments)
     .option("--json", "print {agentId, removed, channelIds}")
-    .addHelpText("after", examples("ccw dissociate grocery-agent household/work", "ccw dissociate grocery-agent"))
+    .addHelpText("after", examples("ccw dissociate grocery-agent household", "ccw dissociate grocery-agent"))
     .action(async (agentId: string, named: string[], options: ConnectionOptions & { json?: boolean }) => {
       const client = connect(options);
       // The route answers the same whether or not anything was removed, and a typo would leave access in place.
