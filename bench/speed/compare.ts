@@ -25,8 +25,8 @@ export function spread(values: number[], format: (value: number) => string = who
 
 export const decimal = (value: number) => value.toFixed(value < 10 ? 2 : 1);
 
-/** The ratios within each round. */
+/** The ratios within each round, and nothing for the base itself. */
 export function ratio(values: number[], base: number[]): string {
   const ratios = values.map((value, round) => value / (base[round] ?? Number.NaN));
-  return spread(ratios, decimal);
+  return values === base ? "" : spread(ratios, decimal);
 }

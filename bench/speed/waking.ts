@@ -12,7 +12,7 @@ import { channelId, populate, postBody, qhorusEvent, range, USUAL } from "./traf
 const WAITERS = range(1000);
 const [THEIR_CHANNEL, ANOTHER_CHANNEL] = [900, 901];
 const CALLS_A_ROUND = 15;
-const POSTS_A_ROUND = 500;
+const POSTS_A_ROUND = 300;
 
 export async function waking(): Promise<void> {
   const [idle, busy] = [await startOurs(), await startOurs()];
