@@ -75,6 +75,3 @@ export async function postRates(services: RunningService[]): Promise<number[]> {
   const counts = await Promise.all(services.map(countPosts));
   return counts.map((count) => (1000 * count) / (performance.now() - started));
 }
-
-/** Only for the hook's benchmark. */
-export const postCall = (agent: number, n: number) => JSON.stringify(qhorusEvent(channelOf(agent, n % 3)));
