@@ -132,6 +132,13 @@ describe("a channel's messages", () => {
     ]);
   });
 
+  it("show a request as closed by an answer on another channel", async () => {
+    const { admin } = await start();
+    await admin.send([ask("Run"), event("other", "Done.", { messageType: "DONE", correlationId: "Run" })]);
+    expect((await admin.channelMessages("team")).requests).toMatchObject([{ state: "closed" }]);
+    expect((await admin.status({ channelId: "team" })).requests).toEqual([]);
+  });
+
   it("are waited for, until one comes on that channel", async () => {
     const { admin, metric } = await start();
     const following = admin.channelMessages("team", { waitMs: 50_000 });

@@ -1,9 +1,8 @@
 import type { ChannelMessages, WindowMessage } from "../../protocol/types.ts";
-import { type Request, requestsIn } from "../../requests/requests.ts";
-import { threadOf } from "../../requests/steps.ts";
+import { requestsIn } from "../../requests/requests.ts";
 import type { ChannelQuery } from "../reads.ts";
 import type { TenantWindow } from "../tenant-window.ts";
-import { describeRequests } from "./request-status.ts";
+import { describeRequests, stepsOf } from "./request-status.ts";
 import { epochOf } from "./survey.ts";
 
 /** One page of a channel's conversation, with the state of the requests in it. */
@@ -20,20 +19,17 @@ export async function pageOfChannel(
     (await window.channelMessages(channelId, { ...side, limit: 1 })).length > 0;
   return {
     messages,
-    requests: await requestsAmong(window, messages),
+    requests: await requestsAmong(window, channelId, messages),
     previous: (await hasAny({ before: first })) ? first : null,
     next: (await hasAny({ after: last })) ? last : null,
     epoch: await epochOf(window),
   };
 }
 
-async function requestsAmong(window: TenantWindow, messages: WindowMessage[]) {
+async function requestsAmong(window: TenantWindow, channelId: string, messages: WindowMessage[]) {
   if (messages.length === 0) return [];
   const numbers = new Set(messages.map(({ windowSeq }) => windowSeq));
-  const threads = new Set(messages.map(threadOf));
-  const mayBeHere = ({ message, closedBy }: Request) =>
-    threads.has(threadOf(message)) || numbers.has(closedBy?.windowSeq ?? 0);
-  const steps = await window.requestSteps();
-  const requests = await describeRequests(window, requestsIn(steps).filter(mayBeHere), steps);
+  const steps = await stepsOf(window, channelId);
+  const requests = await describeRequests(window, requestsIn(steps), steps);
   return requests.filter(({ message, replies }) => [message.windowSeq, ...replies].some((seq) => numbers.has(seq)));
 }

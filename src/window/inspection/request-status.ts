@@ -1,6 +1,6 @@
 import { sliceWhole } from "../../briefing/text/clean.ts";
 import type { RequestStatus, WindowMessage } from "../../protocol/types.ts";
-import { bareName } from "../../requests/addressing.ts";
+import { bareName, isGroup } from "../../requests/addressing.ts";
 import { isOpen, progressOf, type Request } from "../../requests/requests.ts";
 import { groupBy, isAsking, threadOf } from "../../requests/steps.ts";
 import type { TenantWindow } from "../tenant-window.ts";
@@ -13,6 +13,16 @@ export function openingOf(message: WindowMessage): WindowMessage {
   const { content } = message;
   if (content.length <= OPENING_CHARS) return message;
   return { ...message, content: `${sliceWhole(content, 0, OPENING_CHARS)}…` };
+}
+
+/** The messages that decide the state of a tenant's requests, or of one channel's. A request can be closed on any channel. */
+export async function stepsOf(window: TenantWindow, channelId?: string): Promise<WindowMessage[]> {
+  const steps = await window.requestSteps();
+  if (channelId === undefined) return steps;
+  const threads = new Set(steps.filter((step) => step.channelId === channelId).map(threadOf));
+  return steps.filter(
+    (step) => step.channelId === channelId || (step.correlationId !== null && threads.has(step.correlationId)),
+  );
 }
 
 /** `steps` are the messages in which the requests were found. */
@@ -45,11 +55,17 @@ export async function describeRequests(
 /** The open requests that lie with a person, also after a handoff. */
 export async function requestsForPeople(window: TenantWindow, requests: Request[]): Promise<Set<Request>> {
   const lastStepOf = ({ message, handoffs }: Request) => handoffs.at(-1) ?? message;
-  const targeted = requests.filter((request) => isOpen(request) && lastStepOf(request).target !== undefined);
+  const nameOf = (request: Request) => bareName(lastStepOf(request).target ?? "");
+  const open = requests.filter(isOpen);
+  // Most requests are for agents or roles, and no channel need be read for those.
+  const names = [...new Set(open.map(nameOf))].filter((name) => name !== "" && !isGroup(name));
+  const agents = await Promise.all(names.map((name) => window.association(name)));
+  const unknown = new Set(names.filter((_, index) => !agents[index]));
+  const doubtful = open.filter((request) => unknown.has(nameOf(request)));
   const found = new Set<Request>();
-  for (const [channelId, ofChannel] of groupBy(targeted, (request) => lastStepOf(request).channelId)) {
+  for (const [channelId, ofChannel] of groupBy(doubtful, (request) => lastStepOf(request).channelId)) {
     const people = await peopleOn(window, channelId);
-    for (const request of ofChannel) if (people.has(bareName(lastStepOf(request).target ?? ""))) found.add(request);
+    for (const request of ofChannel) if (people.has(nameOf(request))) found.add(request);
   }
   return found;
 }

@@ -4,7 +4,7 @@ import { isFromPerson } from "../../requests/addressing.ts";
 import { isOpen, progressOf, type Request, requestsIn } from "../../requests/requests.ts";
 import { groupBy } from "../../requests/steps.ts";
 import type { TenantWindow } from "../tenant-window.ts";
-import { describeRequests, openingOf, requestsForPeople } from "./request-status.ts";
+import { describeRequests, openingOf, requestsForPeople, stepsOf } from "./request-status.ts";
 import { epochOf, findChannel, lastWordsOn, surveyChannels } from "./survey.ts";
 
 const AGENTS_NAMED = 5;
@@ -16,8 +16,7 @@ export async function statusOf(window: TenantWindow, limit: number, channelId?: 
     .filter(({ channelIds }) => channelIds.some(isInScope))
     .sort((a, b) => (b.lastActiveAt ?? 0) - (a.lastActiveAt ?? 0));
   const pins = (await window.pins()).filter((pin) => isInScope(pin.channelId)).reverse();
-  // A request can be closed on any channel.
-  const steps = await window.requestSteps();
+  const steps = await stepsOf(window, channelId);
   const open = requestsIn(steps).filter((request) => isOpen(request) && isInScope(request.message.channelId));
   const channels =
     channelId === undefined ? await activeTeams(window) : [(await findChannel(window, channelId)) ?? []].flat();
