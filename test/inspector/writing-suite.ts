@@ -48,6 +48,18 @@ export function writingSuite() {
     expect(await client.wake("lead", { session: "main" })).toMatchObject({ windowSeq: 3 });
   });
 
+  it("leaves the text of a private answer addressed to the asker when the answer is cancelled", async () => {
+    const { url, client } = await serveTeam();
+    await client.send(event("team", "Hello", DANA));
+    await client.post("lead", { content: "What is the code?", messageType: "QUERY", target: "dana" });
+    const page = await open(roomUrl(url, "team"));
+    await page.locator("#unanswered").getByRole("button", { name: "Answer #2" }).click();
+    await seen(page, ".answering").toContain("in private");
+    await box(page).fill("4711");
+    await page.keyboard.press("Escape");
+    await seen(page, ".composer option:checked").toBe("lead");
+  });
+
   it("posts once for a double click", async () => {
     const { port, client } = await serveTeam();
     const proxy = await proxyTo(port);

@@ -24,7 +24,7 @@ const RECALLED_FOR: Record<NonNullable<InspectedMessage["recalledFor"]>, string>
   meaning: "it is near the prompt in meaning",
   lasts: "it is on the prompt's subject, and reads as something that still holds",
   follows: "it is the later word on another message that was recalled",
-  kept: "the session's last turn recalled it",
+  kept: "it matched the prompt of the session's last turn",
 };
 
 /** The cause behind a mark. */
@@ -32,7 +32,9 @@ export function Why(props: InspectedMessage & { budget: Budget }) {
   const cause = causeOf(props, props.budget);
   return (
     <>
-      {props.recalledFor && <p class="recalled">Recalled because {RECALLED_FOR[props.recalledFor]}.</p>}
+      {props.recalledFor && !props.message.pinnedUntil && (
+        <p class="recalled">Recalled because {RECALLED_FOR[props.recalledFor]}.</p>
+      )}
       {cause && <p class="cause">{cause}</p>}
     </>
   );

@@ -45,17 +45,22 @@ export function Composer({ channelId, status, answered, stopAnswering, onPosted 
     field.current?.focus();
     if (draft.content.trim() !== "" && !fault) write(post);
   }
+  function cancelAnswer() {
+    // What was written for one agent must not be left addressed to everyone.
+    if (answered?.message.target && draft.content) edit({ to: answered.message.senderId });
+    stopAnswering();
+  }
   function onKeyDown(event: KeyboardEvent) {
     // A phone's keyboard has no Shift with which to make a new line.
     const sends =
       event.key === "Enter" && !event.shiftKey && !event.isComposing && !matchMedia("(pointer: coarse)").matches;
     if (sends) submit(event);
-    else if (event.key === "Escape") stopAnswering();
+    else if (event.key === "Escape") cancelAnswer();
   }
 
   return (
     <form class="composer" aria-label="Write as a person" onSubmit={submit}>
-      {answered && <Answering {...answered} stop={stopAnswering} />}
+      {answered && <Answering {...answered} stop={cancelAnswer} />}
       <textarea
         id="draft"
         ref={field}
@@ -90,7 +95,7 @@ export function Composer({ channelId, status, answered, stopAnswering, onPosted 
         </button>
       </div>
       <div id="post-outcome" role="alert">
-        {(fault || failure) && <p class="callout bad">{fault ?? `Not confirmed as posted. ${failure}`}</p>}
+        {(fault || failure) && <p class="callout bad">{fault ?? `The post failed. ${failure}`}</p>}
         {warnings && <p class="callout warn">Posted, with a warning: {warnings.join(". ")}</p>}
       </div>
     </form>
@@ -100,7 +105,7 @@ export function Composer({ channelId, status, answered, stopAnswering, onPosted 
 function faultOf({ content, senderId, to }: Draft, agentIds: string[]): string | undefined {
   if (agentIds.includes(canonicalId(senderId)))
     return "That name is an agent's, so the others would not know that a person wrote.";
-  if (to && !agentIds.includes(to)) return "That agent no longer reads this channel. Choose another.";
+  if (to && !agentIds.includes(to)) return "That agent does not read this channel. Choose another.";
   const isTooLong = new TextEncoder().encode(content).length > LIMITS.contentBytes;
   return isTooLong
     ? `A message holds at most ${LIMITS.contentBytes / KiB} KiB. Shorten it, or send it in parts.`

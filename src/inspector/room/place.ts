@@ -79,5 +79,12 @@ export function useScrolling(page: Page, { destination, query, setQuery }: Place
     onScroll();
   }, [page, destination]);
 
+  // The message box grows at the list's expense.
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => list.current?.scrollTo(0, list.current.scrollHeight));
+    if (!isAway && list.current) observer.observe(list.current);
+    return () => observer.disconnect();
+  }, [isAway]);
+
   return { list, isAway, onScroll };
 }

@@ -41,8 +41,9 @@ export function Post({ message, request, answered, correctedBy, isSought, action
           )}
           {pinnedUntil && <PinBadge until={pinnedUntil} />}
           {topic && <Name of={topic} kind="tag" />}
-          <Moment at={message.receivedAt} pattern="HH:mm" />
-          <span>#{windowSeq}</span>
+          <span>
+            <Moment at={message.receivedAt} pattern="HH:mm" /> · #{windowSeq}
+          </span>
           {replaces && jump(replaces, "Corrects")}
           {correctedBy && jump(correctedBy, "Corrected by")}
           {message.truncated && <span class="badge plain">Cut when it was stored</span>}

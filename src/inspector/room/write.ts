@@ -1,5 +1,5 @@
 import { useRef, useState } from "preact/hooks";
-import { ConnectionError, HttpError, TimeoutError } from "../../client/index.ts";
+import { HttpError } from "../../client/index.ts";
 import { troubleOf } from "../trouble.ts";
 
 /** Runs one change at a time, so that a double click makes one, and keeps the reason why the last failed. */
@@ -25,7 +25,5 @@ export function useWrite() {
 function failureOf(error: unknown): string {
   const { title, advice } = troubleOf(error);
   const isRefusal = error instanceof HttpError && error.status < 500;
-  if (isRefusal) return `${title} ${advice}`;
-  const isUnanswered = error instanceof TimeoutError || error instanceof ConnectionError || error instanceof HttpError;
-  return isUnanswered ? `${title} Try again: it will not be done twice.` : `${title} ${advice}`;
+  return `${title} ${isRefusal ? advice : "Try again: it will not be done twice."}`;
 }
