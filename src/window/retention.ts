@@ -38,16 +38,17 @@ export function trim(state: TenantState, crowded: Iterable<string> = []): void {
       if (oldest.length >= excess) break;
       if (held.pinEndsAt === undefined) oldest.push(held);
     }
-    for (const held of oldest) lose(state, held, "capacity");
+    for (const held of oldest) if (state.mayLoseMore) lose(state, held, "capacity");
   }
-  while (unpinnedByAge.first && state.bytes > rules.maxBytes) lose(state, unpinnedByAge.first, "bytes");
+  while (state.mayLoseMore && unpinnedByAge.first && state.bytes > rules.maxBytes)
+    lose(state, unpinnedByAge.first, "bytes");
 }
 
 function expireMessages(state: TenantState): void {
   const { now, rules } = state;
   const byAge = state.messages.index.unpinnedByAge;
   let lastExpired = 0;
-  for (let held = byAge.first; held && held.at <= now - rules.ttlMs; held = byAge.first) {
+  for (let held = byAge.first; state.mayLoseMore && held && held.at <= now - rules.ttlMs; held = byAge.first) {
     lastExpired = Math.max(lastExpired, held.windowSeq);
     lose(state, held, "expiry");
   }

@@ -5,7 +5,7 @@ import type { Rules } from "./options.ts";
 import type { Commit, TenantRecords } from "./records.ts";
 import type { ParsedMessages } from "./state/parsed-messages.ts";
 import { TenantState } from "./state/state.ts";
-import { type RowChange, recordOf } from "./state/table.ts";
+import { recordOf } from "./state/table.ts";
 import { type News, topicsOf } from "./topics.ts";
 import { adopt, expire, noteUsage, setTime } from "./upkeep.ts";
 
@@ -28,6 +28,8 @@ interface Job extends Effect {
 }
 
 const ADOPTION = "adoption";
+/** After a long stop or a lowered bound, a whole window may be overdue. It goes in steps, between which others are served. */
+const LOSSES_PER_ROUND = 2000;
 /** A replica lets go of a tenant that nobody has used for this long, and looks in on it that often to expire its messages. */
 const IDLE = { unloadMs: 10 * 60_000, visitMs: 3_600_000 };
 
@@ -162,6 +164,7 @@ export class Rounds {
         await this.#round(await this.load(), reads, writes);
         this.#hasFailed = false;
       } catch (error) {
+        this.#state?.journal.undo();
         // Those who came meanwhile would only wait as long again for the same answer.
         for (const job of [reads, writes, this.#reads.splice(0), this.#writes.splice(0)].flat()) job.reject(error);
         if (!this.#hasFailed) this.#announce("all");
@@ -183,63 +186,62 @@ export class Rounds {
 
   async #round(state: TenantState, reads: Job[], writes: Job[]): Promise<void> {
     const chores = new Map(this.#chores);
-    let commit: Commit | undefined;
-    let answers: (() => void)[];
-    let changes: RowChange[];
-    try {
-      this.#prepare(state);
-      answers = writes.map((job) => attempt(job, state));
-      if (this.#isShared && state.journal.length > 0) noteUsage(state);
-      changes = state.journal.netChanges();
-      commit = await this.#records.commit(state.head, {
-        changes: changes.map(recordOf),
-        frees: writes.every(({ frees }) => frees),
-        erases: writes.some(({ erases }) => erases),
-      });
-    } finally {
-      if (commit?.outcome === "committed") state.journal.clear();
-      else state.journal.undo();
-    }
+    const isUpToDate = this.#prepare(state, LOSSES_PER_ROUND);
+    const made = isUpToDate ? writes : [];
+    const answers = made.map((job) => attempt(job, state));
+    const commit = await this.#commit(state, made);
+    const isCommitted = commit.outcome === "committed";
+    if (commit.outcome === "refused") this.#refuse(writes, commit.cause);
+    else if (isCommitted && isUpToDate) {
+      for (const [name, work] of chores) if (this.#chores.get(name) === work) this.#chores.delete(name);
+      for (const answer of answers) answer();
+    } else this.#writes = writes.concat(this.#writes);
 
-    switch (commit.outcome) {
-      case "committed":
-        state.head = commit.head;
-        if (changes.length > 0) this.refusal = undefined;
-        for (const [name, work] of chores) if (this.#chores.get(name) === work) this.#chores.delete(name);
-        for (const cause of state.losses) this.#rules.onLoss?.(cause);
-        for (const answer of answers) answer();
-        this.#tell(state, changes);
-        break;
-      case "behind":
-        state.apply(commit.missed);
-        state.head = commit.head;
-        this.#tell(state, state.journal.netChanges());
-        state.journal.clear();
-        this.#writes = writes.concat(this.#writes);
-        // The store holds other replicas back for a loser, so one must return even if it lost only its upkeep.
-        if (changes.length > 0) this.catchUp();
-        break;
-      case "refused":
-        this.#refuse(writes, commit.cause);
-        break;
-      case "reload":
-        this.#drop();
-        this.#reads = reads.concat(this.#reads);
-        this.#writes = writes.concat(this.#writes);
-        return;
+    if (commit.outcome === "reload") this.#drop();
+    if (commit.outcome === "reload" || (!isUpToDate && commit.outcome !== "refused")) {
+      this.#reads = reads.concat(this.#reads);
+      return;
     }
-
     // Reads must not see what is overdue, whether or not the store has taken its removal.
-    this.#prepare(state);
+    this.#prepare(state, Infinity);
     for (const job of reads) attempt(job, state)();
     state.journal.undo();
   }
 
-  #prepare(state: TenantState): void {
-    state.losses = [];
+  /** Does the chores and removes what is overdue. Gives false if that was more than `mostLosses`, and is unfinished. */
+  #prepare(state: TenantState, mostLosses: number): boolean {
+    Object.assign(state, { losses: [], mostLosses });
     setTime(state);
     for (const chore of this.#chores.values()) chore(state);
     expire(state);
+    const isFinished = state.mayLoseMore;
+    state.mostLosses = Infinity;
+    return isFinished;
+  }
+
+  /** Offers the journal to the store, and leaves the state as the store has it. */
+  async #commit(state: TenantState, writes: Job[]): Promise<Commit> {
+    const { journal } = state;
+    if (this.#isShared && journal.length > 0) noteUsage(state);
+    const changes = journal.netChanges();
+    const frees = writes.every((job) => job.frees);
+    const erases = writes.some((job) => job.erases);
+    const commit = await this.#records.commit(state.head, { changes: changes.map(recordOf), frees, erases });
+    if (commit.outcome === "committed") {
+      if (changes.length > 0) this.refusal = undefined;
+      for (const cause of state.losses) this.#rules.onLoss?.(cause);
+    } else {
+      journal.undo();
+      if (commit.outcome !== "behind") return commit;
+      state.apply(commit.missed);
+      // The store holds other replicas back for a loser, so one must return even if it lost only its upkeep.
+      if (changes.length > 0) this.catchUp();
+    }
+    const topics = topicsOf(state, commit.outcome === "behind" ? journal.netChanges() : changes);
+    journal.clear();
+    state.head = commit.head;
+    if (topics.size > 0) this.#announce(topics);
+    return commit;
   }
 
   /** Writes that free room get a round of their own, if they shared this one with others. */
@@ -249,11 +251,6 @@ export class Rounds {
     const refusal = new Refusal("store_unavailable", `${cause}; nothing changed`);
     for (const job of writes) if (!(isMixed && job.frees)) job.reject(refusal);
     if (isMixed) this.#writes = writes.filter(({ frees }) => frees).concat(this.#writes);
-  }
-
-  #tell(state: TenantState, changes: readonly RowChange[]): void {
-    const topics = topicsOf(state, changes);
-    if (topics.size > 0) this.#announce(topics);
   }
 }
 

@@ -5,7 +5,7 @@ import type { Batch, Commit, Head, RecordChange, RecordStore } from "../../src/w
 import { Windows } from "../../src/window/windows.ts";
 import { contents } from "../support/app.ts";
 import { event } from "../support/service.ts";
-import { BOUNDS, handle, NOON } from "./handle.ts";
+import { BOUNDS, handle, NOON, times } from "./handle.ts";
 import { replicaSuite } from "./model-suite.ts";
 import type { SharedStore } from "./replica-run.ts";
 
@@ -99,6 +99,15 @@ describe("the engine over a shared store", () => {
     s.shared.isFull = false;
     await s.send(event("c", "taken"));
     expect(s.windows.fault).toBeUndefined();
+  });
+
+  it("expires a large backlog in several commits, before it answers or writes", async () => {
+    const s = await start();
+    for (const batch of times(5, String)) await s.send(...times(1000, (i) => event(`${batch}-${i % 10}`, "x")));
+    const { version } = s.shared.head;
+    s.time.now += BOUNDS.ttlMs;
+    const [, read] = await Promise.all([s.send(event("c", "fresh")), s.read("a")]);
+    expect([contents(read), read.lastExpiredWindowSeq, s.shared.head.version - version]).toEqual([["fresh"], 2, 3]);
   });
 
   it("lets go of an idle tenant, reports on it without loading it, and still expires its messages", async () => {

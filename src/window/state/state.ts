@@ -62,6 +62,8 @@ export class TenantState {
   now = 0;
   /** What the changes in the journal have pushed out. */
   losses: LossCause[] = [];
+  /** Trimming stops at this many losses, and leaves the rest for another round. */
+  mostLosses = Infinity;
   readonly #parsed: ParsedMessages;
   readonly #tables: Map<string, Table<unknown>>;
 
@@ -86,6 +88,10 @@ export class TenantState {
   get bytes(): number {
     const { bytes, byChannel } = this.messages.index;
     return bytes.value + byChannel.size * CHANNEL_COST;
+  }
+
+  get mayLoseMore(): boolean {
+    return this.losses.length < this.mostLosses;
   }
 
   get usage(): Usage {
