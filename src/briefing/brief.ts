@@ -128,7 +128,6 @@ export function briefView(view: View, options: BriefingOptions): BriefingResult 
     subject,
     meaning,
     vectors: view.vectors,
-    now,
     recap,
     recalled,
     wasShown,

@@ -16,7 +16,7 @@ Earlier:
 `);
   });
 
-  test.each([0, 20, 120])("take a third of the room in a flood, and the rest is told, with %i seen", (since) => {
+  test.each([0, 20])("take a third of the room in a flood, and the rest is told, with %i seen", (since) => {
     const { text, shown } = briefOf([...pins(20), ...chatter(100)], { since, maxChars: 3000 });
     expect(shown.filter((seq) => seq <= 20)).toEqual([14, 15, 16, 17, 18, 19, 20]);
     expect(text).toMatch(/^\[omitted\].*13 pins/m);

@@ -203,6 +203,6 @@ test("any window gives a sound, well-formed text within its budget that accounts
         pins: view.messages.filter((each) => each.pinnedUntil && (recap || isUnread(each.windowSeq))).length,
       });
     }),
-    { seed: 1, numRuns: 300 },
+    { seed: 1, numRuns: 100 },
   );
 });

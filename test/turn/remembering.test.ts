@@ -74,6 +74,15 @@ describe("a backlog", () => {
   });
 });
 
+test("without recap, a prompt recalls what was only counted, once, and nothing for another subject", () => {
+  const s = conversation([padded("The olive oil supplier is on hold"), ...chatter(100)]);
+  expect(s.turn({ ...KEEPING, maxChars: 600 }).shown).not.toContain(1);
+  const textFor = (prompt) => s.text({ ...KEEPING, prompt });
+  expect(textFor("What is the capital of Peru?")).toBe("");
+  expect(textFor("Order olive oil")).toMatch(/^Earlier:\n.*\n> The olive oil/m);
+  expect(textFor("Order olive oil")).toBe("");
+});
+
 test("a session that a release stored goes on where it was", () => {
   const s = conversation(["Seen.", "Waiting.", { content: "Private.", target: "me" }, { target: "role:x" }, "Later."]);
   const channels = [{ key: digest("work"), through: 4, waiting: [2], targeted: [3] }];

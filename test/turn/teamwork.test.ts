@@ -96,6 +96,11 @@ describe("the asker", () => {
     expect([s.text(KEEPING), s.text(KEEPING)]).toEqual([expect.stringMatching(/overdue\n> Order it/), ""]);
   });
 
+  test("gets the answer that woke it, although later news floods the turn", () => {
+    const s = conversation([request, { ...answer, content: padded("Ordered") }, ...chatter(200)]);
+    expect(s.text({ ...KEEPING, maxChars: 1000 })).toContain("Ordered");
+  });
+
   test("is not reminded of a request that has its answer", () => {
     const s = conversation([request, answer]);
     s.now += HOUR;

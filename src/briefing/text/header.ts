@@ -10,8 +10,6 @@ export const DAY_MS = 24 * HOUR;
 const FIRST_WORDS_CHARS = 50;
 const OWED = { open: ", still open", unsure: ", no answer seen" };
 
-const [PLACE_LEAD, AGE_LEAD] = [" in ", ", "];
-
 /** The parts of a header line. `act` and `marks` have their leading separators. */
 export interface Header {
   sender: string;
@@ -81,32 +79,15 @@ function firstWordsOf({ content }: WindowMessage): string {
   return inert(text.length > FIRST_WORDS_CHARS ? `${sliceWhole(text, 0, FIRST_WORDS_CHARS)}…` : text);
 }
 
+/** A run of plain messages leaves out what is unchanged from the header above. Any other header is whole. */
 export function headerLine(header: Header, above?: Header): string {
   const { sender, act, place, age, marks } = header;
-  const given = givenBy(above, header);
+  const given = header.isPlain && above?.isPlain ? above : undefined;
   return (
     sender +
     (given ? "" : act) +
-    (place === given?.place ? "" : PLACE_LEAD + place) +
-    (age === given?.age ? "" : AGE_LEAD + age) +
+    (place === given?.place ? "" : ` in ${place}`) +
+    (age === given?.age ? "" : `, ${age}`) +
     marks
   );
-}
-
-/** That of `headerLine`, for the many lines that are only tried. */
-export function headerLength(header: Header, above?: Header): number {
-  const { sender, act, place, age, marks } = header;
-  const given = givenBy(above, header);
-  return (
-    sender.length +
-    (given ? 0 : act.length) +
-    (place === given?.place ? 0 : PLACE_LEAD.length + place.length) +
-    (age === given?.age ? 0 : AGE_LEAD.length + age.length) +
-    marks.length
-  );
-}
-
-/** A run of plain messages leaves out what is unchanged from the header above. Any other header is whole. */
-function givenBy(above: Header | undefined, header: Header): Header | undefined {
-  return header.isPlain && above?.isPlain ? above : undefined;
 }

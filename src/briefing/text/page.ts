@@ -1,5 +1,5 @@
 import { type Candidate, isPinned, isUnread } from "../selection/candidate.ts";
-import { type Header, headerLength, headerLine } from "./header.ts";
+import { type Header, headerLine } from "./header.ts";
 
 export interface Body {
   /** Quoted lines. */
@@ -139,6 +139,6 @@ export class Page {
 function costOf({ header, body }: Entry, { title, entries }: Section, place: number): number {
   const above = place > 0 ? entries[place - 1]?.header : undefined;
   const below = entries.at(place)?.header;
-  const shift = below ? headerLength(below, header) - headerLength(below, above) : 0;
-  return (entries.length === 0 ? title.length : 0) + headerLength(header, above) + shift + body.text.length + 2;
+  const shift = below ? headerLine(below, header).length - headerLine(below, above).length : 0;
+  return (entries.length === 0 ? title.length : 0) + headerLine(header, above).length + shift + body.text.length + 2;
 }
