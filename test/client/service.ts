@@ -4,6 +4,7 @@ import { ChannelClient } from "../../src/client/index.ts";
 import { readSettings } from "../../src/config/settings.ts";
 import { Metrics } from "../../src/http/metrics.ts";
 import { startService } from "../../src/server/service.ts";
+import { until } from "../support/processes.ts";
 
 /** The whole service in this process, set up by its variables. The caller stops it. */
 export async function startHere(env: Record<string, string> = {}) {
@@ -27,6 +28,8 @@ export async function startHere(env: Record<string, string> = {}) {
 export async function serve(env: Record<string, string> = {}) {
   const service = await startHere(env);
   onTestFinished(service.stop);
+  // After a restart on the same port, fetch may still hold a connection to the earlier service.
+  if (env.CCW_PORT) await until("the service", () => service.client.health().then(() => true));
   return service;
 }
 

@@ -66,9 +66,12 @@ describe("the recipe for the Vercel AI SDK", () => {
   it("goes on in an outage, and tells the model", async () => {
     const { recipe, stop } = await setUp();
     await stop();
+    const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+    onTestFinished(() => warn.mockRestore());
     const { model, got } = standInModel(DONE);
     expect(await recipe.answer(model, {}, "main", "Buy milk")).toBe("Done.");
     expect(got).toEqual([expect.stringContaining("[unavailable]")]);
+    expect(warn).toHaveBeenCalledOnce();
   });
 
   it("runs the model for a request that comes while it waits", async () => {
