@@ -1,5 +1,5 @@
 // What arrives during a run goes to the model with the next tool result.
-import { OPENING } from "../../../briefing/text/notices.ts";
+import { OPENING } from "../../../briefing/text/frame.ts";
 import { confirmAnswer, deliver } from "../../delivery/delivery.ts";
 import { accessOf, isClosed } from "./access.ts";
 import { wasBriefed } from "./briefed.ts";
