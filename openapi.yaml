@@ -1162,7 +1162,7 @@ components:
           description: The message that takes its place
           type: integer
         recalledFor:
-          description: "words: It shares words with the prompt. meaning: It is near the prompt in meaning. lasts: It is on the prompt's subject, and reads as something that still holds. follows: It is the later word on a message that was recalled. kept: The session's last turn recalled it"
+          description: "words: It shares words with the prompt. meaning: It is near the prompt in meaning. lasts: It is related to the prompt, and reads like something that lasts. follows: It is the later word on a recalled message, a pin or a request. kept: The turn before recalled it, and this prompt continues that one"
           anyOf:
             - type: string
               enum:

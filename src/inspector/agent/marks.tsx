@@ -22,9 +22,9 @@ export const MARKS: Record<InspectedMessage["mark"], { label: string; tone: stri
 const RECALLED_FOR: Record<NonNullable<InspectedMessage["recalledFor"]>, string> = {
   words: "it shares words with the prompt",
   meaning: "it is near the prompt in meaning",
-  lasts: "it is on the prompt's subject, and reads as something that still holds",
-  follows: "it is the later word on another message that was recalled",
-  kept: "it matched the prompt of the session's last turn",
+  lasts: "it is related to the prompt, and reads like a rule, warning, decision or deadline",
+  follows: "it is the later word on a recalled message, a pin or a request",
+  kept: "the turn before recalled it, and this prompt continues that one",
 };
 
 /** The cause behind a mark. */
