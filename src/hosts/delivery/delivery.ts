@@ -1,6 +1,6 @@
 // The loop that every host runs: take a turn, hand its text over, and confirm it once the model has answered.
 // Whatever fails, the state is left so that messages may repeat and none is skipped.
-import { CLOSING, OPENING } from "../../briefing/text/notices.ts";
+import { CLOSING, OPENING } from "../../briefing/text/frame.ts";
 import type { Turn, TurnRequest } from "../../protocol/types.ts";
 
 export const UNAVAILABLE = [
