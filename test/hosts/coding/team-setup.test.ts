@@ -73,6 +73,13 @@ it.each([
   expect([result, settingsIn(at("home"))]).toEqual([{ status: 2, output: expect.stringContaining(fault) }, []]);
 });
 
+it("says in one line that git cannot write its config", async () => {
+  const { runIn, main, service } = await openShop();
+  write(join(main, ".git/config.lock"), "");
+  const result = await runIn(main, "setup", "codex", "--team", "shop", "--yes", "--url", service.url);
+  expect(result).toEqual({ status: 1, output: expect.stringMatching(/\nccw: git cannot use .*lock.*\n$/) });
+});
+
 it("does not write over what a host has saved meanwhile", () => {
   const file = new JsonFile(scratchFile("settings.json", "{}"));
   write(file.path, { theme: "dark" });

@@ -20,7 +20,7 @@ export function readTeams(commonDir: string): Map<string, Team> {
   // Most repositories are in no team, and are spared the start of git.
   if (!/^[ \t]*\[ccw "/im.test(textOf(join(commonDir, "config")))) return teams;
   const entries = gitConfig(commonDir, "--null", "--list").split("\0");
-  const values = new Map(entries.map((entry) => entry.split("\n", 2) as [string, string]));
+  const values = new Map(entries.map((entry) => entry.split(/\n(.*)/s, 2) as [string, string]));
   for (const [key, channel] of values) {
     const hostName = /^ccw\.(.+)\.channel$/.exec(key)?.[1];
     const [url, wake, machine = ""] = ["url", "wake", "machine"].map((name) => values.get(`ccw.${hostName}.${name}`));
@@ -48,8 +48,12 @@ export function agentName(hostName: string, { root, gitDir }: Worktree, { machin
 }
 
 function gitConfig(commonDir: string, ...args: string[]): string {
-  const { execFileSync } = process.getBuiltinModule("node:child_process");
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const path = join(commonDir, "config");
   // Windows looks for a program in the current folder first, which must not be the clone.
-  const options = { cwd: commonDir, encoding: "utf8", stdio: "pipe", timeout: GIT_MS, windowsHide: true } as const;
-  return execFileSync("git", ["config", "--file", join(commonDir, "config"), ...args], options);
+  const options = { cwd: commonDir, encoding: "utf8", timeout: GIT_MS, windowsHide: true } as const;
+  const { status, stdout, stderr, error } = spawnSync("git", ["config", "--file", path, ...args], options);
+  if (status === 0) return stdout;
+  // As a system's error, so that a command shows it as one line.
+  throw Object.assign(new Error(`git cannot use ${path}: ${error?.message ?? stderr.trim()}`), { syscall: "spawn" });
 }

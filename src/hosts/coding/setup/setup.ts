@@ -37,6 +37,7 @@ export async function setUp(host: Host, options: SetupOptions): Promise<void> {
   await print(oneLine(`${lines.length > 0 ? "Done" : "Nothing to change"}: from its next start, ${result}.`));
   if (!link) return;
   await print(host.note);
+  if (!link.team) await print("The entries name this machine's paths, so keep them out of commits.");
   if (givenToken())
     await print(`The token was not saved. Start ${host.title} with CCW_TOKEN set to one of the role agent.`);
   await warnOfSilence(link, !options.yes && process.stdin.isTTY);
