@@ -27,7 +27,7 @@ export function addMessageOptions(command: Command): Command {
     .option("--pin <duration>", "keep it first in every briefing for this long; a person may say forever", pinArgument)
     .option(
       "--replaces <number>",
-      "correct the sender's earlier message; to keep a request open, repeat its --type",
+      "correct the sender's earlier message; with --from, repeat its --to and --type",
       seqArgument,
     );
 }

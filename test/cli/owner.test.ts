@@ -35,6 +35,16 @@ describe("ccw send without --from", () => {
     expect((await run("status")).stdout).toContain("Unanswered: none");
   });
 
+  it("corrects a private request in private, and not at all once it has gone", async () => {
+    const { run, held, client } = await serveTeam();
+    await run("send", "team", "Pay 4,000.", "--type", "COMMAND", "--to", "lead");
+    await run("send", "team", "Pay 5,000.", "--replaces", "1");
+    expect((await held())[1]).toMatchObject({ replaces: 1, target: "lead", messageType: "COMMAND" });
+    await client.erase(2);
+    expect((await run("send", "team", "Pay 6,000.", "--replaces", "2")).status).toBe(1);
+    expect(JSON.stringify(await held())).not.toContain("6,000");
+  });
+
   it("sends nothing in reply to a number that the channel does not hold", async () => {
     const { run, held, client } = await serveTeam();
     await client.send([event("other", "Elsewhere."), event("team", "Here.")]);

@@ -25,14 +25,17 @@ export async function typedMessage(
   const asked = replyTo === undefined ? undefined : await messageNumbered(client, channelId, replyTo);
   // What was asked in private is answered in private.
   const privateTo = asked?.senderId === sender.senderId ? asked.target : asked?.target && asked.senderId;
+  // Ingest would store the correction of a private message for everyone. A script's token may not be able to look.
+  const corrected =
+    fields.replaces && !from && !target ? await messageNumbered(client, channelId, fields.replaces) : undefined;
   return {
     channelId,
     content,
     ...sender,
     ...fields,
-    messageType: messageType ?? (asked ? "RESPONSE" : "STATUS"),
-    target: target ?? privateTo,
-    correlationId: correlation ?? (asked && threadOf(asked)),
+    messageType: messageType ?? corrected?.messageType ?? (asked ? "RESPONSE" : "STATUS"),
+    target: target ?? corrected?.target ?? privateTo,
+    correlationId: correlation ?? (asked ? threadOf(asked) : corrected?.correlationId),
   };
 }
 
