@@ -12,7 +12,7 @@ export function addServe(program: Command): void {
     else secrets.push(`  ${variable.padEnd(20)}${help}`);
   }
   serve
-    .option("--demo", "start with a small household case of three agents")
+    .option("--demo", "start with two small teams")
     .addHelpText("after", `\nSecrets, which are variables only:\n${secrets.join("\n")}`)
     .addHelpText(
       "after",
