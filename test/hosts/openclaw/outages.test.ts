@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { ChannelClient } from "../../../src/client/client.ts";
 import { UNAVAILABLE } from "../../../src/hosts/delivery/delivery.ts";
+import { deadline } from "../../../src/hosts/openclaw/plugin/connection.ts";
 import { ccw, scratchFile } from "../../cli/ccw.ts";
 import { until } from "../../support/processes.ts";
 import { event } from "../../support/service.ts";
@@ -90,6 +92,14 @@ it("starts a gone service of ccw start again, and is briefed by it", async () =>
   process.kill(pid, "SIGTERM");
   await until("its end", () => !existsSync(join(home, "ccw/service.pid")));
   expect(await loadPlugin({ baseUrl: url }).turn()).toContain("No fish.");
+});
+
+it("does not take a stall of the gateway itself for an outage", async () => {
+  const signal = deadline(new ChannelClient({ baseUrl: "http://127.0.0.1:1" }), 20);
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 40);
+  await setTimeout(0);
+  expect(signal.aborted).toBe(false);
+  await until("the deadline", () => signal.aborted);
 });
 
 it("stops waiting before the host does", async () => {

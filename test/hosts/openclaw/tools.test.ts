@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { AGENT, loadPlugin, MAIN } from "./fake-gateway.ts";
-import { answering, serveAgent, start, TURNS } from "./service.ts";
+import { answering, hanging, serveAgent, start, TURNS } from "./service.ts";
 
 const session = (rest) => ({ sessionKey: `agent:${AGENT}:${rest}` });
 
@@ -42,6 +42,13 @@ describe("the tools", () => {
     buildTool("channel_read", place);
     await turn(place);
     expect(service.sent(TURNS).at(-1)).toMatchObject({ tools });
+  });
+
+  it("do not hang with the service", async () => {
+    const { service, use, logs } = await start([], { timeoutMs: 50 });
+    service.spoil(/./, hanging);
+    expect(await use("channel_post", { content: "No fish." })).toContain("may not have been posted");
+    expect(logs.warn).toEqual([expect.stringContaining("did not answer in 50 ms")]);
   });
 
   it("tell the model what to do in an outage, and the operator why", async () => {

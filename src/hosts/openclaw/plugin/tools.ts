@@ -1,6 +1,7 @@
 import { channelRead } from "../../../tools/channel-read.ts";
 import type { Tool, ToolBackend } from "../../../tools/tool.ts";
 import { accessOf, type Place } from "./access.ts";
+import { deadline } from "./connection.ts";
 import type { HostTool, RunContext, ToolFactoryContext } from "./host.ts";
 import { stateOf } from "./memory.ts";
 import { type Plugin, reasonOf } from "./plugin.ts";
@@ -48,16 +49,17 @@ export function hasReadTool(plugin: Plugin, run: Place, isSubagent: boolean): bo
   return isAllowed ?? (isBuilt && !obstacleTo(channelRead.name, plugin.hostConfig(), run.agentId ?? "", isSubagent));
 }
 
-function backendOf({ client, logger, memory }: Plugin, agentId: string, asker: Place): ToolBackend {
+function backendOf({ client, logger, memory, settings }: Plugin, agentId: string, asker: Place): ToolBackend {
+  const signal = deadline(client, settings.timeoutMs);
   // The model is told what to do, and only the operator what went wrong.
   const report = (error: unknown): never => {
     logger.warn(`a tool call of ${agentId} failed: ${reasonOf(error)}`);
     throw error;
   };
   return {
-    search: (request) => client.search(agentId, request).catch(report),
+    search: (request) => client.search(agentId, { ...request, signal }).catch(report),
     async post(request) {
-      const result = await client.post(agentId, request).catch(report);
+      const result = await client.post(agentId, { ...request, signal }).catch(report);
       memory.askers.set(result.windowSeq, asker);
       return result;
     },

@@ -5,6 +5,7 @@ import { digest } from "../../../turn/digest.ts";
 import { confirmTurn } from "../../../turn/session.ts";
 import type { SessionTurns } from "../../delivery/delivery.ts";
 import type { Access, Place } from "./access.ts";
+import { deadline } from "./connection.ts";
 import { localTurn } from "./local-turn.ts";
 import { stateOf } from "./memory.ts";
 import type { Plugin } from "./plugin.ts";
@@ -21,8 +22,8 @@ export function turnsOf(plugin: Plugin, place: Place, access: Access, wishes?: W
   const { agentId, channelIds, isSubagent } = access;
   const state = stateOf(plugin.memory, place);
   const session = sessionName(place.sessionKey);
-  const signal = AbortSignal.timeout(settings.timeoutMs);
-  const confirming = wishes ? AbortSignal.timeout(Math.ceil(settings.timeoutMs * CONFIRMING_SHARE)) : signal;
+  const signal = deadline(client, settings.timeoutMs);
+  const confirming = wishes ? deadline(client, Math.ceil(settings.timeoutMs * CONFIRMING_SHARE)) : signal;
 
   async function take({ after, fresh, quiet }: Pick<TurnRequest, "after" | "fresh" | "quiet">) {
     const request = { session, fresh, quiet, channelIds, subagent: isSubagent, ...wishes };
@@ -39,10 +40,7 @@ export function turnsOf(plugin: Plugin, place: Place, access: Access, wishes?: W
   }
 
   return {
-    take: (request) =>
-      take(request).catch((error) => {
-        throw signal.aborted ? new Error(`${client.baseUrl} did not answer in ${settings.timeoutMs} ms`) : error;
-      }),
+    take,
     async confirm(turnId) {
       if (state.local) state.local = confirmTurn(state.local, turnId) ?? state.local;
       else await client.confirm(agentId, turnId, { signal: confirming });
