@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 // Suites about another program, which take long and learn nothing from a second version of Node.
 const OUTSIDE = [
   "test/e2e/{dockerfile,hosts,install,openclaw,readme}*.test.ts",
+  "test/e2e/frameworks/pydantic-ai.test.ts",
   "test/inspector/**/*.test.ts",
   "test/client/python.test.ts",
 ];
