@@ -9,7 +9,7 @@ export interface Reading {
   /** Gives the vector the length 1. */
   readonly scale: number;
   /** To the prompt: 0 for an unrelated text, 1 for the same. */
-  similarity: number;
+  readonly similarity: number;
   /** These two are in standard deviations from the window's mean. */
   closeness: number;
   lasting: number;
@@ -18,54 +18,55 @@ export interface Reading {
 /** For each message, the readings of its vectors. Only these messages count, so a hidden one changes nothing. */
 export function readingsOf(vectors: readonly (Vectors | undefined)[], meaning: Meaning): Reading[][] {
   const { prompt, lasting } = meaning;
-  const readings = vectors.map((each) => split(each, prompt.length));
+  const readings = vectors.map((each) => split(each, meaning));
   const all = readings.flat();
+  const nearest = meanOf(all.toSorted((a, b) => b.similarity - a.similarity).slice(0, NEAREST), prompt.length);
   // What all of a window has in common, such as its team's jargon, tells no message from another.
-  const centre = meanOf(all, prompt.length);
-  const apart = prompt.map((value, axis) => value - (centre[axis] ?? 0));
+  const common = meanOf(all, prompt.length);
+  const subject = prompt.map((value, axis) => (value + (nearest[axis] ?? 0)) / 2 - (common[axis] ?? 0));
   for (const each of all) {
-    each.similarity = aboveChance(along(each, prompt), meaning);
-    each.closeness = along(each, apart);
-    each.lasting = along(each, lasting);
+    each.closeness = dot(each.vector, subject) * each.scale;
+    each.lasting = dot(each.vector, lasting) * each.scale;
   }
-  const nearest = meanOf(all.toSorted((a, b) => b.closeness - a.closeness).slice(0, NEAREST), prompt.length);
-  const subject = nearest.map((value, axis) => value - (centre[axis] ?? 0));
-  for (const each of all) each.closeness += along(each, subject);
   standardise(all, "closeness");
   standardise(all, "lasting");
   return readings;
 }
 
-/** A message in the place of the prompt, if the model has read it. */
-export function meaningOfMessage(vectors: Vectors | undefined, meaning: Meaning): Meaning | undefined {
-  const first = split(vectors, meaning.prompt.length).slice(0, 1);
-  return first.length > 0 ? { ...meaning, prompt: meanOf(first, meaning.prompt.length) } : undefined;
+/** The first passage of a message, if the model has read it. */
+export function firstReadingOf(vectors: Vectors | undefined, meaning: Meaning): Reading | undefined {
+  return split(vectors, meaning)[0];
 }
 
-export function similarityOf(a: Reading, b: Reading, meaning: Meaning): number {
-  return aboveChance(along(a, b.vector) * b.scale, meaning);
+/** A passage in the place of the prompt. */
+export function meaningOfPassage(reading: Reading, meaning: Meaning): Meaning {
+  return { ...meaning, prompt: meanOf([reading], meaning.prompt.length) };
 }
 
-function aboveChance(cosine: number, { chance }: Meaning): number {
-  return (cosine - chance) / (1 - chance);
+export function similarityTo({ prompt, chance }: Meaning, { vector, scale }: Pick<Reading, "vector" | "scale">): number {
+  return (dot(vector, prompt) * scale - chance) / (1 - chance);
 }
 
-function split(vectors: Vectors = new Int8Array(), size: number): Reading[] {
+function split(vectors: Vectors = new Int8Array(), meaning: Meaning): Reading[] {
+  const size = meaning.prompt.length;
   const readings: Reading[] = [];
   for (let end = size; end <= vectors.length; end += size) {
     const vector = vectors.subarray(end - size, end);
-    readings.push({ vector, scale: 1 / Math.sqrt(dot(vector, vector) || 1), similarity: 0, closeness: 0, lasting: 0 });
+    const scale = 1 / (lengthOf(vector) || 1);
+    readings.push({ vector, scale, similarity: similarityTo(meaning, { vector, scale }), closeness: 0, lasting: 0 });
   }
   return readings;
 }
 
-function along({ vector, scale }: Reading, direction: Float32Array | Int8Array): number {
-  return dot(vector, direction) * scale;
+function lengthOf(vector: Int8Array): number {
+  let sum = 0;
+  for (let axis = 0; axis < vector.length; axis++) sum += (vector[axis] as number) * (vector[axis] as number);
+  return Math.sqrt(sum);
 }
 
-function dot(a: Int8Array, b: Float32Array | Int8Array): number {
+function dot(vector: Int8Array, direction: Float32Array): number {
   let sum = 0;
-  for (let axis = 0; axis < a.length; axis++) sum += (a[axis] as number) * (b[axis] as number);
+  for (let axis = 0; axis < vector.length; axis++) sum += (vector[axis] as number) * (direction[axis] as number);
   return sum;
 }
 

@@ -1,5 +1,5 @@
 import { matchesOf } from "../matching/bm25.ts";
-import { similarityOf } from "../matching/closeness.ts";
+import { meaningOfPassage, similarityTo } from "../matching/closeness.ts";
 import { passageWeights, placeOfMost, type Relevance, STRONG } from "../matching/relevance.ts";
 import type { Candidate } from "./candidate.ts";
 
@@ -22,10 +22,11 @@ export function laterWordsOn(statements: readonly Statement[], all: Candidate[],
   /** The most similar later message, and the last that is similar at all. */
   function likeThis({ candidate: { index, message }, focus }: Statement, shares: number[]) {
     const own = relevance.readingOf(index, focus);
+    const matter = own && meaning && meaningOfPassage(own, meaning);
     const later = all.slice(index + 1);
     const likeness = later.map((other) => {
       const reading = readings[other.index];
-      const similarity = own && reading && meaning ? similarityOf(own, reading, meaning) : 0;
+      const similarity = matter && reading ? similarityTo(matter, reading) : 0;
       const signs = Number(other.message.senderId === message.senderId) + Number(other.message.saysChange);
       return Math.max(similarity, (shares[other.index] ?? 0) * LIKE.words) * SIGN ** signs;
     });

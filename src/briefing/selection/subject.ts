@@ -1,4 +1,4 @@
-import { meaningOfMessage } from "../matching/closeness.ts";
+import { firstReadingOf, meaningOfPassage } from "../matching/closeness.ts";
 import { Query } from "../matching/query.ts";
 import type { Asked } from "../matching/relevance.ts";
 import { type Candidate, isUnread } from "./candidate.ts";
@@ -8,9 +8,6 @@ export function subjectAmong(all: Candidate[], asked: Asked): Asked {
   const request = all.findLast((each) => each.owed && isUnread(each))?.message;
   if (!request || new Query(asked.prompt ?? "", []).subjectWords > 0) return asked;
   const { meaning, vectors } = asked;
-  return {
-    prompt: request.text,
-    meaning: meaning && meaningOfMessage(vectors?.get(request.windowSeq), meaning),
-    vectors,
-  };
+  const reading = meaning && firstReadingOf(vectors?.get(request.windowSeq), meaning);
+  return { prompt: request.text, meaning: reading && meaningOfPassage(reading, meaning), vectors };
 }
