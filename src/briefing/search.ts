@@ -11,9 +11,10 @@ import { markProgress, markRequests } from "./selection/obligations.ts";
 import { bestMatches, LEADING, recollectionOf, withLaterWords } from "./selection/recall.ts";
 import { markReplaced } from "./selection/successors.ts";
 import { sliceWhole } from "./text/clean.ts";
+import { CLOSING, OPENING } from "./text/frame.ts";
 import { headerLine, headerOf } from "./text/header.ts";
 import { Names } from "./text/label.ts";
-import { CLOSING, legendOf, OPENING } from "./text/notices.ts";
+import { legendOf } from "./text/notices.ts";
 import { CUT, quotableChars, quote } from "./text/quote.ts";
 
 export interface SearchOptions {

@@ -43,7 +43,10 @@ export function meaningOfPassage(reading: Reading, meaning: Meaning): Meaning {
   return { ...meaning, prompt: meanOf([reading], meaning.prompt.length) };
 }
 
-export function similarityTo({ prompt, chance }: Meaning, { vector, scale }: Pick<Reading, "vector" | "scale">): number {
+export function similarityTo(
+  { prompt, chance }: Meaning,
+  { vector, scale }: Pick<Reading, "vector" | "scale">,
+): number {
   return (dot(vector, prompt) * scale - chance) / (1 - chance);
 }
 
