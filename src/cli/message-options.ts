@@ -25,11 +25,7 @@ export function addMessageOptions(command: Command): Command {
     .option("--to <target>", "show it only to this agent, or to this tag (role:auditor)", idArgument)
     .option("--reply-to <number>", "answer this message; the type is then RESPONSE", seqArgument)
     .option("--pin <duration>", "keep it first in every briefing for this long; a person may say forever", pinArgument)
-    .option(
-      "--replaces <number>",
-      "correct the sender's earlier message; with --from, repeat its --to and --type",
-      seqArgument,
-    );
+    .option("--replaces <number>", "correct the sender's earlier message, keeping its target and type", seqArgument);
 }
 
 export function messageFields({ type, to, pin, replaces }: MessageOptions, isPerson = false) {

@@ -2,6 +2,7 @@ import { userInfo } from "node:os";
 import { describe, expect, it } from "vitest";
 import { FOREVER } from "../../src/protocol/limits.ts";
 import { serve } from "../client/service.ts";
+import { startApp } from "../support/app.ts";
 import { event } from "../support/service.ts";
 import { scratchFile, startCcw } from "./ccw.ts";
 import { ccw } from "./run.ts";
@@ -35,16 +36,6 @@ describe("ccw send without --from", () => {
     expect((await run("status")).stdout).toContain("Unanswered: none");
   });
 
-  it("corrects a private request in private, and not at all once it has gone", async () => {
-    const { run, held, client } = await serveTeam();
-    await run("send", "team", "Pay 4,000.", "--type", "COMMAND", "--to", "lead");
-    await run("send", "team", "Pay 5,000.", "--replaces", "1");
-    expect((await held())[1]).toMatchObject({ replaces: 1, target: "lead", messageType: "COMMAND" });
-    await client.erase(2);
-    expect((await run("send", "team", "Pay 6,000.", "--replaces", "2")).status).toBe(1);
-    expect(JSON.stringify(await held())).not.toContain("6,000");
-  });
-
   it("sends nothing in reply to a number that the channel does not hold", async () => {
     const { run, held, client } = await serveTeam();
     await client.send([event("other", "Elsewhere."), event("team", "Here.")]);
@@ -59,6 +50,41 @@ describe("ccw send without --from", () => {
     expect((await run("send", "tema", "Hello.", "--to", "tester")).stderr).toContain("tema");
     expect((await run("send", "team", "Hello.", "--to", "Tester")).stderr).toContain("did you mean tester?");
     expect((await run("send", "team", "Hello.", "--to", "tester")).stderr).toBe("");
+  });
+});
+
+describe("ccw send --replaces", () => {
+  it.each([[[]], [["--from", "payroll"]]])(
+    "with %j keeps target and type, and fails once those have gone",
+    async (from) => {
+      const { run, held, client } = await serveTeam();
+      const send = (...args: string[]) => run("send", "team", ...args, ...from);
+      await send("Pay 4,000.", "--type", "COMMAND", "--to", "lead");
+      await send("Pay 5,000.", "--replaces", "1");
+      await send("Pay 5,500.", "--replaces", "2", "--to", "lead");
+      const kept = { target: "lead", messageType: "COMMAND" };
+      expect(await held()).toMatchObject([kept, { ...kept, replaces: 1 }, { ...kept, replaces: 2 }]);
+      await client.erase(3);
+      expect((await send("Pay 6,000.", "--replaces", "3")).status).toBe(1);
+      expect(JSON.stringify(await held())).not.toContain("6,000");
+    },
+  );
+
+  it("refuses another sender's message", async () => {
+    const { run, held } = await serveTeam();
+    await run("send", "team", "Pay 4,000.", "--from", "payroll");
+    expect((await run("send", "team", "Pay 5,000.", "--replaces", "1")).stderr).toContain("#1 is by payroll");
+    expect(await held()).toHaveLength(1);
+  });
+
+  it("needs --to with a token that cannot look the message up", async () => {
+    const token = "ingest-token-of-some-length";
+    const { url } = await startApp({ tokens: [{ role: "ingest", token, tenant: "default" }] });
+    const send = (...args: string[]) =>
+      ccw(["send", "team", "Pay.", "--from", "payroll", ...args], { CCW_URL: url, CCW_TOKEN: token });
+    await send("--to", "lead");
+    expect(await send("--replaces", "1")).toMatchObject({ status: 4, stderr: expect.stringContaining("give --to") });
+    expect(await send("--replaces", "1", "--to", "lead")).toMatchObject({ status: 0, stderr: "" });
   });
 });
 
@@ -104,7 +130,7 @@ describe("ccw tail --channel", () => {
   it.each([
     ["keeps", () => scratchFile("data")],
     ["forgets", () => "off"],
-  ])("prints each message once, targeted ones too, through a restart that %s the data", async (_, folder) => {
+  ])("prints each message once, targeted ones too, through a restart that %s the data", async (fate, folder) => {
     const CCW_DATA_DIR = folder();
     const first = await serveTeam({ CCW_DATA_DIR });
     const earlier = Array.from({ length: 120 }, (_, n) => `early ${n}.`);
@@ -116,5 +142,19 @@ describe("ccw tail --channel", () => {
     await client.send(event("team", "later"));
     await tail.printed("> later");
     expect(tail.output.stdout.match(/(?<=^> ).*/gm)).toEqual([...earlier, "later"]);
+    expect(tail.output.stdout.match(/^\[\w+\]/gm)).toEqual(fate === "keeps" ? null : ["[restart]"]);
+  });
+
+  it("says each time that messages went before it had printed them, and only then", async () => {
+    const { client, env } = await serveTeam({ CCW_CHANNEL_CAPACITY: "1" });
+    const send = (...contents: string[]) => client.send(contents.map((content) => event("team", content)));
+    await send("lost", "one");
+    const tail = startCcw(["tail", "--channel", "team"], env);
+    await tail.printed("> one");
+    await send("two");
+    await tail.printed("> two");
+    await send("lost", "three");
+    await tail.printed("> three");
+    expect(tail.output.stdout.match(/^(\[\w+\]|> .*)/gm).join(" ")).toBe("[overflow] > one > two [overflow] > three");
   });
 });

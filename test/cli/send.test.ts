@@ -64,7 +64,7 @@ describe("ccw send CHANNEL TEXT", () => {
     expect(pinned.correlationId).toBe("budget");
     expect((Date.parse(pinned.pinnedUntil) - Date.parse(pinned.receivedAt)) / 86_400_000).toBeCloseTo(7);
     expect((await send("Small orders.", "--replaces", "1")).stderr).toBe("");
-    expect((await send("Any order.", "--replaces", "9")).stderr).toMatch(/^ccw: warning: .*replaces/);
+    expect((await send("Any order.", "--replaces", "9", "--to", "agent")).stderr).toMatch(/^ccw: warning: .*replaces/);
     expect((await held()).map(({ replaces }) => replaces)).toEqual([undefined, 1, undefined]);
   });
 });

@@ -1,8 +1,9 @@
 // A message that is given on the command line, and not in a file.
 import { userInfo } from "node:os";
 import type { ChannelClient } from "../../client/client.ts";
+import { HttpError } from "../../client/errors.ts";
 import { LIMITS } from "../../protocol/limits.ts";
-import type { QhorusEvent } from "../../protocol/types.ts";
+import type { QhorusEvent, WindowMessage } from "../../protocol/types.ts";
 import { threadOf } from "../../requests/steps.ts";
 import { EXIT, Failure } from "../../terminal/failure.ts";
 import { type MessageOptions, messageFields } from "../message-options.ts";
@@ -25,9 +26,7 @@ export async function typedMessage(
   const asked = replyTo === undefined ? undefined : await messageNumbered(client, channelId, replyTo);
   // What was asked in private is answered in private.
   const privateTo = asked?.senderId === sender.senderId ? asked.target : asked?.target && asked.senderId;
-  // Ingest would store the correction of a private message for everyone. A script's token may not be able to look.
-  const corrected =
-    fields.replaces && !from && !target ? await messageNumbered(client, channelId, fields.replaces) : undefined;
+  const corrected = await correctedMessage(client, channelId, sender.senderId, options);
   return {
     channelId,
     content,
@@ -53,6 +52,29 @@ export async function whyUnread(
   if (!stray) return undefined;
   const hint = stray.nearReader ? `; did you mean ${stray.nearReader.spelling}?` : "";
   return `no reader of ${channelId} matches the target ${stray.target}${hint}`;
+}
+
+/** Ingest would store a correction for everyone, so one that cannot take over its target must name it. */
+async function correctedMessage(
+  client: ChannelClient,
+  channelId: string,
+  senderId: string,
+  { replaces, to }: TypedOptions,
+): Promise<WindowMessage | undefined> {
+  if (replaces === undefined) return undefined;
+  try {
+    const message = await messageNumbered(client, channelId, replaces);
+    if (message.senderId === senderId) return message;
+    throw new Failure(`#${replaces} is by ${message.senderId}, and only its sender can replace it`);
+  } catch (error) {
+    if (to !== undefined) return undefined;
+    if (!(error instanceof HttpError && error.code === "wrong_role")) throw error;
+    const advice = "give --to, use an admin token, or send it as an event with --file";
+    throw new Failure(
+      `nothing was sent, because this token cannot see who may read #${replaces}; ${advice}`,
+      EXIT.denied,
+    );
+  }
 }
 
 async function messageNumbered(client: ChannelClient, channelId: string, windowSeq: number) {
