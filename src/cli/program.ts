@@ -1,30 +1,30 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
-import { SETTINGS } from "../config/settings.ts";
-import { addStart, addStop } from "../hosts/background/commands.ts";
-import { addHookHelp, addHostSetup, addMcp } from "../hosts/coding/commands.ts";
-import { addOpenClawSetup } from "../hosts/openclaw/setup/command.ts";
 import { asFailure, EXIT, EXIT_HELP } from "../terminal/failure.ts";
 import { examples } from "../terminal/help.ts";
 import { say } from "../terminal/output.ts";
 import { addAssociate } from "./commands/associate.ts";
 import { addBrief } from "./commands/brief.ts";
+import { addHookHelp, addHostSetup, addMcp } from "./commands/coding-hosts.ts";
 import { addDissociate } from "./commands/dissociate.ts";
 import { addDoctor } from "./commands/doctor.ts";
 import { addHistory } from "./commands/history.ts";
+import { addOpenClawSetup } from "./commands/openclaw-setup.ts";
 import { addPost } from "./commands/post.ts";
 import { addSearch } from "./commands/search.ts";
 import { addSend } from "./commands/send.ts";
 import { addServe } from "./commands/serve.ts";
+import { addStart, addStop } from "./commands/start-and-stop.ts";
 import { addStatus } from "./commands/status.ts";
 import { addTail } from "./commands/tail.ts";
 import { addUnpinAndErase } from "./commands/unpin-and-erase.ts";
+import { useKnownUrl } from "./default-url.ts";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 
 const COMMANDS = [
   addServe,
-  (program: Command) => addStart(program, Object.values(SETTINGS)),
+  addStart,
   addStop,
   addAssociate,
   addDissociate,
@@ -50,6 +50,7 @@ export async function run(args: string[]): Promise<void> {
     .version(version)
     .enablePositionalOptions()
     .exitOverride()
+    .hook("preAction", (_, command) => useKnownUrl(command))
     .configureOutput({ outputError: (text) => say(usageFault(text)) })
     .addHelpText("after", examples("ccw serve --demo", "ccw brief grocery-agent", "ccw help send"))
     .addHelpText("afterAll", `\n${EXIT_HELP}`);

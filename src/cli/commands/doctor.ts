@@ -19,11 +19,10 @@ export function addDoctor(program: Command): void {
     .option("--no-openclaw", "skip the checks of OpenClaw, for an agent that runs elsewhere")
     .option("--json", "print {ok, findings}")
     .addHelpText("after", examples("ccw doctor", "ccw doctor grocery-agent --json"))
-    .action(async (agentId: string | undefined, options: DoctorOptions, command: Command) => {
+    .action(async (agentId: string | undefined, options: DoctorOptions) => {
       // The hosts bring their schemas, which would slow every other command's start.
-      const { checkCodingHosts, teamUrl } = await import("../../hosts/coding/doctor.ts");
-      const isUrlGiven = command.getOptionValueSource("url") !== "default";
-      const client = connect({ ...options, url: isUrlGiven ? options.url : (teamUrl() ?? options.url) });
+      const { checkCodingHosts } = await import("../../hosts/coding/doctor.ts");
+      const client = connect(options);
       const findings: Finding[] = [];
       const report = async (checks: AsyncIterable<Finding>) => {
         for await (const finding of checks) {

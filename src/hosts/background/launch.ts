@@ -43,7 +43,7 @@ export function launch({ id, node, args }: Plan, env: NodeJS.ProcessEnv): ChildP
 /** For a caller whom `url` refused. Starts the service if it is the one of `ccw start`, and says whether to try again soon. */
 export function reviveService(url: string): boolean {
   const plan = readPlan();
-  if (!plan || plan.unsaved.length > 0 || !isSameService(plan.url, url)) return false;
+  if (!plan || plan.unsaved.length > 0 || !runsAt(plan, url)) return false;
   const marker = serviceFile("starting");
   const startedMs = statSync(marker, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const ageMs = Math.abs(Date.now() - startedMs);
@@ -70,6 +70,7 @@ export function followPlan(id: string): void {
   stopIfWithdrawn();
 }
 
-function isSameService(ours: string, url: string): boolean {
-  return URL.canParse(url) && new URL(url).href.replace("//localhost", "//127.0.0.1") === new URL(ours).href;
+export function runsAt(plan: Plan | undefined, url: string): boolean {
+  if (!plan || !URL.canParse(url)) return false;
+  return new URL(url).href.replace("//localhost", "//127.0.0.1") === new URL(plan.url).href;
 }

@@ -3,11 +3,16 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { type AddressInfo, createServer, isIPv6 } from "node:net";
 import { resolve } from "node:path";
-import { fileURLToPath } from "node:url";
-import type { Setting } from "./commands.ts";
+import { CCW } from "../program-path.ts";
 import type { Plan } from "./launch.ts";
 
-const CCW = fileURLToPath(new URL("../../cli/main.js", import.meta.url));
+/** One of the service's settings. Secrets have no flag. */
+export interface Setting {
+  variable: string;
+  flag?: string;
+  default?: string;
+}
+
 /** Beside its settings: where the user's folders are, and how the model is fetched. */
 const SURROUNDINGS =
   /^(HOME|XDG_(DATA|CACHE|STATE)_HOME|TMPDIR|TZ|USERPROFILE|(LOCAL)?APPDATA|SystemRoot|HF_(ENDPOINT|HUB_OFFLINE)|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS)$/i;

@@ -7,9 +7,8 @@ import writeFileAtomic from "write-file-atomic";
 import { EXIT, Failure } from "../../terminal/failure.ts";
 import { say } from "../../terminal/output.ts";
 import { statePath, textOf } from "../state-files.ts";
-import type { Setting } from "./commands.ts";
 import { launch, type Plan, readPlan, serviceFile } from "./launch.ts";
-import { planFor } from "./plan.ts";
+import { planFor, type Setting } from "./plan.ts";
 
 const POLL_MS = 50;
 const STOP_MS = 30_000;

@@ -4,14 +4,14 @@ import { dirname, isAbsolute } from "node:path";
 import { Failure } from "../../terminal/failure.ts";
 import { type Finding, fault, ok, warning } from "../../terminal/finding.ts";
 import { shellWord } from "../../terminal/output.ts";
+import { CCW } from "../program-path.ts";
 import { HOOK_MS, type Host, type SettingsPaths } from "./adapters/host.ts";
 import { HOSTS } from "./adapters/hosts.ts";
 import { type Link, linkOf } from "./folder/link.ts";
 import { realPath, worktreeOf } from "./folder/worktree.ts";
-import { CCW, optionIn } from "./setup/command-line.ts";
+import { optionIn } from "./setup/command-line.ts";
 import { openEntries } from "./setup/entries.ts";
-import { projectPaths } from "./setup/places.ts";
-import { isUserFolder } from "./setup/plans.ts";
+import { folderSettings } from "./setup/places.ts";
 
 /** One file's hooks that take effect in the folder. */
 interface ActiveHooks {
@@ -19,11 +19,6 @@ interface ActiveHooks {
   words: string[];
   link: Link;
   isDoubled: boolean;
-}
-
-/** The service that this repository's team uses. Only git's own config is asked, since a clone can bring other files. */
-export function teamUrl(folder = process.cwd()): string | undefined {
-  return HOSTS.flatMap((host) => linkOf(host, { team: true }, folder)?.url ?? [])[0];
 }
 
 /** Says nothing of a host that is not connected in the folder. */
@@ -52,6 +47,12 @@ function* checkHost(host: Host, folder: string): Generator<Finding> {
   if (active.length > 1 || active[0]?.isDoubled) {
     const files = active.map(({ paths }) => paths.hooks).join(" and ");
     yield fault("hooks", `${host.title} runs the hook twice, from ${files}`, fix);
+  } else if (team) {
+    // An old branch can bring such an entry back, and its MCP server then takes the place of the team's.
+    const [left] = folderSettings(host, [folder, worktreeOf(folder)?.root ?? folder]).flatMap((paths) =>
+      openEntries(host, paths).set(undefined),
+    );
+    if (left) yield fault("hooks", `${left.file.path} has an entry of another agent than the team's`, fix);
   }
   for (const hooks of active) yield checkCommand(host, hooks, folder, fix);
 }
@@ -60,8 +61,7 @@ function activeHooks(host: Host, folder: string): ActiveHooks[] {
   const worktree = worktreeOf(folder);
   // Claude Code also loads the main checkout's settings in a worktree.
   const main = host.name === "claude-code" && worktree ? dirname(worktree.commonDir) : folder;
-  const folders = [...new Set([folder, worktree?.root ?? folder, main])].filter((each) => !isUserFolder(host, each));
-  return [host.userSettings(), ...folders.map((each) => projectPaths(host, each))].flatMap((paths) => {
+  return [host.userSettings(), ...folderSettings(host, [folder, worktree?.root ?? folder, main])].flatMap((paths) => {
     const hooks = openEntries(host, paths)
       .hooks()
       .filter(({ words }) => !words.includes("--wait"));

@@ -2,15 +2,17 @@ import { McpServer } from "@modelcontextprotocol/server";
 // biome-ignore lint/style/noRestrictedImports: the pattern means our own server folder
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import pRetry from "p-retry";
+import { directFetch } from "../../client/direct-fetch.ts";
 import { ConnectionError } from "../../client/errors.ts";
+import { agentPath } from "../../client/requests.ts";
 import { WHEN_TO_POST } from "../../protocol/speaking.ts";
 import { connect } from "../../terminal/connection.ts";
+import { givenToken } from "../../terminal/environment.ts";
 import { EXIT, Failure } from "../../terminal/failure.ts";
 import { mcpServer } from "../../tools/mcp-server.ts";
 import { reviveService } from "../background/launch.ts";
 import { HOOK_MS, type Host, SERVER } from "./adapters/host.ts";
-import { HOSTS } from "./adapters/hosts.ts";
-import { type Link, type LinkOptions, linkOf } from "./folder/link.ts";
+import { type Link, type LinkOptions, linkOf, teamLinks } from "./folder/link.ts";
 import { Membership } from "./hook/membership.ts";
 import { serviceOf } from "./hook/service.ts";
 
@@ -22,12 +24,12 @@ export function serveTools(host: Host | undefined, options: LinkOptions): void {
 
 function onlyLink(options: LinkOptions): Link | undefined {
   if (options.agent) return { agentId: process.env.CCW_AGENT?.trim() || options.agent, url: String(options.url) };
-  const [link, ...others] = HOSTS.flatMap((host) => linkOf(host, { team: true }, process.cwd()) ?? []);
+  const [link, ...others] = teamLinks(process.cwd());
   if (others.every(({ agentId }) => agentId === link?.agentId)) return link;
   throw new Failure("several hosts are agents in this folder; name one, as in: ccw mcp codex", EXIT.usage);
 }
 
-function serverFor(link: Link): McpServer {
+async function serverFor(link: Link): Promise<McpServer> {
   const { agentId, url } = link;
   const client = connect({ url }, { retryRateLimited: false });
   async function asMember<Reply>(request: () => Promise<Reply>): Promise<Reply> {
@@ -44,6 +46,26 @@ function serverFor(link: Link): McpServer {
       search: (request) => asMember(() => client.search(agentId, request)),
       post: (request) => asMember(() => client.post(agentId, request)),
     },
-    `[team] You are ${agentId}. ${WHEN_TO_POST}`,
+    (await teamLineOf(link).catch(() => undefined)) ?? `[team] You are ${agentId}. ${WHEN_TO_POST}`,
   );
+}
+
+/** Only the service knows the teammates, and its own MCP server names them without taking a turn. */
+async function teamLineOf({ url, agentId }: Link): Promise<string | undefined> {
+  const token = givenToken();
+  const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: SERVER, version: "0" } };
+  const reply = await directFetch(`${connect({ url }).baseUrl}${agentPath(agentId)}/mcp`, {
+    method: "POST",
+    headers: {
+      accept: "application/json, text/event-stream",
+      "content-type": "application/json",
+      ...(token && { authorization: `Bearer ${token}` }),
+    },
+    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params }),
+    redirect: "manual",
+    signal: AbortSignal.timeout(HOOK_MS.service),
+  });
+  // The reply is one line of JSON, bare or as an event's data.
+  const { result } = JSON.parse(/^(?:data: )?(\{.*)/m.exec(await reply.text())?.[1] ?? "{}");
+  return /^\[team\].*/m.exec(result?.instructions ?? "")?.[0];
 }

@@ -45,7 +45,7 @@ it("comes back with the next hook for its address, with the same settings, until
     `Already running at ${url} with pid ${pid}`,
   );
   expect((await run(["start", "--port", "0"])).stderr).toContain("ccw stop");
-  await client.associate("dev", ["team"]);
+  expect(await run(["associate", "dev", "team"])).toMatchObject({ status: 0 });
   await crash();
   await hook(`http://127.0.0.1:${await freePort()}`);
   expect([isStarting(), await isDown()]).toEqual([false, true]);

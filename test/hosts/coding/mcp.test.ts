@@ -24,6 +24,14 @@ it("posts as the worktree's agent, which joins first, and says so when the servi
   expect(await post()).toMatchObject({ isError: true, content: [{ text: expect.stringContaining("not available") }] });
 });
 
+it("names the teammates in its instructions", async () => {
+  const { at, env, service } = await openShop();
+  for (const agentId of ["lead", "tester"])
+    await service.call("POST", "/associations", { agentId, channelIds: ["shop"], tags: ["can:post"] });
+  const client = await connectIn(at("home"), env, "--agent", "lead", "--url", service.url);
+  expect(client.getInstructions()).toMatch(/^\[team\].*tester.*channel_post.*\n.*channel_read/);
+});
+
 it("has no tools and no instructions in a folder that is in no team", async () => {
   const { at, env } = await openShop();
   const client = await connectIn(at("home"), { ...env, CCW_AGENT: "lead" }, "claude-code", "--team");

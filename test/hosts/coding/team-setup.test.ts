@@ -24,7 +24,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
     await setUp(host);
     expect(git(main, "status", "--porcelain")).toBe("");
     expect((await runIn(main, "setup", host, "--team", "shop")).output).toContain("Nothing to change");
-    await setUp(host, "--remove");
+    await runIn(main, "setup", host, "--remove", "--yes");
     expect([settingsIn(at("home")), read(join(main, ".git/config"))]).toEqual([[], config]);
   });
 
@@ -60,6 +60,39 @@ it("gives a second host the address of the first", async () => {
   const { setUp, runIn, main, service } = await openShop();
   await setUp("codex");
   expect((await runIn(main, "setup", "gemini", "--team", "shop", "--yes")).output).toContain(`at ${service.url}`);
+});
+
+it("points the other commands in the repository at the team's service", async () => {
+  const { setUp, runIn, addWorktree, service } = await openShop();
+  await setUp("codex");
+  await runIn(addWorktree("ui"), "associate", "lead", "shop");
+  expect((await service.read("lead")).agentHasAssociation).toBe(true);
+});
+
+it("lets agents whose channel was deleted join again", async () => {
+  const { setUp, hook, agents, addWorktree, service } = await openShop();
+  await setUp("codex");
+  const ui = addWorktree("ui");
+  await hook("codex", ui);
+  await service.call("DELETE", "/channels/shop");
+  await setUp("codex");
+  await hook("codex", ui);
+  expect(await agents()).toHaveLength(1);
+});
+
+it("is not stopped by a damaged file of a worktree that holds nothing of ours", async () => {
+  const { setUp, addWorktree } = await openShop();
+  write(join(addWorktree("ui"), ".mcp.json"), "<<<<<<< HEAD\n{}");
+  expect(await setUp("claude-code")).toContain("Done");
+});
+
+it("leaves the folder around a bare repository alone", async () => {
+  const { runIn, git, main, at, service } = await openShop();
+  git(main, "clone", "--bare", main, at("all/shop.git"));
+  git(at("all/shop.git"), "worktree", "add", "--detach", at("ui"));
+  await runIn(at("all"), "setup", "gemini", "lead", "--yes", "--url", service.url);
+  expect((await runIn(at("ui"), "setup", "gemini", "--team", "shop", "--yes", "--url", service.url)).status).toBe(0);
+  expect(read(at("all/.gemini/settings.json"))).toContain("--agent lead");
 });
 
 it.each([

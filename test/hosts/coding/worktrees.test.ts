@@ -106,6 +106,18 @@ describe("any other folder", () => {
   });
 });
 
+it("a released entry that an old commit brings into a team's worktree briefs nobody, and doctor names it", async () => {
+  const { setUp, startHook, runIn, say, service, addWorktree } = await openShop();
+  await setUp("claude-code");
+  await service.associate("lead", ["shop"]);
+  await say("The safe code is tangerine.", { target: "lead" });
+  const ui = addWorktree("ui");
+  expect((await startHook(["claude-code", "--agent", "lead", "--url", service.url], ui, {})).stdout).toBe("");
+  const url = `${service.url}/channel-context/\${CCW_AGENT:-lead}/mcp`;
+  write(join(ui, ".mcp.json"), { mcpServers: { "channel-context": { type: "http", url } } });
+  expect((await runIn(ui, "doctor", "--no-openclaw")).output).toMatch(/fault +hooks .*\.mcp\.json has an entry/);
+});
+
 describe("the paths of tool calls", () => {
   async function reported(host: string, eventsIn: (main: string) => object[]) {
     const { startHook, main } = await openShop();

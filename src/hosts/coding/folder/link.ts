@@ -3,6 +3,7 @@ import { DEFAULT_URL } from "../../../terminal/environment.ts";
 import { shellWord } from "../../../terminal/output.ts";
 import { textOf } from "../../state-files.ts";
 import type { Host } from "../adapters/host.ts";
+import { HOSTS } from "../adapters/hosts.ts";
 import { agentName, readTeams, type Team } from "./teams.ts";
 import { realPath, worktreeOf } from "./worktree.ts";
 
@@ -34,6 +35,11 @@ export function linkOf(host: Host, options: LinkOptions, folder: string): Link |
   return agentId ? { agentId, url: options.url ?? (process.env.CCW_URL || DEFAULT_URL) } : undefined;
 }
 
+/** The folder's agents, one for each host that is in its repository's team. */
+export function teamLinks(folder: string): Link[] {
+  return HOSTS.flatMap((host) => linkOf(host, { team: true }, folder) ?? []);
+}
+
 /** A folder's entries reach other worktrees: by a commit, or because Claude Code also loads the main checkout's. */
 function isOfAnotherWorktree(host: Host, { agent, folder: setUpIn }: LinkOptions, folder: string): boolean {
   const here = worktreeOf(folder);
@@ -41,6 +47,8 @@ function isOfAnotherWorktree(host: Host, { agent, folder: setUpIn }: LinkOptions
   const there = setUpIn ? worktreeOf(setUpIn) : undefined;
   if (there?.commonDir === here.commonDir) return there.gitDir !== here.gitDir;
   if (here.gitDir === here.commonDir) return false;
+  // Joining a team removes the entries of its worktrees, so this one came later, with an old commit.
+  if (readTeams(here.commonDir).has(host.name)) return true;
   // The entry names no folder of this repository, so it is the main checkout's if it also stands there.
   const mark = JSON.stringify(` hook ${host.name} --agent ${shellWord(agent)} `).slice(1, -1);
   return ["", relative(here.root, realPath(folder))].some((subfolder) =>

@@ -44,7 +44,12 @@ export async function runHook(args: string[]): Promise<never> {
 
 async function readInput(): Promise<HookInput> {
   try {
-    const input = JSON.parse(Buffer.concat(await process.stdin.toArray()).toString());
+    // Trimming takes off the byte-order mark that PowerShell can add.
+    const input = JSON.parse(
+      Buffer.concat(await process.stdin.toArray())
+        .toString()
+        .trimStart(),
+    );
     if (typeof input.session_id === "string") return input;
   } catch {
     // Its message would quote the prompt.

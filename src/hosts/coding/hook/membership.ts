@@ -16,6 +16,14 @@ interface AgentRecord {
   epoch?: string;
 }
 
+const recordPath = ({ url, agentId }: Link) => statePath("agents", `${digest(url, agentId)}.json`);
+
+/** The agent then joins at its next event, also if it was dissociated or its channel deleted. */
+export function forgetJoining(link: Link): void {
+  const record = readState<AgentRecord>(recordPath(link));
+  if (record) writeFileSync(recordPath(link), JSON.stringify({ ...record, channel: undefined }));
+}
+
 /** An agent's standing with the service: whether it has joined its team, and whether it counts on briefings. */
 export class Membership {
   /** A line for the person. */
@@ -28,7 +36,7 @@ export class Membership {
   constructor(link: Link, service: Service) {
     this.#link = link;
     this.#service = service;
-    this.#path = statePath("agents", `${digest(link.url, link.agentId)}.json`);
+    this.#path = recordPath(link);
     this.#record = readState(this.#path) ?? { version: 1 };
   }
 

@@ -1,8 +1,6 @@
 // A hook's command as a host's shell must get it, and back.
-import { fileURLToPath } from "node:url";
 import { shellWord } from "../../../terminal/output.ts";
-
-export const CCW = fileURLToPath(new URL("../../../cli/main.js", import.meta.url));
+import { CCW } from "../../program-path.ts";
 
 /** A missing Node would give 127, for which Gemini CLI blocks the prompt. For 1, every host warns and goes on. */
 const NEVER_BLOCKING = " || exit 1";

@@ -1,14 +1,23 @@
 // Where our entries may lie, and which repositories rely on those in the user's own settings.
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { digest } from "../../../turn/digest.ts";
 import { statePath, textOf } from "../../state-files.ts";
-import type { Host, SettingsPaths } from "../adapters/host.ts";
+import { type Host, SERVER, type SettingsPaths } from "../adapters/host.ts";
 import { readTeams } from "../folder/teams.ts";
-import type { Worktree } from "../folder/worktree.ts";
+import { realPath, type Worktree } from "../folder/worktree.ts";
 
-export function projectPaths({ projectSettings: { hooks, mcp } }: Host, folder: string): SettingsPaths {
-  return { hooks: join(folder, hooks), mcp: join(folder, mcp) };
+/** The settings of these folders that may hold our entries. Others are not parsed, so a fault in them stops nothing. */
+export function folderSettings(host: Host, folders: string[]): SettingsPaths[] {
+  const { hooks, mcp } = host.projectSettings;
+  // In the home folder, a project's settings can be the user's own.
+  const isUsers = (path: string) => realPath(path) === realPath(host.userSettings().hooks);
+  // Without its NULs, UTF-16 reads the same.
+  const mayBeOurs = (path: string) =>
+    [SERVER, `hook ${host.name}`, `"${host.name}"`].some((mark) => textOf(path).replaceAll("\0", "").includes(mark));
+  return [...new Set(folders)]
+    .map((folder) => ({ hooks: join(folder, hooks), mcp: join(folder, mcp) }))
+    .filter((paths) => !isUsers(paths.hooks) && Object.values(paths).some(mayBeOurs));
 }
 
 /** The root of each worktree of the repository. */
@@ -17,7 +26,9 @@ export function rootsOf({ root, commonDir }: Worktree): string[] {
     const entry = textOf(join(gitDir, "gitdir")).trim();
     return entry ? resolve(gitDir, entry) : [];
   });
-  return [...new Set([root, ...[commonDir, ...linked].map((entry) => dirname(entry))])];
+  // A bare repository has no main checkout.
+  const entries = [commonDir, ...linked].filter((entry) => basename(entry) === ".git");
+  return [...new Set([root, ...entries.map((entry) => dirname(entry))])];
 }
 
 export function noteRepository(commonDir: string): void {

@@ -4,13 +4,15 @@ import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { EXIT, Failure } from "../../../terminal/failure.ts";
 import { digest } from "../../../turn/digest.ts";
+import { CCW } from "../../program-path.ts";
 import type { Commands, Host } from "../adapters/host.ts";
-import type { Link } from "../folder/link.ts";
+import { type Link, linkOf } from "../folder/link.ts";
 import { agentName, readTeams, saveTeam, type Team } from "../folder/teams.ts";
 import { realPath, worktreeOf } from "../folder/worktree.ts";
-import { CCW, optionIn } from "./command-line.ts";
+import { forgetJoining } from "../hook/membership.ts";
+import { optionIn } from "./command-line.ts";
 import { type Change, openEntries } from "./entries.ts";
-import { noteRepository, otherRepositoriesOf, projectPaths, rootsOf } from "./places.ts";
+import { folderSettings, noteRepository, otherRepositoriesOf, rootsOf } from "./places.ts";
 
 export interface Plan {
   changes: Change[];
@@ -28,9 +30,8 @@ export type ChooseUrl = (current: string | undefined) => string;
 
 export function planFolder(host: Host, agentId: string | undefined, chooseUrl: ChooseUrl): Plan {
   const folder = realPath(".");
-  const worktree = worktreeOf(folder);
-  if (agentId && worktree && readTeams(worktree.commonDir).has(host.name)) {
-    const remove = `ccw setup ${host.name} --team CHANNEL --remove`;
+  if (agentId && isInTeam(host)) {
+    const remove = `ccw setup ${host.name} --remove`;
     throw new Failure(`${host.title} is in this repository's team, and would be briefed twice; first run: ${remove}`);
   }
   const entries = openEntries(host, host.projectSettings);
@@ -55,14 +56,16 @@ export function planTeam(host: Host, channel: string, wake: boolean, chooseUrl: 
   const { commonDir } = worktree;
   const teams = readTeams(commonDir);
   const current = teams.get(host.name);
-  const folders = [...new Set([realPath("."), ...rootsOf(worktree)])].filter((each) => !isUserFolder(host, each));
-  const ofFolders = folders.map((folder) => openEntries(host, projectPaths(host, folder)));
+  const roots = rootsOf(worktree);
+  const ofFolders = folderSettings(host, [realPath("."), ...roots]).map((paths) => openEntries(host, paths));
   const [known] = [...teams.values()];
   const ofFolder = optionIn(ofFolders.flatMap((entries) => entries.hooks())[0]?.words ?? [], "--url");
   const url = chooseUrl(current?.url ?? known?.url ?? ofFolder);
   const team: Team = { channel, url, wake, machine: current?.machine ?? digest(hostname()) };
   const agentId = agentName(host.name, worktree, team);
   const line = `${host.name} is in the team ${channel} at ${url}, and is ${wake ? "" : "not "}woken by requests`;
+  const hasMoved = current && current.channel !== channel;
+  const kept = hasMoved ? `. Agents that have joined ${current.channel} keep it until ccw dissociate` : "";
   const isChanged = !isDeepStrictEqual(team, current);
   return {
     changes: [
@@ -74,15 +77,16 @@ export function planTeam(host: Host, channel: string, wake: boolean, chooseUrl: 
     finish() {
       if (isChanged) saveTeam(commonDir, host.name, team);
       noteRepository(commonDir);
+      for (const link of roots.flatMap((root) => linkOf(host, { team: true }, root) ?? [])) forgetJoining(link);
     },
     link: { agentId, url, team },
-    result: `${host.title} is in the team ${channel} in every worktree, here as ${agentId}`,
+    result: `${host.title} is in the team ${channel} in every worktree, here as ${agentId}${kept}`,
   };
 }
 
 export function planLeaving(host: Host): Plan {
   const commonDir = worktreeOf(".")?.commonDir;
-  const isMember = commonDir !== undefined && readTeams(commonDir).has(host.name);
+  const isMember = commonDir !== undefined && isInTeam(host);
   const [other] = otherRepositoriesOf(host, commonDir);
   const kept = other ? `. Its hooks stay for other repositories, such as ${dirname(other)}` : "";
   return {
@@ -93,12 +97,11 @@ export function planLeaving(host: Host): Plan {
   };
 }
 
+export function isInTeam(host: Host): boolean {
+  return linkOf(host, { team: true }, ".") !== undefined;
+}
+
 function commandsOf(host: Host, ...options: string[]): Commands {
   const command = (name: string) => [process.execPath, CCW, name, host.name, ...options];
   return { hook: command("hook"), mcp: command("mcp") };
-}
-
-/** In the home folder, a project's settings can be the user's own. */
-export function isUserFolder(host: Host, folder: string): boolean {
-  return realPath(projectPaths(host, folder).hooks) === realPath(host.userSettings().hooks);
 }

@@ -1,15 +1,12 @@
-import { spawnSync } from "node:child_process";
-import { ConnectionError } from "../../../client/errors.ts";
 import { confirm } from "../../../terminal/confirm.ts";
 import { connect } from "../../../terminal/connection.ts";
 import { givenToken } from "../../../terminal/environment.ts";
 import { asFailure, EXIT, Failure } from "../../../terminal/failure.ts";
 import { oneLine, print, say, shellWord } from "../../../terminal/output.ts";
-import { readPlan, reviveService } from "../../background/launch.ts";
+import { offerStart } from "../../background/offer.ts";
 import type { Host } from "../adapters/host.ts";
 import type { Link } from "../folder/link.ts";
-import { CCW } from "./command-line.ts";
-import { type ChooseUrl, type Plan, planFolder, planLeaving, planTeam } from "./plans.ts";
+import { type ChooseUrl, isInTeam, type Plan, planFolder, planLeaving, planTeam } from "./plans.ts";
 
 export interface SetupOptions {
   agentId?: string;
@@ -40,45 +37,30 @@ export async function setUp(host: Host, options: SetupOptions): Promise<void> {
   if (!link.team) await print("The entries name this machine's paths, so keep them out of commits.");
   if (givenToken())
     await print(`The token was not saved. Start ${host.title} with CCW_TOKEN set to one of the role agent.`);
-  await warnOfSilence(link, !options.yes && process.stdin.isTTY);
+  // `--yes` agrees to the changes that were shown, and a service is not among them.
+  const isDown = await offerStart(link.url, !options.yes && process.stdin.isTTY);
+  if (!isDown) await warnOfSilence(link);
 }
 
 function planFor(host: Host, { agentId, team, url, isUrlGiven, wake = false, remove }: SetupOptions): Plan {
   const refuse = (fault: string) => new Failure(fault, EXIT.usage);
   if (agentId && team) throw refuse("give an agent or --team, not both: a team names its agents itself");
-  if (!agentId && !team) throw refuse("give --team CHANNEL for this repository, or an agent for this folder alone");
+  if (!agentId && !team && !remove)
+    throw refuse("give --team CHANNEL for this repository, or an agent for this folder alone");
   if (wake && !team) throw refuse("--wake needs --team");
   // Running this again to upgrade must not point a working host back at the default address.
-  const chooseUrl: ChooseUrl = (current) =>
-    connect({ url: (!isUrlGiven && (current ?? readPlan()?.url)) || url }).baseUrl;
-  if (!team) return planFolder(host, remove ? undefined : agentId, chooseUrl);
-  return remove ? planLeaving(host) : planTeam(host, team, wake, chooseUrl);
+  const chooseUrl: ChooseUrl = (current) => connect({ url: isUrlGiven ? url : (current ?? url) }).baseUrl;
+  if (!remove) return team ? planTeam(host, team, wake, chooseUrl) : planFolder(host, agentId, chooseUrl);
+  return team || (!agentId && isInTeam(host)) ? planLeaving(host) : planFolder(host, undefined, chooseUrl);
 }
 
 /** A hook never shows as failed, so this is the moment to say that it would get nothing. */
-async function warnOfSilence({ agentId, url, team }: Link, mayAsk: boolean): Promise<void> {
+async function warnOfSilence({ agentId, url, team }: Link): Promise<void> {
   try {
     const { agentHasAssociation } = await connect({ url }).getContext(agentId, { limit: 1 });
     if (agentHasAssociation || team) return;
     say(`${agentId} has no channel yet. Give it one: ccw associate ${shellWord(agentId)} CHANNEL --post`);
   } catch (error) {
-    const port = /^http:\/\/(?:127\.0\.0\.1|localhost):(\d+)$/.exec(url)?.[1];
-    if (!port || !(error instanceof ConnectionError)) {
-      say(`it will get nothing until this is mended: ${asFailure(error).message}`);
-    } else if (!reviveService(url)) {
-      await offerStart(url, port, mayAsk);
-    }
+    say(`it will get nothing until this is mended: ${asFailure(error).message}`);
   }
-}
-
-/** `--yes` agrees to the changes that were shown, and a service is not among them. */
-async function offerStart(url: string, port: string, mayAsk: boolean): Promise<void> {
-  say(`cannot reach ${url}. This runs the service there, in the background: ccw start --port ${port}`);
-  const isWanted =
-    mayAsk &&
-    (await confirm().then(
-      () => true,
-      () => false,
-    ));
-  if (isWanted) spawnSync(process.execPath, [CCW, "start", "--port", port], { stdio: "inherit" });
 }

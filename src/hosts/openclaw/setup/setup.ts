@@ -4,6 +4,7 @@ import { connect } from "../../../terminal/connection.ts";
 import { givenToken } from "../../../terminal/environment.ts";
 import { Failure } from "../../../terminal/failure.ts";
 import { oneLine, print, say } from "../../../terminal/output.ts";
+import { offerStart } from "../../background/offer.ts";
 import { agentIdsOf } from "../plugin/host.ts";
 import { namedAsTrusted } from "../plugin/trust.ts";
 import { banOn, entryOf, type GatewayConfig, readConfig } from "./config.ts";
@@ -35,6 +36,7 @@ export async function setUp(options: SetupOptions, isUrlGiven: boolean): Promise
 
   // Running this again to upgrade must not point a working plugin back at the default address.
   const baseUrl = isUrlGiven ? givenUrl : (present.baseUrl ?? givenUrl);
+  if (!options.yes && process.stdin.isTTY) await offerStart(baseUrl, true);
   const team =
     channelIds.length > 0 ? await planTeam(baseUrl, agentIds, channelIds, Boolean(present.token)) : undefined;
   const before = await inspectPlugin();

@@ -1,9 +1,9 @@
 import { Argument, type Command, Option } from "commander";
+import type { Host } from "../../hosts/coding/adapters/host.ts";
+import { HOST_NAMES, hostNamed } from "../../hosts/coding/adapters/hosts.ts";
 import { idArgument } from "../../terminal/arguments.ts";
 import { urlOption } from "../../terminal/connection.ts";
 import { examples } from "../../terminal/help.ts";
-import type { Host } from "./adapters/host.ts";
-import { HOST_NAMES, hostNamed } from "./adapters/hosts.ts";
 
 const hostArgument = (name = "<host>") => new Argument(name, "the coding agent").choices(HOST_NAMES);
 
@@ -17,11 +17,11 @@ export function addHostSetup(program: Command): void {
     .option("--wake", "with --team: let a request start a run, which spends money with nobody watching")
     .addOption(urlOption())
     .option("-y, --yes", "do not ask first; needed without a terminal")
-    .option("--remove", "undo it")
+    .option("--remove", "undo it, for the team if this repository is in one")
     .addHelpText("after", "\nCCW_AGENT, where the host starts, makes it another agent. Codex does not take it.")
     .addHelpText("after", examples("ccw setup codex --team shop --wake", "ccw setup claude-code reviewer"))
     .action(async (hostName: string, agentId: string | undefined, options, command: Command) => {
-      const { setUp } = await import("./setup/setup.ts");
+      const { setUp } = await import("../../hosts/coding/setup/setup.ts");
       const isUrlGiven = command.getOptionValueSource("url") !== "default";
       await setUp(hostNamed(hostName) as Host, { ...options, agentId, isUrlGiven });
     });
@@ -33,7 +33,7 @@ export function addMcp(program: Command): void {
     .addArgument(hostArgument("[host]"))
     .addHelpText("after", examples("ccw mcp codex", "ccw mcp --agent reviewer"))
     .action(async (hostName: string | undefined, options) => {
-      const { serveTools } = await import("./mcp.ts");
+      const { serveTools } = await import("../../hosts/coding/mcp.ts");
       serveTools(hostNamed(hostName), options);
     });
 }

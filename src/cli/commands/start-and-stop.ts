@@ -1,16 +1,11 @@
 import { type Command, Option } from "commander";
+import { type Declaration, SETTINGS } from "../../config/settings.ts";
 import { examples } from "../../terminal/help.ts";
 import { oneLine, print, printJson } from "../../terminal/output.ts";
 
-/** One of the service's settings. Secrets have no flag. */
-export interface Setting {
-  variable: string;
-  flag?: string;
-  default?: string;
-}
-
 /** Takes the options of the command `serve`, which must be there already. */
-export function addStart(program: Command, settings: Setting[]): void {
+export function addStart(program: Command): void {
+  const settings: Declaration[] = Object.values(SETTINGS);
   const start = program
     .command("start")
     .description("run the service in the background; once it is gone, the next hook starts it again, until ccw stop");
@@ -21,7 +16,7 @@ export function addStart(program: Command, settings: Setting[]): void {
     .option("--json", "print {url, pid, log}")
     .addHelpText("after", examples("ccw start", "ccw start --port 9000 --json"))
     .action(async (options: Record<string, string | boolean | undefined>) => {
-      const { startService } = await import("./service.ts");
+      const { startService } = await import("../../hosts/background/service.ts");
       const flagged = settings.flatMap(({ variable, flag }) => {
         const value = flag && options[new Option(flag).attributeName()];
         return value === undefined ? [] : [[variable, String(value)]];
@@ -41,7 +36,7 @@ export function addStop(program: Command): void {
     .description("stop the service of ccw start, so that nothing starts it again; its data stays")
     .addHelpText("after", examples("ccw stop"))
     .action(async () => {
-      const { stopService } = await import("./service.ts");
+      const { stopService } = await import("../../hosts/background/service.ts");
       await print((await stopService()) ? "Stopped." : "No service of ccw start is running, and none will be started.");
     });
 }

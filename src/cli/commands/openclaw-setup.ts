@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { isOverlong } from "../../../protocol/ids.ts";
-import { chatChannel, isChatChannel } from "../../../protocol/speaking.ts";
-import { idArgument } from "../../../terminal/arguments.ts";
-import { urlOption } from "../../../terminal/connection.ts";
-import { examples } from "../../../terminal/help.ts";
-import { isGroupById } from "../plugin/chats.ts";
-import { isGlob } from "../plugin/globs.ts";
-import type { SetupOptions } from "./setup.ts";
+import { isGroupById } from "../../hosts/openclaw/plugin/chats.ts";
+import { isGlob } from "../../hosts/openclaw/plugin/globs.ts";
+import type { SetupOptions } from "../../hosts/openclaw/setup/setup.ts";
+import { isOverlong } from "../../protocol/ids.ts";
+import { chatChannel, isChatChannel } from "../../protocol/speaking.ts";
+import { idArgument } from "../../terminal/arguments.ts";
+import { urlOption } from "../../terminal/connection.ts";
+import { examples } from "../../terminal/help.ts";
 
 const TOKENS_HELP = `
 If the service has tokens:
@@ -36,7 +36,7 @@ export function addOpenClawSetup(program: Command): void {
     .addHelpText("after", example)
     .action(async (options: SetupOptions, command: Command) => {
       // It brings the plugin's schemas, which would slow every other command's start.
-      const { setUp } = await import("./setup.ts");
+      const { setUp } = await import("../../hosts/openclaw/setup/setup.ts");
       await setUp(options, command.getOptionValueSource("url") !== "default");
     });
 }
