@@ -3,6 +3,7 @@ import { wholeNumber } from "../config/values.ts";
 import { parseDuration } from "../protocol/duration.ts";
 import { canonicalId, isOverlong } from "../protocol/ids.ts";
 import { LIMITS } from "../protocol/limits.ts";
+import { isChatChannel } from "../protocol/speaking.ts";
 
 /** A blank is nearly always a script's unset variable. As a target it would show a private message to everyone. */
 export function idArgument(text: string): string {
@@ -12,6 +13,12 @@ export function idArgument(text: string): string {
 
 export function idArguments(text: string, earlier: string[] = []): string[] {
   return [...earlier, idArgument(text)];
+}
+
+/** Outsiders hear a group chat's channel, so it cannot be a team's. */
+export function teamArgument(text: string): string {
+  const channelId = idArgument(text);
+  return isChatChannel(channelId) ? refuse("That is a group chat's channel; use --share-chat on OpenClaw.") : channelId;
 }
 
 export function numberArgument(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {

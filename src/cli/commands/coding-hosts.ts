@@ -1,7 +1,7 @@
 import { Argument, type Command, Option } from "commander";
 import type { Host } from "../../hosts/coding/adapters/host.ts";
 import { HOST_NAMES, hostNamed } from "../../hosts/coding/adapters/hosts.ts";
-import { idArgument } from "../../terminal/arguments.ts";
+import { idArgument, teamArgument } from "../../terminal/arguments.ts";
 import { urlOption } from "../../terminal/connection.ts";
 import { examples } from "../../terminal/help.ts";
 
@@ -13,7 +13,7 @@ export function addHostSetup(program: Command): void {
     .description("connect a coding agent in this repository, or in this folder alone; safe to run again")
     .addArgument(hostArgument())
     .argument("[agent]", "connect only this folder, as this agent", idArgument)
-    .option("--team <channel>", "connect every worktree of this repository, each as an agent of its own", idArgument)
+    .option("--team <channel>", "connect every worktree of this repository, each as an agent of its own", teamArgument)
     .option("--wake", "with --team: let a request start a run, which spends money with nobody watching")
     .addOption(urlOption())
     .option("-y, --yes", "do not ask first; needed without a terminal")

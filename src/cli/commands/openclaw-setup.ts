@@ -4,7 +4,7 @@ import { isGlob } from "../../hosts/openclaw/plugin/globs.ts";
 import type { SetupOptions } from "../../hosts/openclaw/setup/setup.ts";
 import { isOverlong } from "../../protocol/ids.ts";
 import { chatChannel, isChatChannel } from "../../protocol/speaking.ts";
-import { idArgument } from "../../terminal/arguments.ts";
+import { idArgument, teamArgument } from "../../terminal/arguments.ts";
 import { urlOption } from "../../terminal/connection.ts";
 import { examples } from "../../terminal/help.ts";
 
@@ -42,9 +42,7 @@ export function addOpenClawSetup(program: Command): void {
 }
 
 function teamArguments(text: string, earlier: string[] = []): string[] {
-  const channelId = idArgument(text);
-  if (isChatChannel(channelId)) throw new InvalidArgumentError("That is a group chat's channel; use --share-chat.");
-  return [...earlier, channelId];
+  return [...earlier, teamArgument(text)];
 }
 
 function trustArguments(text: string, earlier: string[] = []): string[] {

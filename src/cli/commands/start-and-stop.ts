@@ -21,8 +21,11 @@ export function addStart(program: Command): void {
         const value = flag && options[new Option(flag).attributeName()];
         return value === undefined ? [] : [[variable, String(value)]];
       });
-      const env = { ...process.env, ...Object.fromEntries(flagged) };
-      const { url, pid, log, wasRunning } = await startService(settings, env, options.demo ? ["--demo"] : []);
+      const { url, pid, log, wasRunning } = await startService(
+        settings,
+        Object.fromEntries(flagged),
+        options.demo === true,
+      );
       if (options.json) return printJson({ url, pid, log });
       await print(
         oneLine(`${wasRunning ? "Already running" : "Running"} at ${url} with pid ${pid}. Its log is ${log}`),

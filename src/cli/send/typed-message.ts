@@ -47,7 +47,7 @@ export async function whyUnread(
   // The message is stored, and a token that may only post cannot ask.
   const list = await client.listProblems({ limit: LIMITS.pageItems.max }).catch(() => undefined);
   const report = list?.channels.find((channel) => channel.channelId === channelId);
-  if (report?.problem === "unread") return `no agent reads ${channelId}; a channel is given by its exact id`;
+  if (report?.problem === "unread") return `no agent reads ${channelId} yet; a channel is given by its exact id`;
   const stray = report?.strayTargets.find((each) => each.windowSeq === windowSeq);
   if (!stray) return undefined;
   const hint = stray.nearReader ? `; did you mean ${stray.nearReader.spelling}?` : "";

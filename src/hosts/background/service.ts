@@ -13,15 +13,16 @@ import { planFor, type Setting } from "./plan.ts";
 const POLL_MS = 50;
 const STOP_MS = 30_000;
 
-export async function startService(settings: Setting[], given: NodeJS.ProcessEnv, flags: string[]) {
+/** `flagged` holds the settings of the command line, by their variables. */
+export async function startService(settings: Setting[], flagged: Record<string, string>, isDemo: boolean) {
   const [earlier, log] = [readPlan(), serviceFile("log")];
-  // Until ccw stop, a plain ccw start means the same service: with the defaults it might be an open one, on the same data.
-  const isPlain = flags.length === 0 && settings.every(({ variable }) => given[variable] === undefined);
-  const { plan, env } = await planFor(settings, { ...given, ...(isPlain && earlier?.env) }, flags);
+  const variables = Object.entries(process.env).filter(([name]) => name.startsWith("CCW_"));
+  // Until ccw stop, a start without flags means the same service: with the defaults it might be an open one, on the same data.
+  const kept = isDemo || Object.keys(flagged).length > 0 ? undefined : earlier;
+  const given = { ...process.env, ...kept?.env, ...Object.fromEntries(variables), ...flagged };
+  const { plan, env } = await planFor(settings, given, isDemo || kept?.args.includes("--demo") ? ["--demo"] : []);
   const runningPid = earlier && (await pidIfRunning(earlier));
-  if (runningPid && (isPlain || isDeepStrictEqual(settingsIn(plan), settingsIn(earlier)))) {
-    return { url: earlier.url, pid: runningPid, log, wasRunning: true };
-  }
+  if (runningPid && hasSameSettings(plan, earlier)) return { url: earlier.url, pid: runningPid, log, wasRunning: true };
   if (runningPid) throw new Failure(`it is running at ${earlier.url} with other settings; run "ccw stop" first`);
   const missing = earlier?.unsaved.find((name) => given[name] === undefined);
   if (missing) throw new Failure(`it last ran with ${missing}; set that again, or run "ccw stop" first`, EXIT.usage);
@@ -65,9 +66,13 @@ function savePlan(plan: Plan | undefined): void {
   else rmSync(serviceFile("json"), { force: true });
 }
 
-function settingsIn({ env, args, unsaved }: Plan): string[] {
-  const settings = Object.entries(env).filter(([name]) => name.startsWith("CCW_"));
-  return [...settings.flat(), ...unsaved, ...args.filter((word) => word.startsWith("--"))];
+/** The secrets of the one that runs need not be given again. */
+function hasSameSettings(wanted: Plan, running: Plan): boolean {
+  const [a, b] = [wanted, running].map(({ env, args }) => [
+    Object.entries(env).filter(([name]) => name.startsWith("CCW_")),
+    args.includes("--demo"),
+  ]);
+  return isDeepStrictEqual(a, b) && wanted.unsaved.every((name) => running.unsaved.includes(name));
 }
 
 /** After a reboot the id may be another process's, so the address must answer too. */

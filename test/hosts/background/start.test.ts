@@ -41,9 +41,7 @@ it("comes back with the next hook for its address, with the same settings, until
   const { url, pid, client, isDown, crash } = await start(["--data-dir", scratchFile("data")], {
     CCW_CHANNEL_CAPACITY: "1",
   });
-  expect((await run(["start"], { CCW_MODEL: undefined })).stdout).toContain(
-    `Already running at ${url} with pid ${pid}`,
-  );
+  expect((await run(["start"])).stdout).toContain(`Already running at ${url} with pid ${pid}`);
   expect((await run(["start", "--port", "0"])).stderr).toContain("ccw stop");
   expect(await run(["associate", "dev", "team"])).toMatchObject({ status: 0 });
   await crash();
@@ -57,6 +55,16 @@ it("comes back with the next hook for its address, with the same settings, until
   expect(await run(["stop"])).toMatchObject({ status: 0, stdout: "Stopped.\n" });
   await hook(url);
   expect([isStarting(), await isDown()]).toEqual([false, true]);
+});
+
+it("keeps its address and tokens at a start without flags, also in a shell that sets another variable", async () => {
+  const { run, start } = machine();
+  const tokens = scratchFile("tokens.json", JSON.stringify([{ token: "tangerine-of-some-length", role: "admin" }]));
+  const { url, client, crash } = await start(["--tokens-file", tokens]);
+  expect((await run(["start"])).stdout).toContain("Already running");
+  await crash();
+  expect((await run(["start"], { CCW_TTL: "1h" })).stdout).toContain(`Running at ${url}`);
+  await expect(client.listAssociations()).rejects.toMatchObject({ status: 401 });
 });
 
 it("saves no secret, and does not come back without one", async () => {

@@ -100,6 +100,7 @@ it.each([
   ["shop", ["gemini"], "give --team CHANNEL"],
   ["shop", ["gemini", "lead", "--team", "shop"], "not both"],
   ["shop", ["gemini", "lead", "--wake"], "--wake needs --team"],
+  ["shop", ["gemini", "--team", "chat:telegram:-1"], "a group chat's channel"],
 ])("in %s refuses %j", async (folder, args, fault) => {
   const { runIn, at, service } = await openShop();
   const result = await runIn(at(folder), "setup", ...args, "--yes", "--url", service.url);

@@ -1,4 +1,4 @@
-import { cpSync, symlinkSync } from "node:fs";
+import { cpSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
@@ -104,6 +104,19 @@ describe("any other folder", () => {
     expect((await startHook(args, addWorktree("shop/.claude/worktrees/ui"), {})).stdout).toBe("");
     expect((await startHook(args, join(main, "src"), {})).stdout).toContain("tangerine");
   });
+});
+
+it("a folder's agent is not briefed in a copy of it, but is once the folder has moved there", async () => {
+  const { runIn, startHook, say, service, main, at } = await openShop();
+  await service.associate("lead", ["shop"]);
+  await say("The safe code is tangerine.");
+  await runIn(main, "setup", "codex", "lead", "--yes", "--url", service.url);
+  cpSync(main, at("shop-2"), { recursive: true });
+  const hook = () =>
+    startHook(["codex", "--agent", "lead", "--url", service.url, "--folder", main], at("shop-2/src"), {});
+  expect((await hook()).stdout).toBe("");
+  rmSync(main, { recursive: true });
+  expect((await hook()).stdout).toContain("tangerine");
 });
 
 it("a released entry that an old commit brings into a team's worktree briefs nobody, and doctor names it", async () => {

@@ -1,4 +1,5 @@
-import { dirname, join, relative } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
 import { DEFAULT_URL } from "../../../terminal/environment.ts";
 import { shellWord } from "../../../terminal/output.ts";
 import { textOf } from "../../state-files.ts";
@@ -31,13 +32,21 @@ export function linkOf(host: Host, options: LinkOptions, folder: string): Link |
   const team = worktree && readTeams(worktree.commonDir).get(host.name);
   if (team) return { agentId: chosen ?? agentName(host.name, worktree, team), url: team.url, team };
   if (options.team) return undefined;
-  const agentId = chosen ?? (isOfAnotherWorktree(host, options, folder) ? undefined : options.agent);
+  const isForeign = isOfAnotherWorktree(host, options, folder) || isCopied(host, options, folder);
+  const agentId = chosen ?? (isForeign ? undefined : options.agent);
   return agentId ? { agentId, url: options.url ?? (process.env.CCW_URL || DEFAULT_URL) } : undefined;
 }
 
 /** The folder's agents, one for each host that is in its repository's team. */
 export function teamLinks(folder: string): Link[] {
   return HOSTS.flatMap((host) => linkOf(host, { team: true }, folder) ?? []);
+}
+
+/** A copy or a clone has the entries of a folder that is still there. A folder that was moved stays connected. */
+function isCopied(host: Host, { folder: setUpIn }: LinkOptions, folder: string): boolean {
+  if (!setUpIn || !existsSync(setUpIn) || (realPath(folder) + sep).startsWith(realPath(setUpIn) + sep)) return false;
+  const roots = [folder, worktreeOf(folder)?.root ?? folder];
+  return roots.some((root) => textOf(join(root, host.projectSettings.hooks)).includes("--folder"));
 }
 
 /** A folder's entries reach other worktrees: by a commit, or because Claude Code also loads the main checkout's. */

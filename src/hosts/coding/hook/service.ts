@@ -3,6 +3,7 @@ import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { CAN_POST } from "../../../protocol/speaking.ts";
 import type {
   Association,
   ContextWindow,
@@ -36,7 +37,7 @@ export function serviceOf({ url, agentId }: Link, signal: AbortSignal) {
     wake: (request: WakeRequest) => call<Partial<Wake>>("POST", `${own}/wake`, request),
     window: () => call<ContextWindow>("GET", `${own}?limit=1`),
     join: (channel: string) =>
-      call<Association>("POST", "associations", { agentId, channelIds: [channel], tags: ["can:post"] }),
+      call<Association>("POST", "associations", { agentId, channelIds: [channel], tags: [CAN_POST] }),
   };
 }
 

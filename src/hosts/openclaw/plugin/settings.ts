@@ -1,12 +1,13 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { Errors } from "@sinclair/typebox/errors";
 import { LIMITS } from "../../../protocol/limits.ts";
+import { DEFAULT_URL } from "../../../terminal/environment.ts";
 
 const SecretRef = Type.Object({ source: Type.String(), provider: Type.Optional(Type.String()), id: Type.String() });
 
 /** The manifest's `configSchema` is made from this. */
 export const PluginSettings = Type.Object({
-  baseUrl: Type.String({ default: "http://127.0.0.1:8080", description: "Where the service listens" }),
+  baseUrl: Type.String({ default: DEFAULT_URL, description: "Where the service listens" }),
   token: Type.Optional(
     Type.Union([Type.String(), SecretRef], {
       description: "If the service has tokens: one with the role agent, or reader if nothing is posted",
