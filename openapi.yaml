@@ -499,10 +499,9 @@ components:
           description: "The agent has channel_read, so the text says how to get the rest with it. Default: false"
           type: boolean
         files:
-          description: The paths that the session has just changed, relative to the repository
+          description: The paths that the session has just changed, relative to the repository. The last 200 are kept
           anyOf:
-            - maxItems: 200
-              type: array
+            - type: array
               items:
                 minLength: 1
                 maxLength: 1024

@@ -48,6 +48,15 @@ export function parseIds(raw: readonly string[], field: string, canonical = cano
   return [...new Set(raw.map((id, index) => parseId(id, `${field}[${index}]`, canonical)))];
 }
 
+export function parseOptionalId(raw: string | undefined, field: string): string | undefined {
+  return raw === undefined ? undefined : parseId(raw, field);
+}
+
+/** The field that narrows a call to some of an agent's channels. */
+export function parseChannelIds(raw: readonly string[] | null | undefined): string[] | undefined {
+  return raw ? parseIds(raw, "channelIds") : undefined;
+}
+
 /** Orders ids by code point, which is also the order of their UTF-8 bytes. */
 export function compareIds(a: string, b: string): number {
   const shared = Math.min(a.length, b.length);

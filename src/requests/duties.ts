@@ -4,7 +4,7 @@ import type { View } from "../protocol/view.ts";
 import { Addressee, bareName, isGroup } from "./addressing.ts";
 import { isSentAfter, latestOf, OVERTAKING_MS } from "./order.ts";
 import { isOpen, type Request, requestsIn } from "./requests.ts";
-import { groupBy, isAsking, threadOf } from "./steps.ts";
+import { groupBy, isAsking, isHandoff, threadOf } from "./steps.ts";
 
 /** `open` for certain, `unsure` where a closing message may be out of sight. */
 export type Certainty = "open" | "unsure";
@@ -18,6 +18,8 @@ export interface Duties {
   readonly owed: ReadonlyMap<WindowMessage, Certainty>;
   /** Its own requests, open and closed. */
   readonly asked: readonly Request[];
+  /** The requests that it handed off, and whose answer has come back to it alone. */
+  readonly passedOn: readonly Request[];
 }
 
 /** Stands for the agent under any of its names. */
@@ -41,7 +43,11 @@ export function dutiesOf(view: View, agentId: string): Duties {
     for (const ground of grounds) owed.set(ground, isCertain ? "open" : "unsure");
   }
   const asked = requests.filter(({ message }) => isAsking(message) && agent.wrote(message) && !owed.has(message));
-  return { view, agent, requests, owed, asked };
+  const handedOff = new Set(view.messages.filter((each) => isHandoff(each) && agent.wrote(each)).map(threadOf));
+  const passedOn = requests.filter(
+    ({ message, closedBy }) => closedBy && agent.isNamedBy(closedBy) && handedOff.has(threadOf(message)),
+  );
+  return { view, agent, requests, owed, asked, passedOn };
 }
 
 /** A request can be closed on any channel, so a loss on any leaves doubt. */

@@ -5,19 +5,14 @@ import { isFromPerson } from "./addressing.ts";
 import { type Duties, dutiesOf } from "./duties.ts";
 import { ageOf } from "./order.ts";
 import { requestsIn, STALE_MS } from "./requests.ts";
-import { correctionsIn, isAsking, isClosing, isHandoff, threadOf } from "./steps.ts";
+import { correctionsIn, isAsking, isClosing, isHandoff } from "./steps.ts";
 
 /**
  * The messages that are meant for the agent, and that no confirmed turn of its has shown, oldest first: the open requests
  * to it, to its tags or to anyone, the answers to its own, and what people wrote to it.
  */
-export function awaitingReceipt({ view, agent, requests, owed, asked }: Duties): WindowMessage[] {
-  // What it has passed on is its own request too: the answer may reach only it, and the first asker still waits.
-  const passedOn = new Set(view.messages.filter((each) => isHandoff(each) && agent.wrote(each)).map(threadOf));
-  const relayed = requests.filter(
-    ({ message, closedBy }) => closedBy && agent.isNamedBy(closedBy) && passedOn.has(threadOf(message)),
-  );
-  const answers = new Set([...asked, ...relayed].map(({ closedBy }) => closedBy));
+export function awaitingReceipt({ view, agent, owed, asked, passedOn }: Duties): WindowMessage[] {
+  const answers = new Set([...asked, ...passedOn].map(({ closedBy }) => closedBy));
   const corrections = correctionsIn(view.messages);
   const isMeant = (message: WindowMessage) =>
     answers.has(message) ||

@@ -22,6 +22,9 @@ export interface Position {
   readonly overdue?: readonly number[];
 }
 
+/** A pin that the session holds: its end in milliseconds since 1970, and the digest of the tag that it takes to see it. */
+export type ShownPin = readonly [windowSeq: number, until: number, tag?: string];
+
 export interface ChannelPosition {
   /** The digest of the channel's id. */
   readonly key: string;
@@ -31,8 +34,7 @@ export interface ChannelPosition {
   readonly waiting?: Runs;
   /** Without `recap`: those that were only counted, and that a prompt may still recall. */
   readonly skipped?: Runs;
-  /** The pins that it holds, each with its end in milliseconds since 1970. */
-  readonly pins?: readonly (readonly [windowSeq: number, until: number])[];
+  readonly pins?: readonly ShownPin[];
   /**
    * The targeted messages that it could see, by the digest of their sender and target, or by number.
    * Any other was hidden then, and is new once a tag opens it.

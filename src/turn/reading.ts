@@ -3,10 +3,11 @@ import { DAY_MS } from "../briefing/text/header.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { WindowMessage } from "../protocol/types.ts";
 import { type ChannelView, UNNAMED_CHANNELS, type View } from "../protocol/view.ts";
+import { isVisible } from "../protocol/visibility.ts";
 import { ageOf } from "../requests/order.ts";
 import { correctionsIn, groupBy } from "../requests/steps.ts";
 import { digest } from "./digest.ts";
-import type { ChannelPosition, Position } from "./position.ts";
+import type { ChannelPosition, Position, ShownPin } from "./position.ts";
 import { endsOf, messagesIn, runsOf } from "./runs.ts";
 
 interface ChannelReading {
@@ -22,6 +23,7 @@ const UNNAMED_KEY = digest(UNNAMED_CHANNELS);
 
 /** A view as a session at one position finds it. */
 export class Reading {
+  readonly #agentId: string;
   readonly #view: View;
   readonly #position: Position;
   readonly #now: number;
@@ -29,7 +31,8 @@ export class Reading {
   readonly #skipped = new Set<number>();
   readonly #channels = new Map<string, ChannelReading>();
 
-  constructor(view: View, position: Position, now: number) {
+  constructor(agentId: string, view: View, position: Position, now: number) {
+    this.#agentId = agentId;
     this.#view = view;
     this.#position = position;
     this.#now = now;
@@ -84,12 +87,14 @@ export class Reading {
   /** The pins that the session holds, and that were lifted or erased before their end. A correction speaks for itself. */
   withdrawn(): number[] {
     const corrections = correctionsIn(this.#view.messages);
-    return [...this.#channels.values()].flatMap(({ known: { pins = [], tags: knownTags }, messages, tags }) => {
+    return [...this.#channels.values()].flatMap(({ channel, known: { pins = [] }, messages }) => {
       if (pins.length === 0) return [];
       const held = new Map(messages.map((message) => [message.windowSeq, message]));
-      // With other tags, a pin that is missing may only be hidden.
-      const isLifted = (seq: number) => (held.has(seq) ? !held.get(seq)?.pinnedUntil : knownTags === tags);
-      return pins.flatMap(([seq, until]) => (until > this.#now && isLifted(seq) && !corrections.has(seq) ? seq : []));
+      // Without its tag, a pin that is missing may only be hidden.
+      const isLifted = ([seq, , tag]: ShownPin) =>
+        held.has(seq) ? !held.get(seq)?.pinnedUntil : !tag || channel.tags.some((each) => digest(each) === tag);
+      const inForce = pins.filter(([seq, until]) => until > this.#now && !corrections.has(seq));
+      return inForce.filter(isLifted).map(([seq]) => seq);
     });
   }
 
@@ -105,18 +110,23 @@ export class Reading {
 
     // Only a whole view shows which channels the agent has lost.
     const others = isNarrowed ? this.#position.channels.filter(({ key }) => !this.#channels.has(key)) : [];
-    const read = [...this.#channels.values()].map(({ known, messages, targeted, tags }): ChannelPosition => {
+    const read = [...this.#channels.values()].map(({ channel, known, messages, targeted, tags }): ChannelPosition => {
       const position = { key: known.key, through: this.#view.currentWindowSeq, targeted, tags };
       const waiting = runsOf(messages, (each) => waits(each) && !this.wasShown(each));
       const pins = messages
-        .flatMap((each) =>
-          each.pinnedUntil && isHeld(each) ? [[each.windowSeq, Date.parse(each.pinnedUntil)] as const] : [],
-        )
+        .filter((each) => each.pinnedUntil && isHeld(each))
+        .map((pin) => this.#asShown(pin, channel))
         .concat(known.pins?.filter(([seq]) => untold.has(seq)) ?? []);
       const skipped = recap ? undefined : runsOf(messages, (each) => !isHeld(each) && !waits(each));
       return { ...position, waiting, skipped, pins: pins.length > 0 ? pins : undefined };
     });
     return [...others.slice(-LIMITS.channelsPerAgent), ...read];
+  }
+
+  #asShown({ windowSeq, pinnedUntil = "", target, senderId }: WindowMessage, { tags }: ChannelView): ShownPin {
+    const isOpenWith = (...held: string[]) => isVisible({ target, senderId }, this.#agentId, held);
+    const tag = isOpenWith() ? undefined : tags.find((each) => isOpenWith(each));
+    return tag === undefined ? [windowSeq, Date.parse(pinnedUntil)] : [windowSeq, Date.parse(pinnedUntil), digest(tag)];
   }
 
   #read(channel: ChannelView, messages: readonly WindowMessage[], known: ChannelPosition): void {

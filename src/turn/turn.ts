@@ -51,7 +51,7 @@ export function takeTurn(input: TurnInput): TurnOutcome {
   const silence = { turn: NO_TURN, session: isUsed ? session : undefined, briefing: undefined };
   if (view.channels.length === 0) return silence;
 
-  const reading = new Reading(view, position, now);
+  const reading = new Reading(agentId, view, position, now);
   const duties = dutiesOf(view, agentId);
   const teams = teamsOf(view, Boolean(channelIds));
   const hasTeamLine = tools && !subagent;

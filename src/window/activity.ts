@@ -15,12 +15,13 @@ export function noteActive({ agents, activities, now }: TenantState, agentId: st
 }
 
 export function filesOf({ files, now }: TenantState, agentId: string): Member["files"] {
-  return files.get(agentId)?.files.filter(({ at }) => at > now - LIMITS.fileMs) ?? [];
+  // A time far ahead comes from a clock that was wrong.
+  return files.get(agentId)?.files.filter(({ at }) => Math.abs(now - at) < LIMITS.fileMs) ?? [];
 }
 
 export function noteFiles(state: TenantState, agentId: string, given: readonly string[]): void {
   if (!state.agents.get(agentId)) return;
-  const paths = new Set(given.map(canonicalPath));
+  const paths = new Set([...new Set(given)].slice(-LIMITS.filesPerAgent).map(canonicalPath));
   const earlier = filesOf(state, agentId).filter(({ path }) => !paths.has(path));
   const files = [...earlier, ...[...paths].map((path) => ({ path, at: state.now }))];
   state.files.set(agentId, { agentId, at: state.now, files: files.slice(-LIMITS.filesPerAgent) });

@@ -2,12 +2,12 @@
 import { isStale, type Lineage } from "../protocol/cursor.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import type { ContextWindow, Cursor } from "../protocol/types.ts";
+import { isVisible } from "../protocol/visibility.ts";
 import type { MessageJson } from "./message.ts";
 import { channelOf } from "./retention.ts";
-import type { Channel, Grant } from "./state/agents.ts";
+import type { Channel } from "./state/agents.ts";
 import type { Held } from "./state/messages.ts";
 import type { TenantState } from "./state/state.ts";
-import { isVisible } from "./visibility.ts";
 
 /** The room for messages in a reply, with a byte between each two. The rest is for the fields around them. */
 export const REPLY_MESSAGE_BYTES = LIMITS.replyBytes - 512;
@@ -24,10 +24,6 @@ export interface WindowRead extends Omit<ContextWindow, "messages"> {
 
 export function lineageOf({ lineage }: TenantState): Lineage & { epoch: string } {
   return { epoch: lineage.epoch, earlierEpochs: new Map(lineage.earlierEpochs) };
-}
-
-export function maySee({ target, senderId }: Held, agentId: string, { tags }: Grant): boolean {
-  return target === undefined || isVisible(target, senderId, agentId, tags);
 }
 
 /** As many of them as one reply holds, from the start. `cut` is the first that did not fit. */
@@ -67,8 +63,10 @@ export function readWindow(state: TenantState, agentId: string, query: ReadQuery
   const agentHasAssociation = grants.length > 0;
   const cursorReset = agentHasAssociation && isStale(query, lineageOf(state), state.counter.seq);
   const since = cursorReset || !agentHasAssociation ? 0 : query.since;
-  const isVisibleHere = (held: Held, grant: Grant) => maySee(held, agentId, grant);
-  const { taken, cut } = newestOf(state, grants, isVisibleHere, { since, limit: query.limit });
+  const { taken, cut } = newestOf(state, grants, (held, { tags }) => isVisible(held, agentId, tags), {
+    since,
+    limit: query.limit,
+  });
   const channels = grants.map(({ channelId }) => channelOf(state, channelId));
   const highest = (field: Exclude<keyof Channel, "id" | "name">, least: number) =>
     Math.max(least, ...channels.map((channel) => channel[field]));

@@ -16,7 +16,6 @@ import {
 import type { TenantState } from "./state/state.ts";
 
 const HOUR_MS = 3_600_000;
-/** After this long without a turn, a session has no better claim to its place than a short one. */
 const ABANDONED_MS = 7 * 24 * HOUR_MS;
 /** A page of history ends early once it holds this much. */
 const HISTORY_PAGE_BYTES = LIMITS.replyBytes / 2;
@@ -51,19 +50,21 @@ export function keepSession(state: TenantState, agentId: string, sessionKey: str
   if (held.cost > rules.maxBytes * SHARE.sessionsAndHistory) return false;
   state.count({ place: revision });
   sessions.set(sessionKey + agentId, held);
-  const own = sessions.index.byAgent.of(agentId);
-  if (own.size > rules.limits.sessionsPerAgent) forgetSession(state, leastMissed([...own.ascending()], now));
+  if (sessions.index.byAgent.of(agentId).size > rules.limits.sessionsPerAgent) forgetLeastMissed(state, agentId);
   return true;
 }
 
-/** The shortest of those that were used longest ago, so that scheduled runs push out each other and not the main session. */
-function leastMissed(byUse: HeldSession[], now: number): HeldSession {
-  const length = ({ startedAt = now, usedAt = now, turns }: HeldSession) =>
-    now - usedAt > ABANDONED_MS ? { hours: 0, turns: 0 } : { hours: Math.floor((usedAt - startedAt) / HOUR_MS), turns };
-  return byUse.slice(0, Math.floor(byUse.length / 2)).reduce((least, other) => {
-    const [a, b] = [length(least), length(other)];
-    return (b.hours - a.hours || b.turns - a.turns) < 0 ? other : least;
-  });
+/** The shortest of the half that was used longest ago, so that scheduled runs push out each other and not the main session. */
+function forgetLeastMissed(state: TenantState, agentId: string): void {
+  const { sessions, now } = state;
+  const byUse = [...sessions.index.byAgent.of(agentId).ascending()];
+  const older = byUse.slice(0, Math.max(1, byUse.length / 2));
+  const abandoned = older.filter(({ usedAt = now }) => now - usedAt > ABANDONED_MS);
+  // Long sessions that have ended must not fill every place.
+  const candidates = abandoned.length > older.length / 2 ? abandoned : older;
+  const hoursOf = ({ startedAt = now, usedAt = now }: HeldSession) => Math.floor((usedAt - startedAt) / HOUR_MS);
+  const [shortest] = candidates.sort((a, b) => hoursOf(a) - hoursOf(b) || a.turns - b.turns);
+  if (shortest) forgetSession(state, shortest);
 }
 
 /** For the session that was just kept, whose revision is the entry's place. */
@@ -110,5 +111,5 @@ export function trimSessions(state: TenantState): void {
   // These were dated by a clock that was ahead.
   while (turns.last && turns.last.at > now + historyMs + LIMITS.clockSkewMs) history.delete(turns.last.place);
   while (lists.first && (lists.first.at <= now - LIMITS.fileMs || isFull())) files.delete(lists.first.agentId);
-  while (byUse.first && isFull()) forgetSession(state, byUse.first);
+  while (byUse.first && isFull()) forgetLeastMissed(state, byUse.first.agentId);
 }

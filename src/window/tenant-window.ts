@@ -1,4 +1,4 @@
-import type { AgentGrants, Association, ChannelSummary, WindowMessage } from "../protocol/types.ts";
+import type { AgentGrants, Association, ChannelSummary, PostRequest, WindowMessage } from "../protocol/types.ts";
 import { admit, type Outcome } from "./admission.ts";
 import { type Embedded, keepVectors, unembeddedIn } from "./embeddings.ts";
 import { eraseChannel, eraseMessage } from "./erasure.ts";
@@ -10,6 +10,7 @@ import { type ChannelQuery, newestOf, type ReadQuery, readChannel, readWindow, t
 import type { TenantRecords } from "./records.ts";
 import { channelOf, trim, unpin } from "./retention.ts";
 import { Rounds } from "./rounds.ts";
+import { postAs } from "./speaking/posting.ts";
 import type { Agent } from "./state/agents.ts";
 import type { Held } from "./state/messages.ts";
 import type { ParsedMessages } from "./state/parsed-messages.ts";
@@ -86,6 +87,10 @@ export class TenantWindow {
 
   view(agentId: string, query?: ViewQuery): Promise<WindowView> {
     return this.rounds.read((state) => viewOf(state, agentId, query));
+  }
+
+  post(agentId: string, request: PostRequest): Promise<ReturnType<typeof postAs>> {
+    return this.rounds.write((state) => postAs(state, agentId, request), { bytes: request.content.length });
   }
 
   claimWake(agentId: string, channelIds?: readonly string[]): Promise<WakeClaim> {

@@ -38,8 +38,7 @@ export class Turns {
   /** What the turn is about: its prompt, or for a woken run the message that woke it. */
   async subjectOf(agentId: string, { prompt, channelIds }: TurnRequest): Promise<string> {
     if (!prompt || !isWakeText(prompt)) return prompt ?? "";
-    const query = { channelIds: channelIds ?? undefined };
-    return subjectOf(prompt, await this.#rounds.read((state) => viewOf(state, agentId, query)));
+    return subjectOf(prompt, await this.#rounds.read((state) => viewOf(state, agentId, { channelIds })));
   }
 
   /** The text is made between two rounds. If its session changes meanwhile, on any replica, it is made again. */
@@ -48,7 +47,7 @@ export class Turns {
     const sessionKey = sessionKeyOf(agentId, request.session);
     if (files?.length) await this.#rounds.write((state) => noteFiles(state, agentId, files)).catch(asFull);
     for (;;) {
-      const query = { channelIds: channelIds ?? undefined, sessionKey, withMembers: tools };
+      const query = { channelIds, sessionKey, withMembers: tools };
       const [view, now] = await this.#rounds.read((state) => [viewOf(state, agentId, query), state.now] as const);
       const { turn, session, briefing } = takeTurn({
         agentId,
@@ -61,7 +60,10 @@ export class Turns {
         now,
         nonce: randomUUID().slice(0, 8),
       });
-      if (!session) return turn;
+      if (!session) {
+        if (view.channels.length > 0) await this.#rounds.write((state) => noteActive(state, agentId)).catch(asFull);
+        return turn;
+      }
       const given = briefing && {
         turn: { ...turn, turnId: String(turn.turnId), session: request.session, ...notesOf(request, view, briefing) },
         channelIds: briefing.channelIds,

@@ -4,8 +4,9 @@ import { LIMITS } from "../protocol/limits.ts";
 import type { Vectors } from "../protocol/meaning.ts";
 import { CAN_POST } from "../protocol/speaking.ts";
 import type { Member, View } from "../protocol/view.ts";
+import { isVisible } from "../protocol/visibility.ts";
 import { filesOf } from "./activity.ts";
-import { lineageOf, maySee, newestOf } from "./reads.ts";
+import { lineageOf, newestOf } from "./reads.ts";
 import { channelOf } from "./retention.ts";
 import { sessionOf } from "./sessions.ts";
 import type { Grant } from "./state/agents.ts";
@@ -15,7 +16,7 @@ import type { TenantState } from "./state/state.ts";
 
 export interface ViewQuery {
   /** Leaves out the agent's other channels. */
-  channelIds?: readonly string[];
+  channelIds?: readonly string[] | null;
   sessionKey?: string;
   /** An agent that has lately changed files gets them in any case. */
   withMembers?: boolean;
@@ -37,7 +38,7 @@ export function viewOf(state: TenantState, agentId: string, query: ViewQuery = {
   const { lineage, counter, now, rules } = state;
   const only = query.channelIds && new Set(query.channelIds);
   const grants = state.agents.get(agentId)?.grants.filter(({ channelId }) => only?.has(channelId) ?? true) ?? [];
-  const { taken, cut } = newestOf(state, grants, (each, grant) => maySee(each, agentId, grant));
+  const { taken, cut } = newestOf(state, grants, (each, { tags }) => isVisible(each, agentId, tags));
   const lastCut = cut?.windowSeq ?? -1;
   const held = [...pinsUpTo(state, lastCut, agentId, grants), ...taken.reverse()];
   const files = filesOf(state, agentId);
@@ -66,7 +67,7 @@ export function viewOf(state: TenantState, agentId: string, query: ViewQuery = {
 function pinsUpTo({ messages }: TenantState, last: number, agentId: string, grants: readonly Grant[]): Held[] {
   const pinsOf = (grant: Grant) =>
     [...messages.index.pinsByChannel.of(grant.channelId).descending({ windowSeq: last + 1 })].filter((pin) =>
-      maySee(pin, agentId, grant),
+      isVisible(pin, agentId, grant.tags),
     );
   return grants.flatMap(pinsOf).sort((a, b) => a.windowSeq - b.windowSeq);
 }

@@ -54,8 +54,11 @@ function topicsFor({ channels, messages }: View, agentId: string): string[] {
       topics.add(TOPIC.messageTo(channelId, name)).add(TOPIC.messageFrom(channelId, name));
     }
   }
-  for (const thread of messages.filter(new Addressee(agentId, channels).wrote).map(threadOf)) {
-    if (thread !== null) topics.add(TOPIC.messageInThread(thread));
+  for (const message of messages.filter(new Addressee(agentId, channels).wrote)) {
+    const correlationId = threadOf(message);
+    // A request without a correlationId can be answered under its number, or without one.
+    if (correlationId !== null)
+      topics.add(TOPIC.messageInThread(message)).add(TOPIC.messageInThread({ ...message, correlationId }));
   }
   return [...topics];
 }

@@ -56,6 +56,14 @@ function speakingSuite(open) {
     expect((await post("a", { content: "x" })).detail).toBe('channelId is needed: it may post to "team", "news"');
   });
 
+  it("leaves nothing on a channel that is deleted while the post is under way", async () => {
+    const { store, call } = await team();
+    const window = store.tenant("default");
+    await Promise.allSettled([window.post("a", { content: "Before." }), window.deleteChannel("team")]);
+    await Promise.allSettled([window.deleteChannel("chat:x"), window.post("a", { content: "x", channelId: "chat:x" })]);
+    expect((await call("GET", "/channels")).json.channels).toMatchObject([{ channelId: "news" }]);
+  });
+
   it("reaches a chat's channel only by its id", async () => {
     const { post, send, read } = await team();
     await send(event("chat:x", "Hi.", { senderId: "a", channelName: "family" }));

@@ -93,3 +93,15 @@ describe("pins and replacements at ingest", () => {
     expect([message.content, message.pinnedUntil, message.replaces]).toEqual(["kept", undefined, undefined]);
   });
 });
+
+it("gives a turn that names more files than are kept, and keeps the last", async () => {
+  const s = await startApp();
+  for (const agentId of ["a", "b"]) await s.associate(agentId, ["team"], ["can:post"]);
+  const turn = (agentId, files) => s.call("POST", `/channel-context/${agentId}/turns`, { session: "main", files });
+  await turn(
+    "a",
+    Array.from({ length: 250 }, (_, i) => `f${i}.ts`),
+  );
+  const { text } = (await turn("b", ["f49.ts", "f50.ts"])).json;
+  expect(text.match(/f\d+\.ts/g)).toEqual(["f50.ts"]);
+});

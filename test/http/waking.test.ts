@@ -60,6 +60,18 @@ it("wakes the asker for an answer to all, to a request that it made while it was
   expect((await call).json.windowSeq).toBe(2);
 });
 
+it.each([null, "#1"])(
+  "wakes a waiting asker whose request had no thread, for an answer in %s",
+  async (correlationId) => {
+    const s = await team();
+    await s.send(event("team", "Any milk?", { senderId: "lead", messageType: "QUERY" }));
+    const call = s.wake("lead", { waitMs: 60_000 });
+    await s.waiting(1);
+    await s.send(event("team", "Two litres.", { senderId: "dev", messageType: "RESPONSE", correlationId }));
+    expect((await call).json.windowSeq).toBe(2);
+  },
+);
+
 it("does no work for a waiting agent whom a post does not concern", async () => {
   const s = await team();
   await s.associate("docs", ["team"]);

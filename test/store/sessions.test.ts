@@ -6,9 +6,14 @@ import { BOUNDS, handle, NOON, times } from "./handle.ts";
 
 const HOUR = 3_600_000;
 
-async function start() {
+async function start(options = {}) {
   const time = { now: NOON };
-  const windows = new Windows(NO_STORE, { ...BOUNDS, clock: () => time.now, limits: { sessionsPerAgent: 6 } });
+  const windows = new Windows(NO_STORE, {
+    ...BOUNDS,
+    clock: () => time.now,
+    limits: { sessionsPerAgent: 6 },
+    ...options,
+  });
   onTestFinished(() => windows.close());
   const s = handle(windows.tenant("t"));
   for (const agentId of ["a", "b"]) await s.associate(agentId, ["c"], ["can:post"]);
@@ -24,6 +29,18 @@ it("keeps a long session through scheduled runs that each take more turns than i
   expect(await s.names()).toContain("main");
 });
 
+it.each([
+  ["over a holiday", {}, 300 * HOUR],
+  ["at the byte bound", { maxBytes: 50_000, limits: {} }, 0],
+])("keeps a long session through many short ones %s", async (_, options, pause) => {
+  const s = await start(options);
+  for (const _ of [0, 1, 2]) await s.turn("a");
+  s.time.now += pause;
+  for (const session of times(40, String)) await s.turn("a", { session });
+  const names = await s.names();
+  expect([names.includes("main"), names.includes("0")]).toEqual([true, false]);
+});
+
 it("lets new sessions take the places of long ones that were abandoned", async () => {
   const s = await start();
   for (const _ of [0, 1]) {
@@ -32,7 +49,7 @@ it("lets new sessions take the places of long ones that were abandoned", async (
   }
   s.time.now += 200 * HOUR;
   for (const session of ["main", "main", ...times(20, String)]) await s.turn("a", { session });
-  expect((await s.names()).filter((name) => !/^\d/.test(name))).toEqual(["main"]);
+  expect((await s.names()).filter((name) => !/^\d/.test(name))).toEqual(["main", "old-5"]);
 });
 
 it("keeps an agent's newest changed files for two hours, each under one spelling", async () => {
@@ -45,4 +62,19 @@ it("keeps an agent's newest changed files for two hours, each under one spelling
   expect([paths.length, paths[0], ...paths.slice(-2)]).toEqual([200, "src/1.ts", "src/5.ts", "caf\u00e9.md"]);
   s.time.now += HOUR;
   expect(await known()).toHaveLength(2);
+});
+
+it("takes no file for recent that a wrong clock dated ahead", async () => {
+  const s = await start();
+  s.time.now += 1000 * HOUR;
+  await s.turn("a", { files: ["a.ts"] });
+  s.time.now = NOON;
+  expect((await s.turn("b", { files: ["a.ts"] })).text).not.toContain("[overlap]");
+});
+
+it("counts a first turn as activity, although it has nothing to say", async () => {
+  const s = await start();
+  s.time.now += 48 * HOUR;
+  expect((await s.turn("a", { quiet: true })).text).toBe("");
+  expect((await s.turn("b", { tools: true })).text).toContain("a (active just now)");
 });

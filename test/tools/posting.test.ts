@@ -18,7 +18,9 @@ function channel(drafts = [], readers = READERS) {
     const members = others.map(([id, tags]) => ({ agentId: id, tags, lastActiveAt: undefined, files: [] }));
     const warnings = [];
     const view = viewOf(held, { tags: readers[agentId], members });
-    const { event, request } = composePost(agentId, { content: "x", ...fields }, view, (each) => warnings.push(each));
+    const { event, request } = composePost(agentId, { content: "x", ...fields }, view, Date.now(), (each) =>
+      warnings.push(each),
+    );
     held.push({ ...event, receivedAt: new Date().toISOString() });
     return { ...event, request, warnings };
   }
@@ -139,6 +141,15 @@ describe("a closing type without replyTo", () => {
     expect(open()).toEqual([]);
     expect(done().target).toBe("lead");
     expect(post("docs", { content: "Other work is done.", messageType: "DONE" }).target).toBeUndefined();
+  });
+
+  test("tells the first asker, in private and once, what became of a request that was passed on", () => {
+    const { post, ask } = channel();
+    const { correlationId } = ask("Write it.");
+    post("docs", { replyTo: 1, messageType: "HANDOFF", target: "test-runner" });
+    post("test-runner", { replyTo: 2, messageType: "DONE" });
+    expect(post("docs", { content: "Written.", messageType: "DONE" })).toMatchObject({ target: "lead", correlationId });
+    expect(post("docs", { content: "Other work is done.", messageType: "DONE" }).correlationId).toBeNull();
   });
 
   test("is refused with the numbers of several, unless its target tells them apart", () => {

@@ -118,6 +118,19 @@ test("a turn in the middle of a run repeats nothing of the recap before it, but 
   expect(s.text(WITH_TOOLS)).toContain("[withdrawn]");
 });
 
+test.each([
+  ["a pin for all, after a tag was gained", undefined, ["role:qa", "can:post"], true],
+  ["a pin for a tag, after another was gained", "role:qa", ["role:qa", "can:post"], true],
+  ["a pin for the agent, after its tag was lost", "me", [], true],
+  ["no pin that may only be hidden now", "role:qa", [], false],
+])("a session is told of the erasure of %s", (_, target, tags, isTold) => {
+  const s = conversation([{ target, pinnedUntil: minutesAgo(-60) }], { tags: ["role:qa"] });
+  s.turn(KEEPING);
+  s.view.channels[0].tags = tags;
+  s.change(1);
+  expect(s.text(KEEPING).includes("[withdrawn]")).toBe(isTold);
+});
+
 test("a private message has its number for an agent that can reply", () => {
   expect(conversation([{ target: "me" }]).text({ tools: true })).toContain("to you in work, just now, #1\n");
 });

@@ -1,4 +1,4 @@
-import { parseId, parseIds } from "../../protocol/ids.ts";
+import { parseChannelIds, parseId } from "../../protocol/ids.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { invalidField } from "../../protocol/problem.ts";
 import { AgentPath, HistoryPage, HistoryQuery, Turn, TurnPath, TurnRequest } from "../../protocol/schemas.ts";
@@ -31,7 +31,7 @@ export function turnRoutes(app: App, queue: ReadQueue, metrics: Metrics): void {
     async (request) => {
       const { body, caller } = request;
       body.session = parseId(body.session, "session");
-      if (body.channelIds) body.channelIds = parseIds(body.channelIds, "channelIds");
+      body.channelIds = parseChannelIds(body.channelIds);
       const meaning = await app.understand(await caller.window.turns.subjectOf(agentIdOf(request), body));
       const turn = await queue.run(request, () => caller.window.turns.give(agentIdOf(request), body, meaning));
       metrics.countTurn(turn.turnId ? "given" : turn.text ? "unrecorded" : "empty");

@@ -1,4 +1,4 @@
-import { parseId, parseIds } from "../../protocol/ids.ts";
+import { parseChannelIds, parseId } from "../../protocol/ids.ts";
 import { AgentPath, Wake, WakeRequest } from "../../protocol/schemas.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody } from "../body/receive.ts";
@@ -24,7 +24,7 @@ export function wakingRoutes(app: App, waiting: WaitingCalls, metrics: Metrics):
     async (request, reply) => {
       const { caller, body } = request;
       parseId(body.session, "session");
-      const channelIds = body.channelIds ? parseIds(body.channelIds, "channelIds") : undefined;
+      const channelIds = parseChannelIds(body.channelIds);
       const { wake, isWithheld } = await waiting.wait(request, "wake", body.waitMs ?? 0, async () => {
         const claim = await caller.window.claimWake(agentIdOf(request), channelIds);
         return { ...claim, answer: claim, hasNews: claim.wake !== undefined };

@@ -33,12 +33,9 @@ export const TurnRequest = Type.Object(
     channelIds: onlyChannels("Use only these of the agent's channels. It grants nothing"),
     tools: flag("The agent has channel_read, so the text says how to get the rest with it"),
     files: Type.Optional(
-      nullable(
-        Type.Array(Type.String({ minLength: 1, maxLength: LIMITS.pathChars }), { maxItems: LIMITS.filesPerAgent }),
-        {
-          description: "The paths that the session has just changed, relative to the repository",
-        },
-      ),
+      nullable(Type.Array(Type.String({ minLength: 1, maxLength: LIMITS.pathChars })), {
+        description: `The paths that the session has just changed, relative to the repository. The last ${LIMITS.filesPerAgent} are kept`,
+      }),
     ),
     quiet: flag("With nothing new and no notice to give, answer as for an unassociated agent"),
     subagent: flag("The session works for another of the agent, so no request is shown as its own, or counts as seen"),

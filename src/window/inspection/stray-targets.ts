@@ -1,9 +1,9 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import { tagsOn } from "../../protocol/speaking.ts";
 import type { ChannelReport, WindowMessage } from "../../protocol/types.ts";
+import { EVERY_TARGET, isVisible } from "../../protocol/visibility.ts";
 import { bareName } from "../../requests/addressing.ts";
 import type { TenantWindow } from "../tenant-window.ts";
-import { EVERY_TARGET, isVisible } from "../visibility.ts";
 import { folded } from "./spelling.ts";
 import { peopleOn } from "./survey.ts";
 
@@ -49,7 +49,7 @@ function targetsByChannel(messages: readonly WindowMessage[]): Map<string, Map<s
 }
 
 function asStray(found: StrayTarget, readers: Grant[]): StrayTarget | undefined {
-  const sees = ({ agentId, tags }: Grant) => isVisible(found.target, NO_SENDER, agentId, tags);
+  const sees = ({ agentId, tags }: Grant) => isVisible({ ...found, senderId: NO_SENDER }, agentId, tags);
   const isMeant = ({ agentId, tags }: Grant) => sees({ agentId, tags: tags.filter((tag) => tag !== EVERY_TARGET) });
   if (readers.some(isMeant)) return undefined;
   const wanted = gist(found.target);

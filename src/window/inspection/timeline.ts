@@ -1,8 +1,8 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import type { InspectedChannel, InspectedMessage, WindowMessage } from "../../protocol/types.ts";
 import type { View } from "../../protocol/view.ts";
+import { isVisible } from "../../protocol/visibility.ts";
 import { REPLY_MESSAGE_BYTES } from "../reads.ts";
-import { isVisible } from "../visibility.ts";
 import type { MarkOf } from "./marks.ts";
 
 export type Row = Omit<InspectedMessage, "turns" | "confirmedTurns">;
@@ -22,9 +22,8 @@ export function visibleRows({ messages }: View, markOf: MarkOf): Row[] {
 export function closedRows(agentId: string, { channels }: View, messages: readonly WindowMessage[]): Row[] {
   const tagsOn = new Map(channels.map(({ channelId, tags }) => [channelId, tags]));
   return messages.flatMap((message): Row | [] => {
-    const { channelId, target, senderId } = message;
-    const tags = tagsOn.get(channelId);
-    const missingTag = target === undefined || isVisible(target, senderId, agentId, tags ?? []) ? undefined : target;
+    const tags = tagsOn.get(message.channelId);
+    const missingTag = isVisible(message, agentId, tags ?? []) ? undefined : message.target;
     if (!tags) return { message, mark: "elsewhere", missingTag };
     return missingTag === undefined ? [] : { message, mark: "hidden", missingTag };
   });

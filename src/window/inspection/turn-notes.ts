@@ -2,8 +2,8 @@ import type { BriefingResult } from "../../briefing/brief.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import type { PastTurn, TurnRequest, WindowMessage } from "../../protocol/types.ts";
 import type { View } from "../../protocol/view.ts";
+import { isVisible } from "../../protocol/visibility.ts";
 import { digest } from "../../turn/digest.ts";
-import { isVisible } from "../visibility.ts";
 
 /** One number, or the first and the last of messages that followed each other in the turn's view. */
 type Run = number | [first: number, last: number];
@@ -64,11 +64,12 @@ export function wasLeftOut({ leftOut }: TurnNotes, windowSeq: number): boolean {
 /** Whether a message was open to the turn, by the agent's access then. Undefined if the notes do not say. */
 export function couldSee(agentId: string, { access }: TurnNotes): (message: WindowMessage) => boolean | undefined {
   const keys = new Map<string, string>();
-  return ({ channelId, target, senderId }) => {
+  return (message) => {
     if (!access) return undefined;
+    const { channelId } = message;
     const key = keys.get(channelId) ?? digest(channelId);
     keys.set(channelId, key);
     const tags = access[key];
-    return tags !== undefined && (target === undefined || isVisible(target, senderId, agentId, tags));
+    return tags !== undefined && isVisible(message, agentId, tags);
   };
 }

@@ -3,9 +3,9 @@ import { invalidField, type Refusal } from "../../protocol/problem.ts";
 import { CAN_POST } from "../../protocol/speaking.ts";
 import type { PostRequest, WindowMessage } from "../../protocol/types.ts";
 import type { View } from "../../protocol/view.ts";
+import { EVERY_TARGET } from "../../protocol/visibility.ts";
 import { bareName, isFromPerson } from "../../requests/addressing.ts";
 import type { Warn } from "../normalise.ts";
-import { EVERY_TARGET } from "../visibility.ts";
 import { findName, listNames } from "./names.ts";
 
 /** Headers say "to anyone" and "to you", and a model copies that. An agent with such an id is `instance:all`. */

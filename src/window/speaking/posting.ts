@@ -4,21 +4,37 @@ import type { PostRequest, PostResult, QhorusEvent, WindowMessage } from "../../
 import type { View } from "../../protocol/view.ts";
 import { dutiesOf } from "../../requests/duties.ts";
 import { correctionsIn, isClosing } from "../../requests/steps.ts";
-import type { Warn } from "../normalise.ts";
+import { admit } from "../admission.ts";
+import { normalise, type Warn } from "../normalise.ts";
+import type { TenantState } from "../state/state.ts";
+import { viewOf } from "../view.ts";
 import { Audience } from "./audience.ts";
+import { channelToPostTo } from "./names.ts";
 import { idsOf, requestMeantBy, stateAfter, typeOf } from "./threading.ts";
 
 const CHANNELS_NAMED = 10;
 const NOT_REPLACEABLE = "must be the number of a held message by this agent, on the same channel with the same target";
 
-/**
- * The event for what an agent says. `view` is already narrowed to the post's `channelIds`, and its `channelId` is
- * an id. Every answer derives from the view alone, so a hidden message is as one that does not exist.
- */
+/** Decides and stores an agent's post in one step, so that it cannot outlive the right to make it. */
+export function postAs(state: TenantState, agentId: string, post: PostRequest): PostResult & { isDuplicate: boolean } {
+  const view = viewOf(state, agentId, { withMembers: true, channelIds: post.channelIds });
+  const channelId = typeof post.channelId === "string" ? channelToPostTo(view, post.channelId) : undefined;
+  const warnings: string[] = [];
+  const warn = (warning: string) => void warnings.push(warning);
+  const { event, request } = composePost(agentId, { ...post, channelId }, view, state.now, warn);
+  const message = normalise(event, warn, state.now);
+  if (message.truncated) warn("content was too long, and was cut");
+  const outcome = admit(state, message);
+  warnings.push(...outcome.warnings);
+  return { ...outcome, request, warnings: warnings.length > 0 ? warnings : undefined };
+}
+
+/** `post.channelId` is an id. Every answer derives from the view alone, so a hidden message is as one that does not exist. */
 export function composePost(
   agentId: string,
   post: PostRequest,
   view: View,
+  now: number,
   warn: Warn,
 ): { event: QhorusEvent; request: PostResult["request"] } {
   const { content, replyTo, replaces, pinnedUntil } = post;
@@ -31,7 +47,7 @@ export function composePost(
   let answered = numbered(replyTo);
   if (replyTo && !answered) throw invalidField("replyTo", "must be the number of a message that the agent can read");
   if (!replyTo && !replaces && givenType && isClosing({ messageType: givenType })) {
-    answered = requestMeantBy({ ...post, messageType: givenType }, duties, (id) => isOpenTo(post, view, id));
+    answered = requestMeantBy({ ...post, messageType: givenType }, duties, now, (id) => isOpenTo(post, view, id));
     if (answered?.target && !post.target) warn(`it answers #${answered.windowSeq}, so only its sender sees it`);
   }
   const corrected = replaces ? (correctionsIn(view.messages).get(replaces) ?? numbered(replaces)) : undefined;
@@ -51,7 +67,7 @@ export function composePost(
   const ties = { answered, replaced, duties };
   const messageType = typeOf(givenType, Boolean(post.cautious), ties);
   const said = { channelId, senderId: agentId, messageType, content, target, replaces: replaced?.windowSeq };
-  const ids = idsOf(said, String(post.messageId ?? "").trim(), ties);
+  const ids = idsOf(said, String(post.messageId ?? "").trim(), ties, now);
   const channelName = view.messages.findLast((held) => held.channelId === channelId && held.channelName)?.channelName;
   return {
     event: { ...said, ...ids, channelName, actorType: "AGENT", pinnedUntil },

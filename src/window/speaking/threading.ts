@@ -6,7 +6,7 @@ import { copyKeyOf } from "../../requests/copies.ts";
 import type { Duties } from "../../requests/duties.ts";
 import { ageOf } from "../../requests/order.ts";
 import { isOpen, OVERDUE_MS } from "../../requests/requests.ts";
-import { canClose, isAsking, isHandoff, threadOf } from "../../requests/steps.ts";
+import { canClose, isAsking, isClosing, isHandoff, threadOf } from "../../requests/steps.ts";
 import { digest } from "../../turn/digest.ts";
 import { findName } from "./names.ts";
 
@@ -23,18 +23,26 @@ type Said = Pick<WindowMessage, "channelId" | "senderId" | "messageType" | "cont
 /** The request that an answer without `replyTo` closes, if it can mean any. */
 export function requestMeantBy(
   { messageType, target, content }: Pick<PostRequest, "target" | "content"> & { messageType: string },
-  { agent, owed, requests }: Duties,
+  { agent, owed, requests, passedOn, view }: Duties,
+  now: number,
   mayAnswerOn: (channelId: string) => boolean,
 ): WindowMessage | undefined {
   const isAnswerable = ({ senderId, channelId }: WindowMessage) =>
     (!target || findName(bareName(target.trim()), [senderId])) && mayAnswerOn(channelId);
-  const closable = [...owed.keys()].filter((request) => canClose({ messageType }, request) && isAnswerable(request));
+  // The answer to what the agent passed on came only to it, and the first asker waits until it says so.
+  const closedThreads = new Set(view.messages.filter((each) => isClosing(each) && agent.wrote(each)).map(threadOf));
+  const toRelay = passedOn
+    .map(({ message }) => message)
+    .filter((each) => !agent.wrote(each) && !closedThreads.has(threadOf(each)));
+  const closable = [...owed.keys(), ...toRelay].filter(
+    (request) => canClose({ messageType }, request) && isAnswerable(request),
+  );
   // One answer closes a whole thread.
   const meant = [...new Map(closable.map((request) => [threadOf(request), request])).values()];
   if (meant.length === 1) return meant[0];
   // A retry finds its request closed, and must stay as private as the first try.
   const isFirstTry = (answer?: WindowMessage) =>
-    answer?.content === content && agent.wrote(answer) && ageOf(answer, Date.now()) < OVERDUE_MS;
+    answer?.content === content && agent.wrote(answer) && ageOf(answer, now) < OVERDUE_MS;
   if (meant.length === 0)
     return requests.findLast((each) => isFirstTry(each.closedBy) && isAnswerable(each.message))?.message;
   const numbers = meant.slice(-NUMBERS_NAMED).map(({ windowSeq }) => `#${windowSeq}`);
@@ -58,7 +66,7 @@ export function typeOf(given: string | undefined, isCautious: boolean, { answere
 }
 
 /** The ids by which the store knows a retry, and an answer its request. */
-export function idsOf(said: Said, givenId: string, { answered, replaced, duties }: Ties) {
+export function idsOf(said: Said, givenId: string, { answered, replaced, duties }: Ties, now: number) {
   // Each agent's ids are its own, or a post could count as a copy of another's message and so reveal it.
   const messageId = givenId && digest(said.senderId, givenId);
   const thread = (replaced && threadOf(replaced)) ?? (answered && threadOf(answered)) ?? null;
@@ -69,14 +77,10 @@ export function idsOf(said: Said, givenId: string, { answered, replaced, duties 
 
   const key = copyKeyOf(said);
   const twin = duties.asked.findLast((each) => isOpen(each) && copyKeyOf(each.message) === key)?.message;
-  // Two copies that are under way at once find no twin, but the same last post.
-  const last = duties.view.messages.findLast(
-    (each) => each.senderId === said.senderId && each.channelId === said.channelId,
-  );
-  const newId = digest(key, String(last?.windowSeq));
+  const newId = digest(key, String(duties.view.currentWindowSeq));
   if (!twin) return { messageId: newId, correlationId: newId };
   // Once the request is overdue, asking again is a reminder, which is stored and wakes.
-  const isRetry = ageOf(twin, Date.now()) < OVERDUE_MS;
+  const isRetry = ageOf(twin, now) < OVERDUE_MS;
   return { messageId: (isRetry && twin.messageId) || newId, correlationId: threadOf(twin) };
 }
 

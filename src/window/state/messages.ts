@@ -6,9 +6,10 @@ import { type Journal, Table } from "./table.ts";
 
 export type MessageRecord = WindowMessage & Pick<NewMessage, "cutDigest">;
 
+type HeldField = "windowSeq" | "channelId" | "senderId" | "target" | "messageId" | "correlationId" | "cutDigest";
+
 /** A message as its bytes, with only those fields beside them that a rule of the window needs. */
-export interface Held
-  extends Readonly<Pick<MessageRecord, "windowSeq" | "channelId" | "senderId" | "target" | "messageId" | "cutDigest">> {
+export interface Held extends Readonly<Pick<MessageRecord, HeldField>> {
   /** Milliseconds since 1970, like `pinEndsAt`. */
   readonly at: number;
   readonly pinEndsAt: number | undefined;
@@ -32,7 +33,7 @@ export const compareIdentity = (a: Copy, b: Copy) =>
   byText(a.messageId, b.messageId) || byText(a.channelId, b.channelId) || byText(a.senderId, b.senderId);
 
 export function hold({ cutDigest, ...message }: MessageRecord): Held {
-  const { windowSeq, channelId, senderId, target, messageId, pinnedUntil } = message;
+  const { windowSeq, channelId, senderId, target, messageId, correlationId, pinnedUntil } = message;
   const json = encodeMessage(message);
   return {
     windowSeq,
@@ -40,11 +41,12 @@ export function hold({ cutDigest, ...message }: MessageRecord): Held {
     senderId,
     target,
     messageId,
+    correlationId,
     cutDigest,
     at: Date.parse(message.receivedAt),
     pinEndsAt: pinnedUntil === undefined ? undefined : Date.parse(pinnedUntil),
     claimsPerson: message.actorType?.toUpperCase() === "HUMAN",
-    isRemark: message.messageType === "STATUS" && message.correlationId === null && message.replaces === undefined,
+    isRemark: message.messageType === "STATUS" && correlationId === null && message.replaces === undefined,
     json,
     cost: json.length + overheadOf(message),
   };
