@@ -31,13 +31,17 @@ export class ReadQueue {
     this.#connectionsTaken = connectionsTaken;
   }
 
-  async run<Result>(request: FastifyRequest, work: () => Promise<Result>): Promise<Result> {
-    const [{ window }, agentId] = [request.caller, agentIdOf(request)];
+  async run<Result>(
+    request: FastifyRequest,
+    work: () => Promise<Result>,
+    lineName = agentIdOf(request),
+  ): Promise<Result> {
+    const { window } = request.caller;
     // A tenant that is loading, or whose shard is down, must not fill the common line.
     await window.ready();
     const lines = this.#linesByTenant.get(window) ?? new Map<string, AgentLine>();
-    const own = lines.get(agentId) ?? { line: pLimit(1), requests: 0 };
-    this.#linesByTenant.set(window, lines.set(agentId, own));
+    const own = lines.get(lineName) ?? { line: pLimit(1), requests: 0 };
+    this.#linesByTenant.set(window, lines.set(lineName, own));
     const deadline = own.requests++ < AT_ONCE ? Infinity : performance.now() + this.#patienceMs;
     try {
       return await own.line(async () => {
@@ -49,7 +53,7 @@ export class ReadQueue {
         });
       });
     } finally {
-      if (--own.requests === 0) lines.delete(agentId);
+      if (--own.requests === 0) lines.delete(lineName);
     }
   }
 }

@@ -1,6 +1,5 @@
 import type { FastifyRequest } from "fastify";
 import { type Attempt, WaitingRoom } from "../window/waiting-room.ts";
-import { agentIdOf } from "./access/gate.ts";
 import { ReadQueue } from "./read-queue.ts";
 
 /** Requests that wait for news. One post can wake thousands, so they have a queue of their own, which refuses none. */
@@ -13,12 +12,13 @@ export class WaitingCalls {
     this.#queue = new ReadQueue(Infinity, connectionsTaken);
   }
 
-  async wait<Answer>(request: FastifyRequest, kind: string, waitMs: number, attempt: () => Promise<Attempt<Answer>>) {
+  /** `name` says what is waited for, such as one agent's wakes. */
+  async wait<Answer>(request: FastifyRequest, name: string, waitMs: number, attempt: () => Promise<Attempt<Answer>>) {
     const { window, revoked } = request.caller;
     const answer = await this.room.wait({
       window,
-      name: `${kind} ${agentIdOf(request)}`,
-      attempt: () => this.#queue.run(request, attempt),
+      name,
+      attempt: () => this.#queue.run(request, attempt, name),
       waitMs,
       // The request itself closes as soon as its body has been read. Any number may be pipelined on one socket.
       connection: request.raw.socket.setMaxListeners(0),

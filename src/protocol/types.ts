@@ -1,22 +1,15 @@
 import type { Static } from "@sinclair/typebox";
 import type * as schemas from "./schemas.ts";
 
-export type {
-  AgentStatus,
-  ChannelMessages,
-  ChannelMessagesQuery,
-  RequestStatus,
-  Status,
-  StatusQuery,
-  TeamStatus,
-} from "./schemas/owner.ts";
-
 export type AgentGrants = Static<typeof schemas.AgentGrants>;
+export type AgentStatus = Static<typeof schemas.AgentStatus>;
 export type AssociateRequest = Static<typeof schemas.AssociateRequest>;
 export type Association = Static<typeof schemas.Association>;
 export type AssociationPage = Static<typeof schemas.AssociationPage>;
 export type Briefing = Static<typeof schemas.Briefing>;
 export type BriefingRequest = Static<typeof schemas.BriefingRequest>;
+export type ChannelMessages = Static<typeof schemas.ChannelMessages>;
+export type ChannelMessagesQuery = Static<typeof schemas.ChannelMessagesQuery>;
 export type ChannelPage = Static<typeof schemas.ChannelPage>;
 export type ChannelReport = Static<typeof schemas.ChannelReport>;
 export type ChannelSummary = Static<typeof schemas.ChannelSummary>;
@@ -38,8 +31,12 @@ export type Problem = Static<typeof schemas.Problem>;
 export type ProblemList = Static<typeof schemas.ProblemList>;
 export type ProblemQuery = Static<typeof schemas.ProblemQuery>;
 export type QhorusEvent = Static<typeof schemas.QhorusEvent>;
+export type RequestStatus = Static<typeof schemas.RequestStatus>;
 export type SearchRequest = Static<typeof schemas.SearchRequest>;
 export type SearchResult = Static<typeof schemas.SearchResult>;
+export type Status = Static<typeof schemas.Status>;
+export type StatusQuery = Static<typeof schemas.StatusQuery>;
+export type TeamStatus = Static<typeof schemas.TeamStatus>;
 export type Turn = Static<typeof schemas.Turn>;
 export type TurnRequest = Static<typeof schemas.TurnRequest>;
 export type TurnSummary = Static<typeof schemas.TurnSummary>;

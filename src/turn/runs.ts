@@ -1,6 +1,6 @@
 import type { WindowMessage } from "../protocol/types.ts";
 
-/** Some of a channel's messages, ascending: a number, or the first and last of a run. So a backlog of any size is small. */
+/** Some of a list of messages, ascending: a number, or the first and last of a run. So a backlog of any size is small. */
 export type Runs = readonly (number | readonly [number, number])[];
 
 export const endsOf = (run: Runs[number]) => (typeof run === "number" ? ([run, run] as const) : run);

@@ -1,6 +1,7 @@
 // What a provisioner or an owner can list.
 import type { AgentGrants, ChannelSummary } from "../protocol/types.ts";
 import { describeGrants } from "./grants.ts";
+import { channelOf } from "./retention.ts";
 import { type Channel, countGrants } from "./state/agents.ts";
 import type { TenantState } from "./state/state.ts";
 
@@ -44,6 +45,11 @@ export function listChannels(state: TenantState, query: ListQuery): Page<Channel
   const { rows, next } = takePage(channels.ascending({ id: query.after ?? "" }), query, ({ id, name }) => [id, name]);
   const items = rows.map((channel) => summarise(state, channel));
   return { items, next, total: channels.size, epoch: state.lineage.epoch };
+}
+
+/** In the order granted. */
+export function channelsOf(state: TenantState, agentId: string): ChannelSummary[] {
+  return state.agents.get(agentId)?.grants.map(({ channelId }) => summarise(state, channelOf(state, channelId))) ?? [];
 }
 
 export function summarise({ messages, agents, rules }: TenantState, channel: Channel): ChannelSummary {

@@ -85,17 +85,3 @@ export function readWindow(state: TenantState, agentId: string, query: ReadQuery
     cursorReset,
   };
 }
-
-export interface ChannelQuery {
-  after?: number;
-  before?: number;
-  limit: number;
-}
-
-/** Oldest first: those that follow `after` if it is given, and otherwise the last ones. */
-export function readChannel({ messages }: TenantState, channelId: string, { after, before, limit }: ChannelQuery) {
-  const channel = messages.index.byChannel.of(channelId);
-  const end = before ?? Infinity;
-  if (after === undefined) return withinReply(channel.descending({ windowSeq: end }), limit).taken.reverse();
-  return withinReply(channel.ascending({ windowSeq: after }), limit).taken.filter(({ windowSeq }) => windowSeq < end);
-}

@@ -2,7 +2,6 @@
 
 import { LIMITS } from "../protocol/limits.ts";
 import type { Session } from "../turn/session.ts";
-import type { TurnRecord } from "./inspection/turn-notes.ts";
 import { SHARE } from "./options.ts";
 import {
   type HeldSession,
@@ -14,6 +13,7 @@ import {
   turnIn,
 } from "./state/sessions.ts";
 import type { TenantState } from "./state/state.ts";
+import type { TurnRecord } from "./turn-notes.ts";
 
 const HOUR_MS = 3_600_000;
 const ABANDONED_MS = 7 * 24 * HOUR_MS;
@@ -32,6 +32,11 @@ export interface HistoryFilter {
 export function sessionOf({ sessions }: TenantState, agentId: string, sessionKey: string): StoredSession | undefined {
   const held = sessions.get(sessionKey + agentId);
   return held && sessionIn(held);
+}
+
+/** The one used last comes first. */
+export function sessionNamesOf({ sessions }: TenantState, agentId: string): string[] {
+  return [...sessions.index.byAgent.of(agentId).descending()].map((held) => sessionIn(held).session.name);
 }
 
 export function forgetSession(

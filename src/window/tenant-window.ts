@@ -3,21 +3,20 @@ import { admit, type Outcome } from "./admission.ts";
 import { type Embedded, keepVectors, unembeddedIn } from "./embeddings.ts";
 import { eraseChannel, eraseMessage } from "./erasure.ts";
 import { describeGrants, grant, revoke } from "./grants.ts";
-import { type AgentListQuery, type ListQuery, listAssociations, listChannels, type Page, summarise } from "./lists.ts";
-import { decodeMessage, type NewMessage } from "./message.ts";
+import { type AgentListQuery, type ListQuery, listAssociations, listChannels, type Page } from "./lists.ts";
+import type { NewMessage } from "./message.ts";
 import type { Rules } from "./options.ts";
-import { type ChannelQuery, newestOf, type ReadQuery, readChannel, readWindow, type WindowRead } from "./reads.ts";
+import { type ReadQuery, readWindow, type WindowRead } from "./reads.ts";
 import type { TenantRecords } from "./records.ts";
-import { channelOf, trim, unpin } from "./retention.ts";
+import { trim, unpin } from "./retention.ts";
 import { Rounds } from "./rounds.ts";
 import { postAs } from "./speaking/posting.ts";
 import type { Agent } from "./state/agents.ts";
-import type { Held } from "./state/messages.ts";
 import type { ParsedMessages } from "./state/parsed-messages.ts";
 import { ONLY, type TenantState, type Usage } from "./state/state.ts";
 import type { News } from "./topics.ts";
 import { Turns } from "./turns.ts";
-import { receiptsOf, type ViewQuery, viewOf, type WindowView } from "./view.ts";
+import { type ViewQuery, viewOf, type WindowView } from "./view.ts";
 import { claimWake, type WakeClaim } from "./waking.ts";
 
 export interface Appended {
@@ -26,10 +25,6 @@ export interface Appended {
   currentWindowSeq: number;
   /** One for each message. */
   outcomes: Outcome[];
-}
-
-export interface PeekQuery {
-  onlyTargeted?: boolean;
 }
 
 const BACKGROUND = { isBackground: true };
@@ -46,7 +41,7 @@ const ERASING = { frees: true, erases: true };
  */
 export class TenantWindow {
   readonly turns: Turns;
-  /** For the `Windows` that holds this one. */
+  /** For the `Windows` that holds this one, and for `inspection/`, which only reads. */
   readonly rounds: Rounds;
   readonly #records: TenantRecords;
   readonly #listeners: ((news: News) => void)[] = [];
@@ -56,7 +51,7 @@ export class TenantWindow {
     this.rounds = new Rounds(records, isShared, rules, parsed, (news) => {
       for (const listener of this.#listeners) listener(news);
     });
-    this.turns = new Turns(this.rounds, Boolean(rules.historyMs));
+    this.turns = new Turns(this.rounds);
   }
 
   /** Resolves once an operation would wait neither for a load nor for a store that has just failed. */
@@ -143,50 +138,6 @@ export class TenantWindow {
     return this.rounds.read((state) => listChannels(state, query));
   }
 
-  /** In the order granted. */
-  channelsOf(agentId: string): Promise<ChannelSummary[]> {
-    return this.rounds.read(
-      (state) =>
-        state.agents.get(agentId)?.grants.map(({ channelId }) => summarise(state, channelOf(state, channelId))) ?? [],
-    );
-  }
-
-  /** By id. */
-  agents(): Promise<(AgentGrants & { lastActiveAt: number | undefined })[]> {
-    return this.rounds.read(({ agents, activities }) =>
-      [...agents.index.byId.ascending()].map((agent) => ({
-        ...describeGrants(agent),
-        lastActiveAt: activities.get(agent.agentId)?.lastActiveAt,
-      })),
-    );
-  }
-
-  /** For an admin: these channels' messages whoever may see them, newest first, within the limits of a reply. */
-  peek(channelIds: readonly string[], { onlyTargeted }: PeekQuery = {}): Promise<WindowMessage[]> {
-    const sources = channelIds.map((channelId) => ({ channelId }));
-    const isWanted = ({ target }: Held) => !onlyTargeted || target !== undefined;
-    // Past the cache, which an operator's search must not take from the turns.
-    return this.rounds.read((state) => newestOf(state, sources, isWanted).taken.map(({ json }) => decodeMessage(json)));
-  }
-
-  channelMessages(channelId: string, query: ChannelQuery): Promise<WindowMessage[]> {
-    return this.#messages((state) => readChannel(state, channelId, query));
-  }
-
-  pins(): Promise<WindowMessage[]> {
-    return this.#messages(({ messages }) => [...messages.index.pinsByEnd.ascending()]);
-  }
-
-  /** All messages that may be a step of a request. */
-  requestSteps(): Promise<WindowMessage[]> {
-    return this.#messages(({ messages }) => [...messages.rows()].filter(({ isRemark }) => !isRemark));
-  }
-
-  receipts(windowSeqs: readonly number[]): Promise<ReadonlyMap<number, readonly string[]>> {
-    const numbered = windowSeqs.map((windowSeq) => ({ windowSeq }));
-    return this.rounds.read((state) => receiptsOf(state, numbered));
-  }
-
   /** Gives nothing for a tenant that this replica has not loaded. */
   async unembedded(limit: number): Promise<WindowMessage[]> {
     return this.rounds.isLoaded ? this.rounds.read((state) => unembeddedIn(state, limit), BACKGROUND) : [];
@@ -202,15 +153,6 @@ export class TenantWindow {
   async usage(): Promise<Usage> {
     const noted = this.rounds.isLoaded ? undefined : await this.#records.get("usage", ONLY);
     return noted ? JSON.parse(noted) : this.rounds.read((state) => state.usage, BACKGROUND);
-  }
-
-  /** Oldest first. */
-  #messages(choose: (state: TenantState) => Held[]): Promise<WindowMessage[]> {
-    return this.rounds.read((state) =>
-      choose(state)
-        .sort((a, b) => a.windowSeq - b.windowSeq)
-        .map((held) => state.parse(held)),
-    );
   }
 }
 

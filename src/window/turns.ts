@@ -6,7 +6,6 @@ import { isWakeText, subjectOf } from "../requests/waking.ts";
 import { confirmTurn, parseTurnId, receivedIn, type Session, sessionKeyOf, withLastTurnOnly } from "../turn/session.ts";
 import { takeTurn } from "../turn/turn.ts";
 import { noteActive, noteFiles } from "./activity.ts";
-import { notesOf } from "./inspection/turn-notes.ts";
 import type { Rounds } from "./rounds.ts";
 import {
   addToHistory,
@@ -19,20 +18,19 @@ import {
   trimSessions,
 } from "./sessions.ts";
 import { NO_RECEIPT } from "./state/messages.ts";
-import { type HistoryRecord, sessionIn } from "./state/sessions.ts";
+import type { HistoryRecord } from "./state/sessions.ts";
 import type { TenantState } from "./state/state.ts";
+import { notesOf } from "./turn-notes.ts";
 import { viewOf, type WindowView } from "./view.ts";
 
 type Given = Pick<HistoryRecord, "channelIds" | "turn">;
 
 /** One tenant's turns, under the guarantees of `TenantWindow`. */
 export class Turns {
-  readonly keepsHistory: boolean;
   readonly #rounds: Rounds;
 
-  constructor(rounds: Rounds, keepsHistory: boolean) {
+  constructor(rounds: Rounds) {
     this.#rounds = rounds;
-    this.keepsHistory = keepsHistory;
   }
 
   /** What the turn is about: its prompt, or for a woken run the message that woke it. */
@@ -111,13 +109,6 @@ export class Turns {
       for (const windowSeq of receivedIn(before, turnId)) addReceipt(state, windowSeq, agentId);
       return true;
     });
-  }
-
-  /** The one used last comes first. */
-  sessions(agentId: string): Promise<Session[]> {
-    return this.#rounds.read(({ sessions }) =>
-      [...sessions.index.byAgent.of(agentId).descending()].map((held) => sessionIn(held).session),
-    );
   }
 
   history(agentId: string, filter: HistoryFilter) {

@@ -9,7 +9,7 @@ import { filesOf } from "./activity.ts";
 import { lineageOf, newestOf } from "./reads.ts";
 import { channelOf } from "./retention.ts";
 import { sessionOf } from "./sessions.ts";
-import type { Grant } from "./state/agents.ts";
+import { type Grant, tagsOf } from "./state/agents.ts";
 import type { Held } from "./state/messages.ts";
 import type { StoredSession } from "./state/sessions.ts";
 import type { TenantState } from "./state/state.ts";
@@ -76,11 +76,11 @@ function membersOf(state: TenantState, channelId: string, readerId: string): Mem
   const others = [...state.agents.index.byChannel.of(channelId).ascending()].filter(
     ({ agentId }) => agentId !== readerId,
   );
-  return others.map(({ agentId, grants }) => ({
-    agentId,
-    tags: grants.find((grant) => grant.channelId === channelId)?.tags ?? [],
-    lastActiveAt: state.activities.get(agentId)?.lastActiveAt,
-    files: filesOf(state, agentId),
+  return others.map((agent) => ({
+    agentId: agent.agentId,
+    tags: tagsOf(agent, channelId),
+    lastActiveAt: state.activities.get(agent.agentId)?.lastActiveAt,
+    files: filesOf(state, agent.agentId),
   }));
 }
 

@@ -1,6 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { ChannelClient } from "../../src/client/index.ts";
 import { FOREVER } from "../../src/protocol/limits.ts";
+import { times } from "../store/handle.ts";
 import { contents, startApp } from "../support/app.ts";
 import { event } from "../support/service.ts";
 
@@ -13,8 +14,8 @@ const DANA = { senderId: "dana", actorType: "HUMAN" };
 const ask = (content: string, target?: string, rest = {}) =>
   event("team", content, { senderId: "lead", messageType: "COMMAND", target, correlationId: content, ...rest });
 
-async function start() {
-  const app = await startApp({ tokens, ttlMs: 30 * 24 * HOUR });
+async function start(options = {}) {
+  const app = await startApp({ tokens, ttlMs: 30 * 24 * HOUR, ...options });
   const clients = Object.fromEntries(
     tokens.map(({ token }) => [token, new ChannelClient({ baseUrl: app.url, token })]),
   );
@@ -55,6 +56,21 @@ it("lets no foreign page erase a message, where there are no tokens", async () =
 });
 
 describe("the status", () => {
+  it("covers many full channels in steps, and reads no other channel for one", async () => {
+    const { admin, store, send } = await start({ channelCapacity: 1000 });
+    for (const channelId of ["a", "b", "c", "d", "e"]) {
+      const requests = times(1000, (i) => ask(`${channelId} ${i}`, "tester", { channelId }));
+      await send(requests, { authorization: "Bearer admin" });
+    }
+    await admin.send(event("e", "Done.", { messageType: "DONE", correlationId: "a 0" }));
+    const state = await store.tenant("default").rounds.read((state) => state);
+    const parsed = vi.spyOn(state, "parseUncached");
+    expect((await admin.status({ channelId: "a" })).totals.requests).toBe(999);
+    expect(parsed.mock.calls.length).toBeLessThan(1010);
+    const { totals, requests } = await admin.status();
+    expect([totals.requests, requests[0].message.content]).toEqual([4998, "a 1"]);
+  });
+
   it("follows a request from open to seen to overdue, and drops it once it is closed", async () => {
     const { admin } = await start();
     const states = async () => (await admin.status()).requests.map(({ state, seenBy }) => [state, ...seenBy]);

@@ -54,7 +54,11 @@ describe("the turn routes", () => {
     }
     expect(await page("before=yesterday")).toMatchObject({ status: 400, field: "before" });
     expect(
-      JSON.stringify([await page(""), await s.store.tenant("default").turns.sessions("a"), s.log()]),
+      JSON.stringify([
+        await page(""),
+        await s.store.tenant("default").rounds.read(({ sessions }) => [...sessions.rows()]),
+        s.log(),
+      ]),
     ).not.toContain("pineapple");
   });
 

@@ -29,6 +29,10 @@ export async function checkFixture(s: ReturnType<typeof handle>, fixture, notice
 export async function checkAddedRecords({ window }: ReturnType<typeof handle>, { added }) {
   const { vectors, receipts, files } = await window.view("b");
   const numbers = [...vectors].map(([windowSeq, each]) => [windowSeq, [...each]]);
-  expect({ vectors: numbers, receipts: [...receipts], files, agents: await window.agents() }).toMatchObject(added);
+  const { items } = await window.listAssociations({ limit: 100 });
+  const agents = await window.rounds.read(({ activities }) =>
+    items.map((each) => ({ ...each, ...activities.get(each.agentId) })),
+  );
+  expect({ vectors: numbers, receipts: [...receipts], files, agents }).toMatchObject(added);
   expect(await window.claimWake("b")).toMatchObject({ isWithheld: true });
 }

@@ -3,7 +3,7 @@ import { decodeMessage } from "../../src/window/message.ts";
 import { normalise } from "../../src/window/normalise.ts";
 import type { WindowOptions } from "../../src/window/options.ts";
 import type { ReadQuery } from "../../src/window/reads.ts";
-import type { HistoryFilter } from "../../src/window/sessions.ts";
+import { type HistoryFilter, sessionNamesOf } from "../../src/window/sessions.ts";
 import type { TenantWindow } from "../../src/window/tenant-window.ts";
 import type { Windows } from "../../src/window/windows.ts";
 
@@ -39,6 +39,7 @@ export function handle(window: TenantWindow, clock = () => NOON) {
       if (turn.turnId) await window.turns.confirm(agentId, turn.turnId);
       return turn;
     },
+    sessions: (agentId: string) => window.rounds.read((state) => sessionNamesOf(state, agentId)),
     history: async (agentId: string, filter: Partial<HistoryFilter> = {}) =>
       (await window.turns.history(agentId, { limit: 100, ...filter })).turns,
     async read(agentId: string, query: Partial<ReadQuery> = {}) {

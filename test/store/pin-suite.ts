@@ -59,7 +59,7 @@ export function pinSuite(start: Start) {
         "AGENT",
       ]);
       s.time.now += 10_000 * HOUR;
-      expect(await s.window.pins()).toMatchObject([{ windowSeq: 1 }]);
+      expect((await s.read("a")).messages).toMatchObject([{ windowSeq: 1 }]);
       expect([await s.window.unpin(1), await s.window.unpin(1), contents(await s.read("a"))]).toEqual([
         true,
         false,

@@ -17,7 +17,7 @@ async function start(options = {}) {
   onTestFinished(() => windows.close());
   const s = handle(windows.tenant("t"));
   for (const agentId of ["a", "b"]) await s.associate(agentId, ["c"], ["can:post"]);
-  return { ...s, time, names: async () => (await s.window.turns.sessions("a")).map(({ name }) => name) };
+  return { ...s, time, names: () => s.sessions("a") };
 }
 
 it("keeps a long session through scheduled runs that each take more turns than it has", async () => {

@@ -83,7 +83,7 @@ export function turnSuite(start: Start) {
       await s.turn("a", { session: "one" });
       const { turnId } = await s.turn("a", { session: "two" });
       for (const session of ["one", "three"]) await s.turn("a", { session });
-      expect((await s.window.turns.sessions("a")).map(({ name }) => name)).toEqual(["three", "one"]);
+      expect(await s.sessions("a")).toEqual(["three", "one"]);
       expect((await s.offer("a", { session: "two", after: turnId })).text).toMatch(/^\[restart\][\s\S]*^New:/m);
     });
 
@@ -92,7 +92,7 @@ export function turnSuite(start: Start) {
       for (const session of ["one", "two"]) await s.turn("a", { session });
       expect(await s.turn("a", { session: "one", quiet: true })).toEqual(NOTHING);
       await s.turn("a", { session: "three" });
-      expect((await s.window.turns.sessions("a")).map(({ name }) => name)).toEqual(["three", "one"]);
+      expect(await s.sessions("a")).toEqual(["three", "one"]);
     });
 
     it("still records a turn when the unconfirmed ones before it have filled the room", async () => {
@@ -103,7 +103,7 @@ export function turnSuite(start: Start) {
     it("gives the text without an id when the session has no room, and stores nothing for a stranger", async () => {
       const s = await team({ maxBytes: 2000 });
       expect(await s.offer("a")).toMatchObject({ turnId: null, shown: [1] });
-      expect([await s.offer("b"), await s.window.turns.sessions("b")]).toEqual([NOTHING, []]);
+      expect([await s.offer("b"), await s.sessions("b")]).toEqual([NOTHING, []]);
     });
   });
 
@@ -130,9 +130,9 @@ export function turnSuite(start: Start) {
       expect(await s.history("a")).toHaveLength(3);
       for (const session of times(9, String)) await s.turn("a", { session });
       expect((await s.history("a")).length).toBeLessThan(3);
-      expect(await s.window.turns.sessions("a")).toHaveLength(10);
+      expect(await s.sessions("a")).toHaveLength(10);
       for (const session of times(30, String)) await s.turn("a", { session });
-      expect((await s.window.turns.sessions("a")).length).toBeLessThan(15);
+      expect((await s.sessions("a")).length).toBeLessThan(15);
     });
 
     it("confirms without a history", async () => {

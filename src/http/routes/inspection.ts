@@ -1,4 +1,4 @@
-import { parseId } from "../../protocol/ids.ts";
+import { parseId, parseOptionalId } from "../../protocol/ids.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { Refusal } from "../../protocol/problem.ts";
 import {
@@ -38,11 +38,11 @@ export function inspectionRoutes(app: App, queue: ReadQueue): void {
     async (request) => {
       const { caller, body } = request;
       const isAdmin = caller.role === "admin";
-      const session = body.session === undefined ? undefined : parseId(body.session, "session");
+      const session = parseOptionalId(body.session, "session");
       if (session && !isAdmin) throw new Refusal("wrong_role", "session needs the role admin", { field: "session" });
       const meaning = await app.understand(body.prompt ?? "");
       const question = { ...body, session, agentId: agentIdOf(request), isAdmin, meaning };
-      return queue.run(request, () => inspect(caller.window, question));
+      return queue.run(request, () => inspect(caller.window.rounds, question));
     },
   );
 
@@ -60,9 +60,9 @@ export function inspectionRoutes(app: App, queue: ReadQueue): void {
     async (request) => {
       const { window, role } = request.caller;
       const { agentId, channelId, offset = 0, limit = LIMITS.pageItems.default } = request.query;
-      const { reports, checked } = await checkChannels(window, {
-        agentId: agentId === undefined ? undefined : parseId(agentId, "agentId"),
-        channelId: channelId === undefined ? undefined : parseId(channelId, "channelId"),
+      const { reports, checked } = await checkChannels(window.rounds, {
+        agentId: parseOptionalId(agentId, "agentId"),
+        channelId: parseOptionalId(channelId, "channelId"),
         isAdmin: role === "admin",
       });
       return { channels: reports.slice(offset, offset + limit), total: reports.length, checked };

@@ -1,5 +1,5 @@
 import { Type } from "@sinclair/typebox";
-import { parseId } from "../../protocol/ids.ts";
+import { parseId, parseOptionalId } from "../../protocol/ids.ts";
 import { LIMITS } from "../../protocol/limits.ts";
 import { invalidField, Refusal } from "../../protocol/problem.ts";
 import { STRICT } from "../../protocol/schemas/parts.ts";
@@ -49,7 +49,7 @@ export function ownerRoutes(app: App, waiting: WaitingCalls): void {
       },
     },
     async ({ caller, query: { channelId, limit = LIMITS.pageItems.default } }) =>
-      statusOf(caller.window, limit, channelId === undefined ? undefined : parseId(channelId, "channelId")),
+      statusOf(caller.window.rounds, limit, parseOptionalId(channelId, "channelId")),
   );
 
   app.get(
@@ -66,29 +66,22 @@ export function ownerRoutes(app: App, waiting: WaitingCalls): void {
       },
     },
     async (request) => {
-      const { window, revoked } = request.caller;
+      const { rounds } = request.caller.window;
       const channelId = parseId(request.params.channelId, "channelId");
       const { after, before, newest, limit = LIMITS.pageItems.default, waitMs = 0 } = request.query;
       if (newest && (after ?? before) !== undefined)
         throw invalidField("newest", "must not be given with after or before");
       if (after !== undefined && before !== undefined) throw invalidField("before", "must not be given with after");
       const query = newest || before ? { before, limit } : { after: after ?? 0, limit };
-      const topic = TOPIC.anyMessageOn(channelId);
-      async function attempt() {
-        const answer = await pageOfChannel(window, channelId, query);
-        return { answer, hasNews: answer.messages.length > 0, isAssociated: true, topics: [topic] };
-      }
-      const connection = request.raw.socket.setMaxListeners(0);
-      const page = await waiting.room.wait({
-        window,
-        name: `channel ${channelId}`,
-        attempt,
-        waitMs,
-        connection,
-        revoked,
+      return waiting.wait(request, `channel ${channelId}`, waitMs, async () => {
+        const answer = await rounds.read((state) => pageOfChannel(state, channelId, query));
+        return {
+          answer,
+          hasNews: answer.messages.length > 0,
+          isAssociated: true,
+          topics: [TOPIC.anyMessageOn(channelId)],
+        };
       });
-      app.gate.readmit(request);
-      return page;
     },
   );
 

@@ -25,8 +25,9 @@ export function wakingRoutes(app: App, waiting: WaitingCalls, metrics: Metrics):
       const { caller, body } = request;
       parseId(body.session, "session");
       const channelIds = parseChannelIds(body.channelIds);
-      const { wake, isWithheld } = await waiting.wait(request, "wake", body.waitMs ?? 0, async () => {
-        const claim = await caller.window.claimWake(agentIdOf(request), channelIds);
+      const agentId = agentIdOf(request);
+      const { wake, isWithheld } = await waiting.wait(request, `wake ${agentId}`, body.waitMs ?? 0, async () => {
+        const claim = await caller.window.claimWake(agentId, channelIds);
         return { ...claim, answer: claim, hasNews: claim.wake !== undefined };
       });
       if (wake || isWithheld) metrics.countWake(wake ? "given" : "withheld");

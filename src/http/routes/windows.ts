@@ -40,7 +40,9 @@ export function windowRoutes(app: App, queue: ReadQueue, waiting: WaitingCalls, 
           topics: [TOPIC.grantsOf(agentId), ...read.channelIds.map(TOPIC.anyMessageOn)],
         };
       };
-      const read = await (waitMs ? waiting.wait(request, "read", waitMs, attempt) : queue.run(request, readOnce));
+      const read = await (waitMs
+        ? waiting.wait(request, `read ${agentId}`, waitMs, attempt)
+        : queue.run(request, readOnce));
       metrics.countRead({
         unassociated: !read.agentHasAssociation,
         reset: read.cursorReset,

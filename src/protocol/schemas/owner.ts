@@ -1,4 +1,4 @@
-import { type Static, Type } from "@sinclair/typebox";
+import { Type } from "@sinclair/typebox";
 import { LIMITS } from "../limits.ts";
 import { WindowMessage } from "./messages.ts";
 import { count, epoch, flag, id, nullable, pageLimit, STRICT, time, windowSeq } from "./parts.ts";
@@ -102,11 +102,3 @@ export const ChannelMessages = Type.Object(
   },
   { ...STRICT, title: "ChannelMessages" },
 );
-
-export type AgentStatus = Static<typeof AgentStatus>;
-export type ChannelMessages = Static<typeof ChannelMessages>;
-export type ChannelMessagesQuery = Static<typeof ChannelMessagesQuery>;
-export type RequestStatus = Static<typeof RequestStatus>;
-export type Status = Static<typeof Status>;
-export type StatusQuery = Static<typeof StatusQuery>;
-export type TeamStatus = Static<typeof TeamStatus>;

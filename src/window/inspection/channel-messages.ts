@@ -1,35 +1,33 @@
-import type { ChannelMessages, WindowMessage } from "../../protocol/types.ts";
-import { requestsIn } from "../../requests/requests.ts";
-import type { ChannelQuery } from "../reads.ts";
-import type { TenantWindow } from "../tenant-window.ts";
-import { describeRequests, stepsOf } from "./request-status.ts";
-import { epochOf } from "./survey.ts";
+import type { ChannelMessages } from "../../protocol/types.ts";
+import { withinReply } from "../reads.ts";
+import type { TenantState } from "../state/state.ts";
+import { requestsOn } from "./request-status.ts";
 
-/** One page of a channel's conversation, with the state of the requests in it. */
-export async function pageOfChannel(
-  window: TenantWindow,
-  channelId: string,
-  query: ChannelQuery,
-): Promise<ChannelMessages> {
-  const messages = await window.channelMessages(channelId, query);
-  // An empty page lies just after `after`, or just before `before`.
-  const first = messages[0]?.windowSeq ?? query.before ?? (query.after ?? 0) + 1;
-  const last = messages.at(-1)?.windowSeq ?? first - 1;
-  const hasAny = async (side: Partial<ChannelQuery>) =>
-    (await window.channelMessages(channelId, { ...side, limit: 1 })).length > 0;
-  return {
-    messages,
-    requests: await requestsAmong(window, channelId, messages),
-    previous: (await hasAny({ before: first })) ? first : null,
-    next: (await hasAny({ after: last })) ? last : null,
-    epoch: await epochOf(window),
-  };
+/** What follows `after` if that is given, and otherwise what comes last before `before`. */
+export interface ChannelQuery {
+  after?: number;
+  before?: number;
+  limit: number;
 }
 
-async function requestsAmong(window: TenantWindow, channelId: string, messages: WindowMessage[]) {
-  if (messages.length === 0) return [];
-  const numbers = new Set(messages.map(({ windowSeq }) => windowSeq));
-  const steps = await stepsOf(window, channelId);
-  const requests = await describeRequests(window, requestsIn(steps), steps);
-  return requests.filter(({ message, replies }) => [message.windowSeq, ...replies].some((seq) => numbers.has(seq)));
+/** One page of a channel's conversation, with the state of the requests in it. */
+export function pageOfChannel(state: TenantState, channelId: string, query: ChannelQuery): ChannelMessages {
+  const { after, before, limit } = query;
+  const channel = state.messages.index.byChannel.of(channelId);
+  const page =
+    after === undefined
+      ? withinReply(channel.descending({ windowSeq: before ?? Infinity }), limit).taken.reverse()
+      : withinReply(channel.ascending({ windowSeq: after }), limit).taken;
+  // An empty page lies just after `after`, or just before `before`.
+  const first = page[0]?.windowSeq ?? before ?? (after ?? 0) + 1;
+  const last = page.at(-1)?.windowSeq ?? first - 1;
+  const numbers = new Set(page.map(({ windowSeq }) => windowSeq));
+  const requests = page.every(({ isRemark }) => isRemark) ? [] : requestsOn(state, channelId);
+  return {
+    messages: page.map((held) => state.parseUncached(held)),
+    requests: requests.filter(({ message, replies }) => [message.windowSeq, ...replies].some((n) => numbers.has(n))),
+    previous: channel.first && channel.first.windowSeq < first ? first : null,
+    next: channel.last && channel.last.windowSeq > last ? last : null,
+    epoch: state.lineage.epoch,
+  };
 }

@@ -1,21 +1,16 @@
 import { tagsOn } from "../../protocol/speaking.ts";
-import type { ChannelReport, ChannelSummary, WindowMessage } from "../../protocol/types.ts";
-import type { TenantWindow } from "../tenant-window.ts";
+import type { ChannelReport, ChannelSummary } from "../../protocol/types.ts";
+import { channelsOf, listAssociations, summarise } from "../lists.ts";
+import { channelOf } from "../retention.ts";
+import type { Rounds } from "../rounds.ts";
+import type { TenantState } from "../state/state.ts";
 import { folded, nearIds } from "./spelling.ts";
-import { strayTargetsOf } from "./stray-targets.ts";
-import { findChannel, peekAt, surveyChannels } from "./survey.ts";
+import { strayTargetsOn } from "./stray-targets.ts";
+import { overChannels, surveyChannels } from "./survey.ts";
 
 const WORST_FIRST: ChannelReport["problem"][] = ["stray_target", "misspelt", "unread", "silent", "expired"];
 const MEANINGS_NAMED = 5;
 const READERS_NAMED = 5;
-
-interface Checkup {
-  channels: ChannelSummary[];
-  /** Those whose targets are to be checked, newest first. */
-  messages: AsyncIterable<readonly WindowMessage[]> | Iterable<readonly WindowMessage[]>;
-  /** All of the tenant's channels, if the caller has them already. */
-  survey?: ChannelSummary[];
-}
 
 interface Scope {
   agentId?: string;
@@ -24,70 +19,45 @@ interface Scope {
   isAdmin: boolean;
 }
 
-/** Checks one channel, an agent's, or the tenant's. */
-export async function checkChannels(window: TenantWindow, { agentId, channelId, isAdmin }: Scope) {
-  async function check(channels: ChannelSummary[], survey?: ChannelSummary[]) {
-    const withReaders = channels.filter(({ agentCount }) => agentCount > 0);
-    const messages = isAdmin ? peekAt(window, withReaders, { onlyTargeted: true }) : [];
-    return { reports: await findProblems(window, { channels, messages, survey }), checked: channels.length };
-  }
-  if (channelId !== undefined) {
-    const channel = await findChannel(window, channelId);
-    return channel
-      ? check([channel])
-      : { reports: [unknownChannel(channelId, await surveyChannels(window))], checked: 0 };
-  }
-  if (agentId !== undefined) return check(await window.channelsOf(agentId));
-  const survey = await surveyChannels(window);
-  return check(survey, survey);
-}
+/** Reports on those of the tenant's channels, an agent's, or one, whose messages reach nobody or on which nothing arrives. */
+export async function checkChannels(rounds: Rounds, { agentId, channelId, isAdmin }: Scope) {
+  const channels = await rounds.read((state) => {
+    if (channelId !== undefined) return [summarise(state, channelOf(state, channelId))];
+    return agentId === undefined ? surveyChannels(state) : channelsOf(state, agentId);
+  });
+  const survey = channels.some(isSilent) ? await rounds.read(surveyChannels) : [];
+  const [named] = channels;
+  if (named?.agentCount === 0 && named.messageCount === 0) return { reports: [asUnknown(named, survey)], checked: 0 };
 
-/** Reports on the channels whose messages reach nobody, or on which nothing arrives. */
-export async function findProblems(
-  window: TenantWindow,
-  { channels, messages, survey }: Checkup,
-): Promise<ChannelReport[]> {
-  const strays = new Map<string, ChannelReport["strayTargets"]>();
-  for await (const some of messages) {
-    for await (const [channelId, targets] of strayTargetsOf(window, some)) strays.set(channelId, targets);
-  }
-  const active = bySpelling(channels.some(isSilent) ? (survey ?? (await surveyChannels(window))) : []);
-  const reports: ChannelReport[] = [];
-  for (const channel of channels) {
-    const { channelId } = channel;
-    const meant = isSilent(channel) ? (active.get(folded(channelId)) ?? []).slice(0, MEANINGS_NAMED) : [];
-    const strayTargets = strays.get(channelId) ?? [];
+  const active = bySpelling(survey);
+  const reports = await overChannels(rounds, channels, (state, channel): ChannelReport[] => {
+    const meant = isSilent(channel) ? (active.get(folded(channel.channelId)) ?? []).slice(0, MEANINGS_NAMED) : [];
+    const strayTargets = isAdmin ? strayTargetsOn(state, channel.channelId) : [];
     const problem = problemOf(channel, meant.length > 0, strayTargets.length > 0);
-    const readers = problem === "misspelt" ? await firstReaders(window, channelId) : [];
-    if (problem) reports.push({ ...channel, problem, meant, readers, strayTargets });
-  }
-  return reports.sort((a, b) => WORST_FIRST.indexOf(a.problem) - WORST_FIRST.indexOf(b.problem));
+    const readers = problem === "misspelt" ? firstReaders(state, channel.channelId) : [];
+    return problem ? [{ ...channel, problem, meant, readers, strayTargets }] : [];
+  });
+  reports.sort((a, b) => WORST_FIRST.indexOf(a.problem) - WORST_FIRST.indexOf(b.problem));
+  return { reports, checked: channels.length };
 }
 
 /** The report on an id that no channel has. */
-function unknownChannel(channelId: string, survey: ChannelSummary[]): ChannelReport {
+function asUnknown(channel: ChannelSummary, survey: ChannelSummary[]): ChannelReport {
   const spellings = survey.flatMap(({ channelId: id, channelName }) => [
     [id, id] as const,
     [id, channelName ?? id] as const,
   ]);
   return {
-    channelId,
-    channelName: null,
-    messageCount: 0,
-    capacity: survey[0]?.capacity ?? 0,
-    lastActivity: null,
-    lastEvictionWindowSeq: -1,
-    lastExpiredWindowSeq: -1,
-    agentCount: 0,
+    ...channel,
     problem: "unknown",
-    meant: nearIds(channelId, spellings),
+    meant: nearIds(channel.channelId, spellings),
     readers: [],
     strayTargets: [],
   };
 }
 
-async function firstReaders(window: TenantWindow, channelId: string): Promise<ChannelReport["readers"]> {
-  const { items } = await window.listAssociations({ channelId, limit: READERS_NAMED });
+function firstReaders(state: TenantState, channelId: string): ChannelReport["readers"] {
+  const { items } = listAssociations(state, { channelId, limit: READERS_NAMED });
   return items.map((agent) => ({ agentId: agent.agentId, tags: tagsOn(agent, channelId) }));
 }
 

@@ -3,10 +3,10 @@ import type { Meaning } from "../../protocol/meaning.ts";
 import type { Inspection, InspectionRequest } from "../../protocol/types.ts";
 import { briefFromCursor } from "../../turn/from-cursor.ts";
 import { takeTurn } from "../../turn/turn.ts";
+import type { TurnRecord } from "../turn-notes.ts";
 import type { WindowView } from "../view.ts";
 import { type MarkOf, pastMarks, previewMarks } from "./marks.ts";
 import { summaryOf } from "./past-turns.ts";
-import type { TurnRecord } from "./turn-notes.ts";
 
 export interface Question extends InspectionRequest {
   agentId: string;

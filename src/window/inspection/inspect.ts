@@ -1,13 +1,18 @@
+import { LIMITS } from "../../protocol/limits.ts";
 import type { Inspection, WindowMessage } from "../../protocol/types.ts";
 import type { View } from "../../protocol/view.ts";
 import { digest } from "../../turn/digest.ts";
 import { sessionKeyOf } from "../../turn/session.ts";
-import type { TenantWindow } from "../tenant-window.ts";
-import { findProblems } from "./channel-problems.ts";
+import { channelsOf } from "../lists.ts";
+import type { Rounds } from "../rounds.ts";
+import { sessionNamesOf } from "../sessions.ts";
+import type { TurnRecord } from "../turn-notes.ts";
+import { viewOf } from "../view.ts";
+import { checkChannels } from "./channel-problems.ts";
 import { type ChosenText, chooseText, type Question } from "./chosen-text.ts";
 import { lossesOf, withoutChannels } from "./losses.ts";
 import { MessageSearch } from "./message-search.ts";
-import { countShowings, markMissed, quotedBy, quotesIn, readHistory, summaryOf } from "./past-turns.ts";
+import { countShowings, markMissed, quotedBy, quotesIn, summaryOf, wholeHistory } from "./past-turns.ts";
 import { nearIds } from "./spelling.ts";
 import { peekAt, surveyChannels } from "./survey.ts";
 import {
@@ -20,18 +25,18 @@ import {
   type Row,
   visibleRows,
 } from "./timeline.ts";
-import type { TurnRecord } from "./turn-notes.ts";
 
 /** One text for an agent, past or previewed, and what became of each message. It changes nothing. */
-export async function inspect(window: TenantWindow, question: Question): Promise<Inspection> {
+export async function inspect(rounds: Rounds, question: Question): Promise<Inspection> {
   const { agentId, session, isAdmin } = question;
   const sessionKey = session && sessionKeyOf(agentId, session);
-  const view = await window.view(agentId, { sessionKey, withMembers: session !== undefined });
+  const { view, channels, targeted } = await rounds.read((state) => {
+    const channels = channelsOf(state, agentId);
+    const targeted = isAdmin ? peekAt(state, channels, ({ target }) => target !== undefined) : [];
+    return { view: viewOf(state, agentId, { sessionKey, withMembers: session !== undefined }), channels, targeted };
+  });
   const isAssociated = view.channels.length > 0;
-  const channels = await window.channelsOf(agentId);
-  const channelIds = view.channels.map(({ channelId }) => channelId);
-  const targeted = isAdmin ? await window.peek(channelIds, { onlyTargeted: true }) : [];
-  const history = isAdmin ? await readHistory(window.turns, agentId) : [];
+  const history = isAdmin ? await wholeHistory(rounds, agentId) : [];
 
   const search = new MessageSearch(question.search);
   const { sought } = search;
@@ -39,7 +44,7 @@ export async function inspect(window: TenantWindow, question: Question): Promise
   const chosen = chooseText(question, view, turns, history);
   const hidden = closedRows(agentId, view, targeted);
   const rows = [...visibleRows(view, chosen.markOf), ...asChosen(hidden, chosen)];
-  const elsewhere = isAdmin ? await searchElsewhere(window, agentId, view, search, chosen) : [];
+  const elsewhere = isAdmin ? await searchElsewhere(rounds, agentId, view, search, chosen) : [];
   const found = [...(await search.filter(rows)), ...elsewhere];
   const matches = question.onlyLeftOut ? found.filter(isLeftOut) : found;
   const isHeld = found.some(({ message }) => message.windowSeq === sought);
@@ -63,16 +68,17 @@ export async function inspect(window: TenantWindow, question: Question): Promise
     channels: describeChannels(view, hidden, isAdmin),
   };
   if (!isAdmin) return inspection;
-  const others = isAssociated ? [] : await window.agents();
-  const admin = {
-    sessions: (await window.turns.sessions(agentId)).map(({ name }) => name),
-    turns: window.turns.keepsHistory ? turns.map(summaryOf) : null,
-    problems: await findProblems(window, { channels, messages: [targeted] }),
-    nearAgents: nearIds(
-      agentId,
-      others.map((other) => [other.agentId, other.agentId]),
-    ),
-  };
+  const { reports: problems } = await checkChannels(rounds, { agentId, isAdmin });
+  const admin = await rounds.read((state) => {
+    const others = isAssociated ? [] : [...state.agents.index.byId.ascending()];
+    const spellings = others.map((other) => [other.agentId, other.agentId] as const);
+    return {
+      sessions: sessionNamesOf(state, agentId),
+      turns: state.rules.historyMs ? turns.map(summaryOf) : null,
+      problems,
+      nearAgents: nearIds(agentId, spellings),
+    };
+  });
   return { ...inspection, admin };
 }
 
@@ -82,7 +88,7 @@ function asChosen(closed: Row[], { past, markOf }: ChosenText): Row[] {
 
 /** The matches on channels that the agent does not read. Without a search, what a past turn could still see there. */
 async function searchElsewhere(
-  window: TenantWindow,
+  rounds: Rounds,
   agentId: string,
   view: View,
   search: MessageSearch,
@@ -93,11 +99,15 @@ async function searchElsewhere(
   for (const channelId of own) lost.delete(digest(channelId));
   if (search.isEmpty && lost.size === 0) return [];
   const isWanted = (channelId: string) => (search.isEmpty ? lost.has(digest(channelId)) : !own.has(channelId));
-  const others = (await surveyChannels(window)).filter(({ channelId }) => isWanted(channelId));
+  const others = (await rounds.read(surveyChannels)).filter(
+    (each) => each.messageCount > 0 && isWanted(each.channelId),
+  );
   const rowsOf = (messages: WindowMessage[]) =>
     asChosen(closedRows(agentId, view, messages), chosen).filter((row) => row.isClosedNow || !search.isEmpty);
   const rows: Row[] = [];
-  for await (const messages of peekAt(window, others)) {
+  while (others.length > 0) {
+    const some = others.splice(0, LIMITS.channelsPerAgent);
+    const messages = await rounds.read((state) => peekAt(state, some));
     rows.push(...firstRows(await search.filter(rowsOf(messages)), search.sought));
   }
   return rows;

@@ -1,7 +1,6 @@
 import type { BriefingResult } from "../../briefing/brief.ts";
 import type { InspectedMessage, WindowMessage } from "../../protocol/types.ts";
-import type { TurnRecord } from "./turn-notes.ts";
-import { couldSee, wasLeftOut } from "./turn-notes.ts";
+import { couldSee, type TurnRecord, wasLeftOut } from "../turn-notes.ts";
 
 type Mark = InspectedMessage["mark"];
 

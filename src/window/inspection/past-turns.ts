@@ -1,17 +1,16 @@
-import { LIMITS } from "../../protocol/limits.ts";
 import type { InspectedMessage, TurnSummary, WindowMessage } from "../../protocol/types.ts";
-import type { Turns } from "../turns.ts";
+import type { Rounds } from "../rounds.ts";
+import { readHistory } from "../sessions.ts";
+import { type TurnRecord, wasLeftOut } from "../turn-notes.ts";
 import { cameAfter } from "./marks.ts";
 import type { Row } from "./timeline.ts";
-import type { TurnRecord } from "./turn-notes.ts";
-import { wasLeftOut } from "./turn-notes.ts";
 
-/** An agent's whole history, newest first. */
-export async function readHistory(store: Turns, agentId: string): Promise<TurnRecord[]> {
+/** Newest first. Others are served between its pages. */
+export async function wholeHistory(rounds: Rounds, agentId: string): Promise<TurnRecord[]> {
   const all: TurnRecord[] = [];
   let beforePlace: number | undefined;
   do {
-    const { turns, next } = await store.history(agentId, { beforePlace, limit: LIMITS.pageItems.max });
+    const { turns, next } = await rounds.read((state) => readHistory(state, agentId, { beforePlace, limit: Infinity }));
     all.push(...turns);
     beforePlace = next ?? undefined;
   } while (beforePlace !== undefined);

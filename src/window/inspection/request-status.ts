@@ -1,13 +1,16 @@
 import { sliceWhole } from "../../briefing/text/clean.ts";
 import type { RequestStatus, WindowMessage } from "../../protocol/types.ts";
-import { bareName, isGroup } from "../../requests/addressing.ts";
-import { isOpen, progressOf, type Request } from "../../requests/requests.ts";
-import { groupBy, isAsking, threadOf } from "../../requests/steps.ts";
-import type { TenantWindow } from "../tenant-window.ts";
-import { peopleOn } from "./survey.ts";
+import { bareName } from "../../requests/addressing.ts";
+import { progressOf, requestsIn } from "../../requests/requests.ts";
+import { isAsking, threadOf } from "../../requests/steps.ts";
+import type { TenantState } from "../state/state.ts";
+import { receiptsOf } from "../view.ts";
+import { heldOn, peopleOn } from "./survey.ts";
 
 /** A status lists many messages, so it gives only this much of each. */
 const OPENING_CHARS = 500;
+/** Of a thread's messages on other channels. A sender may give everything one `correlationId`. */
+const THREAD_DEPTH = 100;
 
 export function openingOf(message: WindowMessage): WindowMessage {
   const { content } = message;
@@ -15,36 +18,23 @@ export function openingOf(message: WindowMessage): WindowMessage {
   return { ...message, content: `${sliceWhole(content, 0, OPENING_CHARS)}…` };
 }
 
-/** The messages that decide the state of a tenant's requests, or of one channel's. A request can be closed on any channel. */
-export async function stepsOf(window: TenantWindow, channelId?: string): Promise<WindowMessage[]> {
-  const steps = await window.requestSteps();
-  if (channelId === undefined) return steps;
-  const threads = new Set(steps.filter((step) => step.channelId === channelId).map(threadOf));
-  return steps.filter(
-    (step) => step.channelId === channelId || (step.correlationId !== null && threads.has(step.correlationId)),
-  );
-}
-
-/** `steps` are the messages in which the requests were found. */
-export async function describeRequests(
-  window: TenantWindow,
-  requests: Request[],
-  steps: WindowMessage[],
-): Promise<RequestStatus[]> {
-  const receipts = await window.receipts(requests.map(({ message }) => message.windowSeq));
-  const forPeople = await requestsForPeople(window, requests);
+/** The requests that a channel's messages make, pass on or answer, oldest first. */
+export function requestsOn(state: TenantState, channelId: string): RequestStatus[] {
+  const steps = stepsOn(state, channelId);
+  const receipts = receiptsOf(state, steps);
+  const people = peopleOn(state, channelId);
   const followUps = followUpsIn(steps);
-  const now = Date.now();
-  return requests.map((request) => {
-    const { message, closedBy } = request;
+  return requestsIn(steps).map((request) => {
+    const { message, handoffs, closedBy } = request;
     // The answer may stand in another thread, or before its request.
     const replies = new Set([followUps.get(message.windowSeq) ?? [], closedBy?.windowSeq ?? []].flat());
-    const { isSeen, isOverdue } = progressOf(request, receipts, now);
+    const { isSeen, isOverdue } = progressOf(request, receipts, state.now);
+    const { target = "" } = handoffs.at(-1) ?? message;
     return {
       message: openingOf(message),
       state: closedBy ? "closed" : isOverdue ? "overdue" : isSeen ? "seen" : "open",
       seenBy: [...(receipts.get(message.windowSeq) ?? [])],
-      isForPerson: forPeople.has(request),
+      isForPerson: !closedBy && people.has(bareName(target)),
       correlationId: threadOf(message) ?? "",
       replies: [...replies].sort((a, b) => a - b),
       closedBy: closedBy && openingOf(closedBy),
@@ -52,22 +42,17 @@ export async function describeRequests(
   });
 }
 
-/** The open requests that lie with a person, also after a handoff. */
-export async function requestsForPeople(window: TenantWindow, requests: Request[]): Promise<Set<Request>> {
-  const lastStepOf = ({ message, handoffs }: Request) => handoffs.at(-1) ?? message;
-  const nameOf = (request: Request) => bareName(lastStepOf(request).target ?? "");
-  const open = requests.filter(isOpen);
-  // Most requests are for agents or roles, and no channel need be read for those.
-  const names = [...new Set(open.map(nameOf))].filter((name) => name !== "" && !isGroup(name));
-  const agents = await Promise.all(names.map((name) => window.association(name)));
-  const unknown = new Set(names.filter((_, index) => !agents[index]));
-  const doubtful = open.filter((request) => unknown.has(nameOf(request)));
-  const found = new Set<Request>();
-  for (const [channelId, ofChannel] of groupBy(doubtful, (request) => lastStepOf(request).channelId)) {
-    const people = await peopleOn(window, channelId);
-    for (const request of ofChannel) if (people.has(nameOf(request))) found.add(request);
+/** The messages that decide those requests' state, oldest first. A request can be closed on any channel. */
+function stepsOn(state: TenantState, channelId: string): WindowMessage[] {
+  const steps = new Set(heldOn(state, channelId).filter(({ isRemark }) => !isRemark));
+  for (const correlationId of new Set([...steps].map((step) => step.correlationId))) {
+    let depth = 0;
+    for (const held of state.messages.index.byThread.descending({ correlationId, windowSeq: Infinity })) {
+      if (held.correlationId !== correlationId || depth++ === THREAD_DEPTH) break;
+      steps.add(held);
+    }
   }
-  return found;
+  return [...steps].sort((a, b) => a.windowSeq - b.windowSeq).map((held) => state.parseUncached(held));
 }
 
 /** By a request's number, what follows it in its thread, up to the next request there. */

@@ -1,11 +1,12 @@
 import { LIMITS } from "../../protocol/limits.ts";
 import { tagsOn } from "../../protocol/speaking.ts";
-import type { ChannelReport, WindowMessage } from "../../protocol/types.ts";
+import type { ChannelReport } from "../../protocol/types.ts";
 import { EVERY_TARGET, isVisible } from "../../protocol/visibility.ts";
 import { bareName } from "../../requests/addressing.ts";
-import type { TenantWindow } from "../tenant-window.ts";
+import { listAssociations } from "../lists.ts";
+import type { TenantState } from "../state/state.ts";
 import { folded } from "./spelling.ts";
-import { peopleOn } from "./survey.ts";
+import { heldOn, peopleOn } from "./survey.ts";
 
 type StrayTarget = ChannelReport["strayTargets"][number];
 
@@ -20,32 +21,23 @@ const TARGETS_CHECKED = 100;
 /** No id is empty. A sender sees its own message, which does not make it the one that was meant. */
 const NO_SENDER = "";
 
-/** For each channel among these messages, which come newest first, the targets that reach none of its readers. */
-export async function* strayTargetsOf(
-  window: TenantWindow,
-  messages: readonly WindowMessage[],
-): AsyncGenerator<[string, StrayTarget[]]> {
-  for (const [channelId, targets] of targetsByChannel(messages)) {
-    const { items, next } = await window.listAssociations({ channelId, limit: LIMITS.pageItems.max });
-    // The one that is meant may be among the readers that were not listed.
-    if (next !== null || items.length === 0) continue;
-    const readers = items.map((agent) => ({ agentId: agent.agentId, tags: tagsOn(agent, channelId) }));
-    const strays = [...targets.values()].slice(0, TARGETS_CHECKED).flatMap((found) => asStray(found, readers) ?? []);
-    const people = strays.length > 0 ? await peopleOn(window, channelId) : new Set();
-    yield [channelId, strays.filter(({ target }) => !people.has(bareName(target))).slice(0, TARGETS_NAMED)];
-  }
-}
-
-function targetsByChannel(messages: readonly WindowMessage[]): Map<string, Map<string, StrayTarget>> {
-  const channels = new Map<string, Map<string, StrayTarget>>();
-  for (const { channelId, target, windowSeq } of messages) {
+/** The targets on a channel that reach none of its readers, newest first. */
+export function strayTargetsOn(state: TenantState, channelId: string): StrayTarget[] {
+  const targets = new Map<string, StrayTarget>();
+  for (const { target, windowSeq } of heldOn(state, channelId)) {
     if (target === undefined) continue;
-    const targets = channels.get(channelId) ?? new Map<string, StrayTarget>();
     const found = targets.get(target) ?? { target, count: 0, windowSeq, nearReader: null };
     found.count++;
-    channels.set(channelId, targets.set(target, found));
+    targets.set(target, found);
   }
-  return channels;
+  if (targets.size === 0) return [];
+  const { items, next } = listAssociations(state, { channelId, limit: LIMITS.pageItems.max });
+  // The one that is meant may be among the readers that were not listed.
+  if (next !== null || items.length === 0) return [];
+  const readers = items.map((agent) => ({ agentId: agent.agentId, tags: tagsOn(agent, channelId) }));
+  const people = peopleOn(state, channelId);
+  const checked = [...targets.values()].slice(0, TARGETS_CHECKED).filter(({ target }) => !people.has(bareName(target)));
+  return checked.flatMap((found) => asStray(found, readers) ?? []).slice(0, TARGETS_NAMED);
 }
 
 function asStray(found: StrayTarget, readers: Grant[]): StrayTarget | undefined {

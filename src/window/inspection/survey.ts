@@ -1,53 +1,59 @@
-import { setImmediate } from "node:timers/promises";
+// Looking over a whole tenant without holding up its turns.
 import { LIMITS } from "../../protocol/limits.ts";
 import type { ChannelSummary, WindowMessage } from "../../protocol/types.ts";
-import { bareName, isFromPerson } from "../../requests/addressing.ts";
-import type { PeekQuery, TenantWindow } from "../tenant-window.ts";
+import { bareName } from "../../requests/addressing.ts";
+import { summarise } from "../lists.ts";
+import { newestOf } from "../reads.ts";
+import type { Rounds } from "../rounds.ts";
+import type { Held } from "../state/messages.ts";
+import type { TenantState } from "../state/state.ts";
+
+/** One read takes on about this many messages and readers, and no more than so many channels. */
+const STEP = { rows: 2000, channels: 100 };
 
 /** The tenant's channels by id, up to the limit. */
-export async function surveyChannels(window: TenantWindow, search?: string): Promise<ChannelSummary[]> {
+export function surveyChannels(state: TenantState): ChannelSummary[] {
   const channels: ChannelSummary[] = [];
-  let after: string | undefined;
-  do {
-    const { items, next } = await window.listChannels({ search, after, limit: LIMITS.pageItems.max });
-    channels.push(...items);
-    after = next ?? undefined;
-    // The engine may take no I/O, so no other caller would get in meanwhile.
-    await setImmediate();
-  } while (after !== undefined && channels.length < LIMITS.surveyedChannels);
+  for (const channel of state.channels.index.byId.ascending()) {
+    if (channels.push(summarise(state, channel)) === LIMITS.surveyedChannels) break;
+  }
   return channels;
 }
 
-export async function findChannel(window: TenantWindow, channelId: string): Promise<ChannelSummary | undefined> {
-  return (await surveyChannels(window, channelId)).find((channel) => channel.channelId === channelId);
+/** Works through the channels in several reads, between which others are served. */
+export async function overChannels<Found>(
+  rounds: Rounds,
+  channels: readonly ChannelSummary[],
+  work: (state: TenantState, channel: ChannelSummary) => Found[],
+): Promise<Found[]> {
+  const found: Found[][] = [];
+  let [step, rows] = [[] as ChannelSummary[], 0];
+  for (const channel of channels) {
+    step.push(channel);
+    rows += channel.messageCount + channel.agentCount;
+    if (rows < STEP.rows && step.length < STEP.channels && channel !== channels.at(-1)) continue;
+    found.push(await rounds.read((state) => step.flatMap((each) => work(state, each))));
+    [step, rows] = [[], 0];
+  }
+  return found.flat();
 }
 
-export async function epochOf(window: TenantWindow): Promise<string> {
-  return (await window.listChannels({ limit: 1 })).epoch;
-}
-
-/** Each sender's last message on a channel, newest first. */
-export async function lastWordsOn(window: TenantWindow, channelId: string): Promise<WindowMessage[]> {
-  const messages = await window.channelMessages(channelId, { limit: LIMITS.replyMessages.max });
-  await setImmediate();
-  const bySender = new Map(messages.map((message) => [message.senderId, message]));
-  return [...bySender.values()].sort((a, b) => b.windowSeq - a.windowSeq);
+/** Newest first. */
+export function heldOn({ messages }: TenantState, channelId: string): Held[] {
+  return [...messages.index.byChannel.of(channelId).descending()];
 }
 
 /** The people whose messages a channel holds. */
-export async function peopleOn(window: TenantWindow, channelId: string): Promise<Set<string>> {
-  return new Set((await lastWordsOn(window, channelId)).filter(isFromPerson).map(({ senderId }) => bareName(senderId)));
+export function peopleOn(state: TenantState, channelId: string): Set<string> {
+  const byPeople = heldOn(state, channelId).filter((held) => state.isFromPerson(held));
+  return new Set(byPeople.map(({ senderId }) => bareName(senderId)));
 }
 
-/** The newest messages of these channels, in one read for as many as an agent may have. */
-export async function* peekAt(
-  window: TenantWindow,
-  channels: ChannelSummary[],
-  query?: PeekQuery,
-): AsyncGenerator<WindowMessage[]> {
-  const channelIds = channels.filter(({ messageCount }) => messageCount > 0).map(({ channelId }) => channelId);
-  while (channelIds.length > 0) {
-    yield await window.peek(channelIds.splice(0, LIMITS.channelsPerAgent), query);
-    await setImmediate();
-  }
+/** These channels' messages whoever may see them, newest first, within the limits of a reply. */
+export function peekAt(
+  state: TenantState,
+  channels: readonly ChannelSummary[],
+  isWanted: (held: Held) => boolean = () => true,
+): WindowMessage[] {
+  return newestOf(state, channels, isWanted).taken.map((held) => state.parseUncached(held));
 }

@@ -39,6 +39,10 @@ export function countGrants(grants: readonly Grant[]): number {
   return grants.reduce((sum, grant) => sum + 1 + grant.tags.length, 0);
 }
 
+export function tagsOf({ grants }: Agent, channelId: string): readonly string[] {
+  return grants.find((grant) => grant.channelId === channelId)?.tags ?? [];
+}
+
 export const aliasKey = (channelId: string, tag: string) => JSON.stringify([channelId, tag]);
 
 function aliasesIn({ channelId, tags }: Grant): string[] {

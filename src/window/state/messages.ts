@@ -22,6 +22,7 @@ export interface Held extends Readonly<Pick<MessageRecord, HeldField>> {
 }
 
 type Numbered = Pick<Held, "windowSeq">;
+type Threaded = Pick<Held, "correlationId" | "windowSeq">;
 type Copy = Pick<Held, "channelId" | "senderId" | "messageId" | "windowSeq">;
 
 const utf8 = new TextDecoder();
@@ -66,6 +67,10 @@ export function messageTable(journal: Journal, cache: Index<Held>) {
     pinsByEnd: new Sorted<Held>((a, b) => Number(a.pinEndsAt) - Number(b.pinEndsAt) || byNumber(a, b), isPinned),
     byChannel: new Grouped<Held, Numbered>(({ channelId }) => [channelId], byNumber),
     pinsByChannel: new Grouped<Held, Numbered>((held) => (isPinned(held) ? [held.channelId] : []), byNumber),
+    byThread: new Sorted<Held, Threaded>(
+      (a, b) => byText(a.correlationId ?? "", b.correlationId ?? "") || byNumber(a, b),
+      ({ correlationId }) => correlationId !== null,
+    ),
     copies: new Sorted<Held, Copy>(
       (a, b) => compareIdentity(a, b) || byNumber(a, b),
       ({ messageId }) => messageId !== undefined,

@@ -4,9 +4,15 @@ import type { WindowMessage } from "../../protocol/types.ts";
 import { decodeMessage } from "../message.ts";
 import type { Held } from "./messages.ts";
 
+/** A message that only claims to be a person's is marked as an agent's. */
+export function parseMessage({ json, claimsPerson }: Held, isPerson: boolean): WindowMessage {
+  const stored = decodeMessage(json);
+  return claimsPerson && !isPerson ? { ...stored, actorType: "AGENT" } : stored;
+}
+
 /** Keeps messages parsed, with what briefings have found out about them. Without it a briefing is ten times slower. */
 export class ParsedMessages {
-  readonly #cache: LRUCache<Held, { message: WindowMessage; isDemoted: boolean }>;
+  readonly #cache: LRUCache<Held, { message: WindowMessage; isPerson: boolean }>;
 
   constructor(maxBytes: number) {
     this.#cache = new LRUCache({
@@ -15,13 +21,11 @@ export class ParsedMessages {
     });
   }
 
-  /** With `isDemoted`, it is marked as an agent's whatever it claims. */
-  of(held: Held, isDemoted: boolean): WindowMessage {
+  of(held: Held, isPerson: boolean): WindowMessage {
     const known = this.#cache.get(held);
-    if (known?.isDemoted === isDemoted) return known.message;
-    const stored = decodeMessage(held.json);
-    const message = new AnalysedMessage(isDemoted ? { ...stored, actorType: "AGENT" } : stored);
-    this.#cache.set(held, { message, isDemoted });
+    if (known?.isPerson === isPerson) return known.message;
+    const message = new AnalysedMessage(parseMessage(held, isPerson));
+    this.#cache.set(held, { message, isPerson });
     return message;
   }
 

@@ -1,7 +1,7 @@
 import { compareIds } from "../../protocol/ids.ts";
 import type { Member } from "../../protocol/view.ts";
 import type { Session } from "../../turn/session.ts";
-import type { TurnRecord } from "../inspection/turn-notes.ts";
+import type { TurnRecord } from "../turn-notes.ts";
 import { Grouped, Sorted, Sum } from "./indexes.ts";
 import { type Journal, Table } from "./table.ts";
 

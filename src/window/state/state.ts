@@ -4,7 +4,7 @@ import type { LossCause, Rules } from "../options.ts";
 import type { Head, RecordChange } from "../records.ts";
 import { type Activity, agentTable, aliasKey, channelTable } from "./agents.ts";
 import { embeddingTable, type Held, messageTable, type Receipt } from "./messages.ts";
-import type { ParsedMessages } from "./parsed-messages.ts";
+import { type ParsedMessages, parseMessage } from "./parsed-messages.ts";
 import { filesTable, historyTable, sessionTable } from "./sessions.ts";
 import { Journal, Table } from "./table.ts";
 
@@ -118,9 +118,18 @@ export class TenantState {
     return Boolean(agents.get(senderId) ?? agents.index.byAlias.of(aliasKey(channelId, `instance:${senderId}`)).first);
   }
 
+  isFromPerson(held: Held): boolean {
+    return held.claimsPerson && !this.isFromAgent(held);
+  }
+
   /** The message as rules and briefings take it. */
   parse(held: Held): WindowMessage {
-    return this.#parsed.of(held, held.claimsPerson && this.isFromAgent(held));
+    return this.#parsed.of(held, this.isFromPerson(held));
+  }
+
+  /** For an owner's look at many messages, which must not take the cache from the turns. */
+  parseUncached(held: Held): WindowMessage {
+    return parseMessage(held, this.isFromPerson(held));
   }
 
   /** Lets go of what the process keeps for this state outside of it. */
