@@ -155,7 +155,7 @@ export function accessSuite() {
     await enterToken(page, OTHER_ADMIN);
     await seen(page).toContain("No messages yet");
     await page.evaluate("window.isLeft = true; history.back()");
-    await page.waitForFunction("!window.isLeft");
+    await eventually(() => page.evaluate("window.isLeft")).toBeUndefined();
     await seen(page).toContain("No messages yet");
     expect(page.url() + (await page.content())).not.toContain("secret-agent");
   });

@@ -2,7 +2,7 @@ import type { Page } from "playwright-core";
 import { expect, it } from "vitest";
 import { FOREVER } from "../../src/protocol/limits.ts";
 import { event } from "../support/service.ts";
-import { open, POSTS, postOf, roomUrl, seen, textsOf } from "./browser.ts";
+import { eventually, open, POSTS, postOf, roomUrl, seen, textsOf } from "./browser.ts";
 import { proxyTo } from "./proxy.ts";
 import { DANA, serveTeam } from "./service.ts";
 
@@ -95,7 +95,7 @@ export function writingSuite() {
     await box(page).fill("Not yet");
     await page.keyboard.press("Enter");
     await seen(page, "#post-outcome").toContain("That name is an agent's");
-    await page.waitForFunction('history.state.draft?.content === "Not yet"');
+    await eventually(() => page.evaluate("history.state.draft?.content")).toBe("Not yet");
     await page.getByRole("link", { name: "tester" }).click();
     await seen(page, "h1").toBe("tester");
     await page.evaluate("history.back()");
