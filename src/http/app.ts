@@ -33,7 +33,7 @@ import { wakingRoutes } from "./routes/waking.ts";
 import { windowRoutes } from "./routes/windows.ts";
 import { boundUnsentReplies } from "./unsent-replies.ts";
 import { compileValidator } from "./validation.ts";
-import { WaitingCalls } from "./waiting-calls.ts";
+import { WaitingRoom } from "./waiting/waiting-room.ts";
 
 declare module "fastify" {
   interface FastifyInstance {
@@ -67,7 +67,7 @@ export async function buildApp({
   const gate = new Gate(access, store);
   const taken = connectionsTaken(app.server);
   const queue = new ReadQueue(queueMs, taken);
-  const waiting = new WaitingCalls(waitingReaders, taken);
+  const waiting = new WaitingRoom(waitingReaders, taken);
   const boundReply = boundUnsentReplies(transferBytes);
 
   app.setValidatorCompiler(compileValidator);
@@ -94,7 +94,7 @@ export async function buildApp({
       route.onSend = [boundReply, route.onSend ?? []].flat();
     route.onResponse = [observer(`${route.method} ${route.url}`, metrics, logger), route.onResponse ?? []].flat();
   });
-  app.addHook("preClose", async () => waiting.room.close());
+  app.addHook("preClose", async () => waiting.close());
   if (access.rateLimit !== undefined) await limitRate(app, access.rateLimit);
   await beforeRoutes?.(app);
 
@@ -107,7 +107,7 @@ export async function buildApp({
   channelRoutes(app);
   inspectionRoutes(app, queue);
   ownerRoutes(app, waiting);
-  operationRoutes(app, { store, model, waitingRoom: waiting.room, metrics });
+  operationRoutes(app, { store, model, waitingRoom: waiting, metrics });
   inspectorRoutes(app);
   return app;
 }

@@ -30,6 +30,11 @@ export function namesAgent(target: string, agentId: string): boolean {
   return target === agentId || target === INSTANCE + agentId;
 }
 
+/** The target that reaches this id alone. With a colon, a bare id could be taken for a tag. */
+export function targetFor(id: string): string {
+  return id.includes(":") ? INSTANCE + id : id;
+}
+
 /** Counts characters as code points, so that every script has the same room. */
 export function isOverlong(text: string): boolean {
   if (text.length <= LIMITS.idChars) return false;

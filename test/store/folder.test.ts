@@ -146,6 +146,8 @@ it("undoes a write that the disk refuses, goes on giving turns, and recovers", a
 
   commit.mockRestore();
   await s.send(event("c", "next"));
+  const texts = [(await s.turn("a")).text, (await s.turn("a")).text];
+  expect(texts.map((text) => text.includes("[gap]"))).toEqual([true, false]);
   await s.close();
   expect((await (await start(path)).read("a")).messages).toMatchObject([{ windowSeq: 2, content: "next" }]);
 });

@@ -3,9 +3,9 @@ import { Type } from "@sinclair/typebox";
 import { Diagnostics, Health } from "../../protocol/schemas.ts";
 import type { ModelState } from "../../protocol/types.ts";
 import type { Usage } from "../../window/state/state.ts";
-import type { WaitingRoom } from "../../window/waiting-room.ts";
 import type { Windows } from "../../window/windows.ts";
 import type { Metrics } from "../metrics.ts";
+import type { WaitingRoom } from "../waiting/waiting-room.ts";
 import { type App, answer, json, problem } from "./describe.ts";
 
 const config = { role: "public" } as const;

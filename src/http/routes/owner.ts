@@ -15,7 +15,7 @@ import { pageOfChannel } from "../../window/inspection/channel-messages.ts";
 import { statusOf } from "../../window/inspection/status.ts";
 import { TOPIC } from "../../window/topics.ts";
 import { refuseBody } from "../body/receive.ts";
-import type { WaitingCalls } from "../waiting-calls.ts";
+import type { WaitingRoom } from "../waiting/waiting-room.ts";
 import { type App, json, noContent, REFUSALS } from "./describe.ts";
 
 const config = { role: "admin" } as const;
@@ -36,7 +36,7 @@ const REMOVALS = [
 ] as const;
 
 /** How the person whose team it is sees it and steers it. */
-export function ownerRoutes(app: App, waiting: WaitingCalls): void {
+export function ownerRoutes(app: App, waiting: WaitingRoom): void {
   app.get(
     "/status",
     {

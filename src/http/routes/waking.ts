@@ -3,10 +3,10 @@ import { AgentPath, Wake, WakeRequest } from "../../protocol/schemas.ts";
 import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
-import type { WaitingCalls } from "../waiting-calls.ts";
+import type { WaitingRoom } from "../waiting/waiting-room.ts";
 import { type App, json, noContent, REFUSALS } from "./describe.ts";
 
-export function wakingRoutes(app: App, waiting: WaitingCalls, metrics: Metrics): void {
+export function wakingRoutes(app: App, waiting: WaitingRoom, metrics: Metrics): void {
   app.post(
     "/channel-context/:agentId/wake",
     {

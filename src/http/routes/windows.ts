@@ -8,11 +8,11 @@ import { agentIdOf } from "../access/gate.ts";
 import { parseJsonBody } from "../body/receive.ts";
 import type { Metrics } from "../metrics.ts";
 import type { ReadQueue } from "../read-queue.ts";
-import type { WaitingCalls } from "../waiting-calls.ts";
+import type { WaitingRoom } from "../waiting/waiting-room.ts";
 import { windowBody } from "../window-body.ts";
 import { type App, answer, json, REFUSALS } from "./describe.ts";
 
-export function windowRoutes(app: App, queue: ReadQueue, waiting: WaitingCalls, metrics: Metrics): void {
+export function windowRoutes(app: App, queue: ReadQueue, waiting: WaitingRoom, metrics: Metrics): void {
   app.get(
     "/channel-context/:agentId",
     {

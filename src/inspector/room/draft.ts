@@ -1,5 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { QhorusEvent, RequestStatus } from "../../client/index.ts";
+import { targetFor } from "../../protocol/ids.ts";
 import { FOREVER } from "../../protocol/limits.ts";
 import { storage } from "../access.tsx";
 import { useSettled } from "../live.ts";
@@ -57,7 +58,14 @@ export function eventOf(
   { id, content, kind, to, senderId }: Draft,
   answered: RequestStatus | undefined,
 ): Omit<QhorusEvent, "channelId"> {
-  const event = { messageId: id, senderId, actorType: "HUMAN", content, messageType: "STATUS", target: targetFor(to) };
+  const event = {
+    messageId: id,
+    senderId,
+    actorType: "HUMAN",
+    content,
+    messageType: "STATUS",
+    target: to ? targetFor(to) : undefined,
+  };
   if (answered) {
     const { senderId: asker, target, messageType } = answered.message;
     const closing = kind === "decline" ? "DECLINE" : messageType === "QUERY" ? "RESPONSE" : "DONE";
@@ -71,9 +79,4 @@ export function eventOf(
   }
   if (kind === "request") return { ...event, messageType: "COMMAND", correlationId: id };
   return kind === "rule" ? { ...event, pinnedUntil: FOREVER } : event;
-}
-
-/** With a colon, a bare id could be taken for a tag. */
-function targetFor(agentId: string): string | undefined {
-  return agentId.includes(":") ? `instance:${agentId}` : agentId || undefined;
 }

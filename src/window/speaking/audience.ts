@@ -1,4 +1,4 @@
-import { canonicalTarget, parseId } from "../../protocol/ids.ts";
+import { canonicalTarget, parseId, targetFor } from "../../protocol/ids.ts";
 import { invalidField, type Refusal } from "../../protocol/problem.ts";
 import { CAN_POST } from "../../protocol/speaking.ts";
 import type { PostRequest, WindowMessage } from "../../protocol/types.ts";
@@ -45,8 +45,7 @@ export class Audience {
         if (post.cautious) throw invalidField("target", `must be left out with this replyTo: ${REPLY_RULE}`);
         this.#warn(`the target was ignored: ${REPLY_RULE}`);
       }
-      // With a colon, a bare id could be taken for a tag.
-      return this.#inherit(senderId.includes(":") ? `instance:${senderId}` : senderId);
+      return this.#inherit(targetFor(senderId));
     }
     const inherited = corrected?.target ?? answered?.target;
     if (given === undefined) return inherited && this.#inherit(inherited);

@@ -1,30 +1,15 @@
-import { Refusal } from "../protocol/problem.ts";
+import type { FastifyRequest } from "fastify";
+import { Refusal } from "../../protocol/problem.ts";
+import type { TenantWindow } from "../../window/tenant-window.ts";
+import { ReadQueue } from "../read-queue.ts";
 import { Subscriptions } from "./subscriptions.ts";
-import type { TenantWindow } from "./tenant-window.ts";
 
-/** Emits "close" when the caller hangs up. */
-export interface Connection {
-  readonly destroyed: boolean;
-  once(event: "close", listener: () => void): unknown;
-  off(event: "close", listener: () => void): unknown;
-}
-
-export interface Attempt<Answer> {
+interface Attempt<Answer> {
   answer: Answer;
   hasNews: boolean;
   isAssociated: boolean;
   /** What to wait for before the next attempt. */
   topics: readonly string[];
-}
-
-export interface Wait<Answer> {
-  window: TenantWindow;
-  /** The same for all who would name the same topics. */
-  name: string;
-  attempt(): Promise<Attempt<Answer>>;
-  waitMs: number;
-  connection: Connection;
-  revoked?: AbortSignal;
 }
 
 class Waiter {
@@ -54,40 +39,53 @@ export class WaitingRoom {
   readonly #waiters = new Set<Waiter>();
   readonly #subscriptions = new Map<TenantWindow, Subscriptions>();
   readonly #places: number;
+  /** One post can wake thousands, so they have a queue of their own, which refuses none. */
+  readonly #queue: ReadQueue;
   #isClosed = false;
 
-  constructor(places: number) {
+  constructor(places: number, connectionsTaken: () => Promise<void>) {
     this.#places = places;
+    this.#queue = new ReadQueue(Infinity, connectionsTaken);
   }
 
   get size(): number {
     return this.#waiters.size;
   }
 
-  /** Gives the first answer with news. Otherwise it gives the last, when the time is up or the agent's last channel goes. */
-  async wait<Answer>({ window, name, attempt, waitMs, connection, revoked }: Wait<Answer>): Promise<Answer> {
+  /**
+   * Gives the first answer with news. Otherwise it gives the last, when the time is up or the agent's last channel goes.
+   * `name` is the same for all who would name the same topics.
+   */
+  async wait<Answer>(request: FastifyRequest, name: string, waitMs: number, attempt: () => Promise<Attempt<Answer>>) {
+    const { window, revoked } = request.caller;
+    // The request itself closes as soon as its body has been read. Any number may be pipelined on one socket.
+    const connection = request.raw.socket.setMaxListeners(0);
     const subscriptions = this.#subscriptionsOf(window);
     const waiter = new Waiter();
     waiter.isOver = waitMs === 0;
     const timer = setTimeout(waiter.end, waitMs);
     connection.once("close", waiter.end);
-    revoked?.addEventListener("abort", waiter.end);
-    const mustEnd = () => revoked?.aborted || connection.destroyed || this.#isClosed;
+    revoked.addEventListener("abort", waiter.end);
+    const mustEnd = () => revoked.aborted || connection.destroyed || this.#isClosed;
     try {
       for (let wasAssociated = false; ; ) {
         const [heardBefore, isLast] = [subscriptions.heard, waiter.isOver];
-        const { answer, hasNews, isAssociated, topics } = await attempt();
-        if (isLast || hasNews || (wasAssociated && !isAssociated) || mustEnd()) return answer;
-        wasAssociated = isAssociated;
-        this.#admit(waiter);
-        subscriptions.listen(name, waiter, topics, heardBefore);
-        await waiter.sleep();
-        if (mustEnd()) return answer;
+        const { answer, hasNews, isAssociated, topics } = await this.#queue.run(request, attempt, name);
+        const isDone = isLast || hasNews || (wasAssociated && !isAssociated);
+        if (!isDone && !mustEnd()) {
+          wasAssociated = isAssociated;
+          this.#admit(waiter);
+          subscriptions.listen(name, waiter, topics, heardBefore);
+          await waiter.sleep();
+        }
+        if (!isDone && !mustEnd()) continue;
+        request.server.gate.readmit(request);
+        return answer;
       }
     } finally {
       clearTimeout(timer);
       connection.off("close", waiter.end);
-      revoked?.removeEventListener("abort", waiter.end);
+      revoked.removeEventListener("abort", waiter.end);
       subscriptions.leave(name, waiter);
       this.#waiters.delete(waiter);
     }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { News } from "./topics.ts";
+import type { News } from "../../window/topics.ts";
 
 interface Sleeper {
   wake(): void;
