@@ -53,6 +53,11 @@ describe("a target", () => {
     },
   );
 
+  test("that is a role of the sender's alone gets a warning", () => {
+    const { warnings } = channel().post("test-runner", { target: "role:qa" });
+    expect(warnings).toEqual([expect.stringContaining("no other reader")]);
+  });
+
   test("that is near two readers is refused", () => {
     expect(() => channel([], { ...READERS, DOCS: [] }).post("lead", { target: "Docs" })).toThrow(/^target/);
   });

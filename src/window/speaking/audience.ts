@@ -2,9 +2,9 @@ import { canonicalTarget, parseId, targetFor } from "../../protocol/ids.ts";
 import { invalidField, type Refusal } from "../../protocol/problem.ts";
 import { CAN_POST } from "../../protocol/speaking.ts";
 import type { PostRequest, WindowMessage } from "../../protocol/types.ts";
-import type { View } from "../../protocol/view.ts";
+import type { Member, View } from "../../protocol/view.ts";
 import { EVERY_TARGET } from "../../protocol/visibility.ts";
-import { bareName, isFromPerson } from "../../requests/addressing.ts";
+import { bareName, isFromPerson, isGroup } from "../../requests/addressing.ts";
 import type { Warn } from "../normalise.ts";
 import { findName, listNames } from "./names.ts";
 
@@ -19,7 +19,7 @@ export class Audience {
   readonly #agentId: string;
   /** Every target that somebody there can read. */
   readonly #targets: string[];
-  readonly #teammates: string[];
+  readonly #members: readonly Member[];
   readonly #warn: Warn;
 
   constructor(agentId: string, view: View, channelId: string, warn: Warn) {
@@ -30,7 +30,7 @@ export class Audience {
     const ids = [...readers.map((reader) => reader.agentId), ...people.map(({ senderId }) => senderId)];
     this.#agentId = agentId;
     this.#targets = [...ids.flatMap(namesOf), ...held, ...held.map(bareName)];
-    this.#teammates = members.filter((member) => member.tags.includes(CAN_POST)).map((member) => member.agentId);
+    this.#members = members;
     this.#warn = warn;
   }
 
@@ -52,6 +52,9 @@ export class Audience {
     const found = findName(given, this.#targets);
     if (found === undefined) throw this.#unknownTarget();
     if (found !== given) this.#warn(`the target was taken to mean ${listNames([found])}`);
+    if (isGroup(found) && !this.#members.some(({ tags }) => tags.includes(found))) {
+      this.#warn(`no other reader of this channel has the tag ${listNames([found])}`);
+    }
     return inherited && bareName(inherited) === bareName(found) ? inherited : found;
   }
 
@@ -64,7 +67,8 @@ export class Audience {
   }
 
   #unknownTarget(): Refusal {
-    const others = this.#teammates.length > 0 ? `one of ${listNames(this.#teammates)}` : "nobody else posts there";
+    const teammates = this.#members.filter(({ tags }) => tags.includes(CAN_POST)).map(({ agentId }) => agentId);
+    const others = teammates.length > 0 ? `one of ${listNames(teammates)}` : "nobody else posts there";
     return invalidField("target", `must be one reader of the channel (${others}); leave it out to reach everyone`);
   }
 }
