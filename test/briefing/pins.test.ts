@@ -50,12 +50,16 @@ Earlier:
 });
 
 describe("a replaced message", () => {
-  const chain = ["500 euros.", { content: "400 euros.", replaces: 1 }, { content: padded("Frozen"), replaces: 2 }];
+  const chain = [
+    "500 euros.",
+    { content: "400 euros.", replaces: 1 },
+    { content: padded("Three hundred"), replaces: 2 },
+  ];
 
   test("leaves the text, and counts as shown with its last successor", () => {
     const result = briefOf(chain);
     expect(result).toMatchObject({ shown: [1, 2, 3], unquoted: [1, 2] });
-    expect(result.text).toMatch(/New:\n.*replaces #2\n> Frozen/);
+    expect(result.text).toMatch(/New:\n.*replaces #2\n> Three hundred/);
   });
 
   test("is omitted while its successor is", () => {
@@ -68,7 +72,9 @@ describe("a replaced message", () => {
   });
 
   test("lends its words to its successor", () => {
-    expect(briefOf([...chain, ...chatter(99)], { maxChars: 1000, prompt: "How many euros?" }).text).toContain("Frozen");
+    expect(briefOf([...chain, ...chatter(99)], { maxChars: 1000, prompt: "How many euros?" }).text).toContain(
+      "Three hundred",
+    );
   });
 
   test("is no longer an open request", () => {

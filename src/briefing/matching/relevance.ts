@@ -4,13 +4,16 @@ import { passagesPerVector } from "../embedding.ts";
 import type { Matches } from "./bm25.ts";
 import { type Reading, readingsOf } from "./closeness.ts";
 import { Query } from "./query.ts";
+import type { Term } from "./terms.ts";
 
 /** The best match by words is worth as much as a closeness of so many standard deviations. */
 const WORDS = 4;
-/** What a match gains for each standard deviation by which it lasts. A cue word counts as one. */
+/** What a match gains for each standard deviation by which it lasts. */
 const LASTS = 0.3;
-/** Among many passages one is near by chance, so a message loses this much for the logarithm of their number. */
-const CHANCE = 0.3;
+/** A cue word counts as so many of these. Without the model it is the only sign that a message lasts. */
+const CUE = { withModel: 1, alone: 7 };
+/** Among many passages one is near by chance, so each loses this much closeness for the logarithm of their number. */
+const CHANCE = 0.2;
 /** Either ties a message to the prompt: it is more than the nearest in a window that has nothing on the subject. */
 export const STRONG = { words: 0.5, similarity: 0.2 };
 
@@ -60,9 +63,11 @@ export class Relevance {
     const message = this.#messages[index] as AnalysedMessage;
     const weights = passageWeights(message, this.query.matches);
     const wordsPerWeight = this.of(index).words / (Math.max(...weights) || 1);
-    return weights.map((weight, passage) =>
-      worthOf(weight * wordsPerWeight, this.readingOf(index, passage), message.cues[passage]),
-    );
+    return weights.map((weight, passage) => {
+      const { closeness = 0, lasting = 0 } = this.readingOf(index, passage) ?? {};
+      const value = worthOf(weight * wordsPerWeight, closeness, lasting + (message.cues[passage] ? CUE.withModel : 0));
+      return value * noveltyOf(message.passageTerms[passage] ?? [], this.query.matches);
+    });
   }
 
   /** Of this passage, or else of the one that is nearest to the prompt. */
@@ -82,23 +87,26 @@ export class Relevance {
     const readings = this.#readings[index] ?? [];
     const isStrong = words >= STRONG.words || readings.some(({ similarity }) => similarity >= STRONG.similarity);
     if (readings.length === 0) {
-      return { value: worthOf(words, undefined, message.saysRule), words, isStrong, reason: words ? "words" : "lasts" };
+      const value = worthOf(words, 0, message.saysRule ? CUE.alone : 0);
+      return { value, words, isStrong, reason: words ? "words" : "lasts" };
     }
     const step = passagesPerVector(message.cues.length);
-    const hasCue = (run: number) => message.cues.slice(run * step, (run + 1) * step).includes(true);
-    const values = readings.map((each, run) => worthOf(words, each, hasCue(run)));
+    const luck = CHANCE * Math.log(readings.length);
+    // Of a longer message, the words may lie in another passage than the one that lasts.
+    const ownWords = readings.length === 1 ? words : 0;
+    const values = readings.map(({ closeness, lasting }, run) => {
+      const hasCue = message.cues.slice(run * step, (run + 1) * step).includes(true);
+      return worthOf(ownWords, closeness - luck, lasting + (hasCue ? CUE.withModel : 0));
+    });
     const { closeness, lasting } = readings[placeOfMost(values)] as Reading;
-    const value = Math.max(0, Math.max(...values) - CHANCE * Math.log(readings.length));
     const reason =
       lasting > Math.max(closeness, WORDS * words) ? "lasts" : WORDS * words > closeness ? "words" : "meaning";
-    return { value, words, isStrong, reason };
+    return { value: Math.max(words - ownWords, ...values), words, isStrong, reason };
   }
 }
 
-/** A passage that the model has not read counts as an average one, so words and cues alone decide. */
-function worthOf(words: number, reading: Reading | undefined, hasCue = false): number {
-  const match = Math.max(reading?.closeness ?? 0, WORDS * words);
-  const lasts = (reading?.lasting ?? 0) + Number(hasCue);
+function worthOf(words: number, closeness: number, lasts: number): number {
+  const match = Math.max(closeness, WORDS * words);
   return Math.max(0, (1 + match) * (1 + LASTS * lasts) - 1) / WORDS;
 }
 
@@ -106,11 +114,15 @@ export function placeOfMost(values: readonly number[]): number {
   return values.indexOf(Math.max(...values));
 }
 
-/** For each passage, the weight of its terms. One that only restates what is looked for has little. */
+/** For each passage, the weight of its terms. */
 export function passageWeights(message: AnalysedMessage, matches: Matches): number[] {
-  return message.passageTerms.map((terms) => {
-    const weights = [...new Set(terms)].map(matches.weightOf);
-    const others = weights.filter((weight) => weight === 0).length;
-    return (weights.reduce((sum, weight) => sum + weight, 0) * (others + 1)) / (weights.length + 1);
-  });
+  return message.passageTerms.map(
+    (terms) => [...new Set(terms)].reduce((sum, term) => sum + matches.weightOf(term), 0) * noveltyOf(terms, matches),
+  );
+}
+
+/** The share of a passage that goes beyond what is looked for. One that only restates it tells nothing. */
+function noveltyOf(terms: readonly Term[], matches: Matches): number {
+  const distinct = [...new Set(terms)];
+  return (distinct.filter((term) => matches.weightOf(term) === 0).length + 1) / (distinct.length + 1);
 }

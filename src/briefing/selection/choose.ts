@@ -83,12 +83,23 @@ export function choose(page: Page, { all }: Candidates, wishes: Wishes): Choice 
     lengthen(writer, group, limit([]));
   }
 
+  /** Gives what is left of `most`. */
+  function giveRecalled(group: Candidate[], most: number): number {
+    const limit = page.length + most;
+    fill(writer, group, Math.min(limit, roomWith([])), isWorthRoom);
+    return limit - page.length;
+  }
+
   const pins = offered.filter(isPinned).reverse();
   const requests = ranked.filter((each) => each.isPressing);
   // Recalled news needs no reserve, as its score brings it in. The reader's own words must not be why news is cut.
   const reserved = [...recalled.values()]
     .filter(({ candidate, reason }) => reason === "follows" || !(isNews(candidate) || candidate.isOwn))
     .map(({ candidate }) => candidate);
+  // A passage of a long message is often near by chance, so it waits for the news unless it is the best, or reads like a rule.
+  const urgent = reserved.filter(
+    (each, place) => place === 0 || each.message.isShort || each.message.cues[recalled.get(each)?.focus ?? -1],
+  );
 
   if (!recap || !writer.writeAll(ranked, chars)) {
     give(pins, chars * RESERVE);
@@ -97,10 +108,10 @@ export function choose(page: Page, { all }: Candidates, wishes: Wishes): Choice 
       if (each && !each.message.isShort)
         writer.writeAll([each], roomWith([each]) - (reserved.length > 0 ? EXCERPT_CHARS : 0));
     }
-    const forRecall = chars * (recap ? RESERVE : RECALL_WITHOUT_RECAP);
-    fill(writer, reserved, Math.min(page.length + forRecall, roomWith([])), isWorthRoom);
+    const left = giveRecalled(urgent, chars * (recap ? RESERVE : RECALL_WITHOUT_RECAP));
     give(ranked.filter(isNews));
     give([...new Set([...requests, ...ranked.filter(isUnread)])]);
+    giveRecalled(reserved, left);
     give([...ranked.filter((each) => !each.isPinned), ...pins]);
     fill(writer, ranked, roomWith([]), (each) => isOffered(each) && drafts.newestOf(each) === each);
   }

@@ -54,16 +54,15 @@ function startOf(passages: readonly string[], place: number, chars: number): Bod
 
 function worthOf(message: AnalysedMessage, { relevance, focus, told }: Wishes): number[] {
   const { passages } = message;
-  const best = Math.max(...relevance) || 1;
   const counted = new Set<string>();
   const own = message.specifics.map((specifics, place) => {
     const before = counted.size;
     for (const specific of specifics) if (!told?.has(specific)) counted.add(specific);
     const density = ((counted.size - before) * CHARS_PER_SPECIFIC) / (passages[place]?.length ?? 1);
-    // Specifics count twice, as a reader cannot guess them. The first passage tends to say what the message is about.
-    return (relevance[place] ?? 0) / best + 2 * Math.min(1, density) + Number(place === 0);
+    // A reader cannot guess specifics, and the first passage tends to say what the message is about.
+    return (relevance[place] ?? 0) + Math.min(1, density) + Number(place === 0) / 2;
   });
   // So that an excerpt is a few runs, and not scattered lines.
   const lent = lentByNeighbours(own);
-  return own.map((worth, place) => (place === focus ? Number.MAX_VALUE : worth + (lent[place] ?? 0)));
+  return own.map((worth, place) => (place === focus ? Number.MAX_VALUE : worth + (lent[place] ?? 0) / 2));
 }

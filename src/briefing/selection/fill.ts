@@ -4,7 +4,7 @@ import type { Writer } from "./writer.ts";
 /** The least room, with its header, for which an excerpt is begun. */
 export const EXCERPT_CHARS = 250;
 /** How much of the room that is left a long message may take. What is new comes in depth, and a recap in breadth. */
-const LONG_SHARE = { unread: 1 / 2, seen: 1 / 6 };
+const LONG_SHARE = { unread: 0.7, seen: 1 / 6 };
 
 /** Shows as much of a group, which is best first, as fits until the page is `limit` long. */
 export function fill(writer: Writer, group: Candidate[], limit: number, isWorthRoom: (each: Candidate) => boolean) {

@@ -4,7 +4,7 @@ import { namedSenders } from "../matching/senders.ts";
 import { lentByNeighbours } from "../matching/spread.ts";
 import { type Candidate, isFromHuman } from "./candidate.ts";
 
-/** For an important kind, and for a sender that the prompt names. The reader's own words count that much less. */
+/** For an important kind, and for a sender that the prompt names. The reader's own kind counts that much less. */
 const BOOST = 3;
 /** So many places back halve the recency. */
 const HALF_DEPTH = 4;
@@ -17,10 +17,10 @@ export function rank(offered: Candidate[], relevance: Relevance): Candidate[] {
     // A reply seldom repeats the words of its question.
     const lent = lentByNeighbours(channel.map(({ index }) => relevance.of(index).words));
     return channel.map((candidate, place) => {
-      const kind = isImportant(candidate) ? BOOST : 1;
+      const kind = (isImportant(candidate) ? BOOST : 1) / (candidate.isOwn ? BOOST : 1);
       const recency = 1 / (1 + (depths[place] ?? 0) / HALF_DEPTH);
       const bearing = Math.max(relevance.of(candidate.index).value, lent[place] ?? 0);
-      const sender = candidate.isOwn ? 1 / BOOST : named.has(candidate.message.senderId) ? BOOST : 1;
+      const sender = !candidate.isOwn && named.has(candidate.message.senderId) ? BOOST : 1;
       return { candidate, score: (kind * recency + bearing) * sender };
     });
   });
