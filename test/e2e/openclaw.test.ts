@@ -52,7 +52,8 @@ describeNeeding(findOpenClaw(), NEEDS_OPENCLAW, "a real OpenClaw with two agents
       `telegram:${SHARED}`,
       "--yes",
     );
-    expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+    expect(status).toBe(0);
+    expect(stderr).toMatch(/^ccw: warning: session\.dmScope .*telegram:88.*\n$/);
     expect(stdout).not.toContain(AGENTS);
     const { allow, entries } = openclaw.savedConfig().plugins;
     expect(allow).toEqual(["telegram", "channel-context"]);

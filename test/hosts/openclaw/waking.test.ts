@@ -37,7 +37,7 @@ async function startGateway(settings = {}) {
     service.app.send(event(channelId, content, { messageType: "COMMAND", target: AGENT, correlationId: content }));
   const woken = (index = 0) => until("a woken run", () => runs[index]);
   const hasAsked = (times) => until("the wake calls", () => service.sent(WAKES).length >= times);
-  return { ...load(), load, service, runs, lastChats, ask, woken, hasAsked };
+  return { ...load(), load, config, service, runs, lastChats, ask, woken, hasAsked };
 }
 
 describe("a request", () => {
@@ -148,6 +148,15 @@ describe("the listener", () => {
     await hasAsked(2);
     await turn();
     expect(service.sent(WAKES)).toHaveLength(2);
+  });
+
+  it("begins for an agent that is added while the gateway runs", async () => {
+    const { startServices, config, ask, woken } = await startGateway();
+    config.agents.entries = { planner: {} };
+    startServices();
+    await ask("Order the cake.");
+    config.agents.entries[AGENT] = {};
+    expect((await woken()).sessionKey).toBe(CHANNEL_SESSION);
   });
 
   it("logs an outage, and goes on after it", async () => {

@@ -177,8 +177,6 @@ export interface Runtime {
 
 export interface Service {
   id: string;
-  /** It is stopped and started when one of these parts of the configuration changes. */
-  reload?: { configPrefixes: string[] };
   start(context: { getCron?(): Scheduler | undefined }): void;
   stop?(): void;
 }

@@ -60,12 +60,11 @@ function attach(api: PluginApi, plugin: Plugin): void {
   for (const tool of TOOLS) api.registerTool?.((context) => buildTool(plugin, tool, context), { name: tool.name });
 }
 
-/** What runs for as long as the gateway has these settings and these agents. */
+/** What runs for as long as the gateway has these settings. */
 function serviceOf(plugin: Plugin): Service {
   let running: AbortController | undefined;
   return {
     id: PLUGIN.id,
-    reload: { configPrefixes: ["agents"] },
     start({ getCron }) {
       running?.abort();
       running = new AbortController();

@@ -20,21 +20,35 @@ const PAUSE_AFTER_FAILURE_MS = 60_000;
 const LONGEST_RUN_MS = 3_600_000;
 const REQUESTS = ["QUERY", "COMMAND", "PROPOSE", "HANDOFF"];
 
+const pause = (ms: number, signal: AbortSignal) => sleep(ms, undefined, { signal, ref: false }).catch(() => {});
+
 /** Listens until `signal` aborts. */
 export function startWaking(plugin: Plugin, signal: AbortSignal): void {
   const runner = plugin.runtime.subagent;
   if (plugin.settings.local) plugin.logger.error("wake does not work with local, so no agent is woken");
-  else if (runner) for (const agentId of agentIdsOf(plugin.hostConfig())) void listen(plugin, runner, agentId, signal);
+  else if (runner) void listenForAll(plugin, runner, signal);
+}
+
+/** OpenClaw takes on a new agent without telling its plugins, so the list is read again and again. */
+async function listenForAll(plugin: Plugin, runner: Runner, signal: AbortSignal): Promise<void> {
+  const listening = new Set<string>();
+  while (!signal.aborted) {
+    for (const agentId of agentIdsOf(plugin.hostConfig())) {
+      if (listening.has(agentId)) continue;
+      listening.add(agentId);
+      void listen(plugin, runner, agentId, signal).finally(() => listening.delete(agentId));
+    }
+    await pause(PAUSE_MS, signal);
+  }
 }
 
 async function listen(plugin: Plugin, runner: Runner, agentId: string, signal: AbortSignal): Promise<void> {
-  const pause = (ms: number) => sleep(ms, undefined, { signal, ref: false }).catch(() => {});
   let loggedFault: string | undefined;
-  while (!signal.aborted) {
-    const notTooSoon = pause(PAUSE_MS);
+  while (!signal.aborted && agentIdsOf(plugin.hostConfig()).includes(agentId)) {
+    const notTooSoon = pause(PAUSE_MS, signal);
     try {
       // That run's briefing has all that is waiting, so asking meanwhile would start a run for each request.
-      if (await hasWokenRunFailed(plugin, runner, agentId, signal)) await pause(PAUSE_AFTER_FAILURE_MS);
+      if (await hasWokenRunFailed(plugin, runner, agentId, signal)) await pause(PAUSE_AFTER_FAILURE_MS, signal);
       const wake = await plugin.client.wake(agentId, { session: `agent:${agentId}:ccw`, waitMs: WAIT_MS, signal });
       if (wake) await startRun(plugin, runner, agentId, wake);
       else await notTooSoon;
