@@ -11,5 +11,5 @@ describe("the engine on a data folder", () => {
     return openFolder(path, options);
   };
   storeSuite(open);
-  modelSuite(open, 30, "gap");
+  modelSuite(open, 100, "gap");
 });
