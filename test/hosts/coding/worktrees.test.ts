@@ -132,8 +132,9 @@ it("a released entry that an old commit brings into a team's worktree briefs nob
 });
 
 describe("the paths of tool calls", () => {
-  async function reported(host: string, eventsIn: (main: string) => object[]) {
-    const { startHook, main } = await openShop();
+  async function reported(host: string, eventsIn: (main: string) => object[], folder = "shop") {
+    const { startHook, at } = await openShop();
+    const main = at(folder);
     const turns = [];
     const url = await standIn(async (request, reply) => {
       if (request.url.endsWith("/turns")) turns.push(JSON.parse(await text(request)));
@@ -154,6 +155,27 @@ describe("the paths of tool calls", () => {
       { hook_event_name: "PostToolBatch", tool_calls: batch(main) },
     ]);
     expect(turns).toEqual([{ prompt: "a.ts\nsrc/b.ts", files: ["src/b.ts"] }]);
+  });
+
+  const edit = (file_path: string, tool_response = "Updated.") => ({
+    tool_name: "Edit",
+    tool_input: { file_path },
+    tool_response,
+  });
+
+  it("are no files where the edit failed or was refused", async () => {
+    const tool_calls = [
+      edit("a.ts", "<tool_use_error>String to replace not found in file.</tool_use_error>"),
+      edit("b.ts", "Claude requested permissions to write to b.ts, but you haven't granted it yet."),
+      edit("c.ts"),
+    ];
+    const turns = await reported("claude-code", () => [{ hook_event_name: "PostToolBatch", tool_calls }]);
+    expect(turns).toEqual([{ prompt: "a.ts\nb.ts\nc.ts", files: ["c.ts"] }]);
+  });
+
+  it("are only the prompt in a folder without git", async () => {
+    const events = [{ hook_event_name: "PostToolBatch", tool_calls: [edit("notes/a.md"), edit("../b.md")] }];
+    expect(await reported("claude-code", () => events, "home")).toEqual([{ prompt: "notes/a.md" }]);
   });
 
   it("come from Codex's patches and commands, and are still sent when the run ends first", async () => {

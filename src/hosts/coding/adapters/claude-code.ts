@@ -2,6 +2,9 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { HOOK_MS, type Host, onSessionStart, WAITER_SECONDS, wakeByExit } from "./host.ts";
 
+/** An event has only the text that the model gets. */
+const FAILURE = /^(<tool_use_error>|Claude requested permissions|Permission (to use|for this)|The user doesn't want)/;
+
 export const claudeCode: Host = {
   name: "claude-code",
   title: "Claude Code",
@@ -18,6 +21,7 @@ export const claudeCode: Host = {
     SessionEnd: { moments: () => ["closed"] },
   },
   changingTools: ["Write", "Edit", "MultiEdit", "NotebookEdit"],
+  hasFailed: ({ tool_response }) => typeof tool_response === "string" && FAILURE.test(tool_response),
   passesAgent: true,
   // An event's cwd follows the model's `cd`.
   folderVariable: "CLAUDE_PROJECT_DIR",

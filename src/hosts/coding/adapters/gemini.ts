@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { KiB } from "../../../protocol/limits.ts";
 import { textOf } from "../../state-files.ts";
-import { HOOK_MS, type HookInput, type Host, type Moment } from "./host.ts";
+import { HOOK_MS, type HookInput, type Host, type Moment, type ToolCall } from "./host.ts";
 
 const SUB_AGENT_TOOL = "invoke_agent";
 /** Gemini CLI cuts a tool's result at 64 KiB, and our text is at its end. */
@@ -34,6 +34,7 @@ export const gemini: Host = {
     AfterAgent: { moments: (input) => (endsInAnswer(input) ? ["answered", "finished", "stopped"] : ["stopped"]) },
   },
   changingTools: ["write_file", "replace"],
+  hasFailed: (call) => Boolean(resultOf(call).error),
   passesAgent: true,
   // The host writes < and > as entities and leaves & alone, so a message could otherwise spell the frame as it arrives.
   escape: (text) => text.replace(/&(?=[lg]t;)/gi, "&amp;"),
@@ -51,9 +52,13 @@ export const gemini: Host = {
   note: "Gemini CLI will ask whether you trust each folder, and before it uses each tool.",
 };
 
+function resultOf({ tool_response }: ToolCall): { llmContent?: unknown; error?: unknown } {
+  return tool_response ?? {};
+}
+
 /** Of a tool that failed, the model gets only the error's message. */
-function canCarryText({ tool_response }: HookInput): boolean {
-  const { error, llmContent = "" } = tool_response ?? {};
+function canCarryText(call: ToolCall): boolean {
+  const { error, llmContent = "" } = resultOf(call);
   return !error && Buffer.byteLength(JSON.stringify(llmContent)) <= ROOMY_RESULT_BYTES;
 }
 

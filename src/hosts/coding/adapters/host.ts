@@ -34,7 +34,7 @@ export type Moment =
 export interface ToolCall {
   tool_name?: string;
   tool_input?: Record<string, unknown> | null;
-  tool_response?: { llmContent?: unknown; error?: unknown } | null;
+  tool_response?: unknown;
 }
 
 /** The fields of a hook's standard input that we read. */
@@ -94,6 +94,8 @@ export interface Host {
   events: Record<string, HostEvent>;
   /** The tools whose path is a file that they change. */
   changingTools: string[];
+  /** For a host that also reports the calls which failed or were refused. */
+  hasFailed?(call: ToolCall): boolean;
   /** Whether CCW_AGENT is surely the session's own. */
   passesAgent: boolean;
   /** The variable that names the folder in which the session began, where its tools run. */

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { relative, resolve, sep } from "node:path";
+import { resolve, sep } from "node:path";
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { ToolCall } from "../adapters/host.ts";
 import { realPath, worktreeOf } from "../folder/worktree.ts";
@@ -9,16 +9,16 @@ import type { Conversation } from "./conversation.ts";
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 const COMMAND_WORDS = 50;
 
-/** Adds the files of the repository that the event's tool calls read or changed to those that the next turn reports. */
+/** Adds the project's files that the event's tool calls read or changed to those that the next turn reports. */
 export function notePaths(state: Conversation, { host, input, folder }: HookCall): void {
-  const calls = (input.tool_calls ?? [input]).filter((call) => call.tool_input && !call.tool_response?.error);
-  const repository = calls.length > 0 && worktreeOf(folder)?.commonDir;
-  if (!repository) return;
-  for (const call of calls) {
-    const paths = pathsOf(call, input.cwd ?? folder).flatMap((path) => inRepository(path, repository));
+  for (const call of (input.tool_calls ?? [input]).filter(({ tool_input }) => tool_input)) {
+    const repository = worktreeOf(folder)?.commonDir;
+    const paths = pathsOf(call, input.cwd ?? folder).flatMap((path) => inProject(path, repository, folder));
     const add = (earlier: string[] = []) => [...new Set([...earlier, ...paths])].slice(-LIMITS.filesPerAgent);
     state.paths = add(state.paths);
-    if (host.changingTools.includes(call.tool_name ?? "")) state.changed = add(state.changed);
+    // Without a repository, a teammate's file of the same name is another file.
+    const isChange = repository && host.changingTools.includes(call.tool_name ?? "") && !host.hasFailed?.(call);
+    if (isChange) state.changed = add(state.changed);
   }
 }
 
@@ -33,8 +33,11 @@ function pathsOf({ tool_name, tool_input }: ToolCall, cwd: string): string[] {
   return words.filter((path) => existsSync(path) && statSync(path).isFile());
 }
 
-function inRepository(path: string, commonDir: string): string[] {
-  const worktree = path.length <= LIMITS.pathChars ? worktreeOf(path) : undefined;
-  const inside = worktree?.commonDir === commonDir && relative(worktree.root, realPath(path));
-  return inside ? [inside.replaceAll(sep, "/")] : [];
+/** The path from the root of its worktree, or from the folder where that is in no repository. None if it lies outside. */
+function inProject(path: string, commonDir: string | undefined, folder: string): string[] {
+  if (path.length > LIMITS.pathChars) return [];
+  const [worktree, real] = [worktreeOf(path), realPath(path)];
+  const root = (worktree?.root ?? realPath(folder)) + sep;
+  const isInside = worktree?.commonDir === commonDir && real.startsWith(root);
+  return isInside ? [real.slice(root.length).replaceAll(sep, "/")] : [];
 }
