@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { readPlan } from "../hosts/background/launch.ts";
+import { readPlan } from "../hosts/background/saved-plan.ts";
 import { teamLinks } from "../hosts/coding/folder/link.ts";
 
 /** A command that is given no address goes to this repository's team, or else to the service of `ccw start`. */

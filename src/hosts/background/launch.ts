@@ -1,31 +1,12 @@
 // The service that `ccw start` runs. It lives as long as its plan is on disk, so no process is ever ended by a saved id.
 import { type ChildProcess, spawn } from "node:child_process";
 import { closeSync, openSync, rmSync, statSync, watchFile, writeFileSync } from "node:fs";
-import { readState, statePath } from "../state-files.ts";
+import { statePath } from "../state-files.ts";
+import { type Plan, readPlan, runsAt, serviceFile } from "./saved-plan.ts";
 
 /** How long a start may take before callers stop waiting for it, and before it is tried again. */
 const START_MS = { awaited: 10_000, retried: 60_000 };
 const WATCH_MS = 250;
-
-/** All that is needed to start the service again. */
-export interface Plan {
-  version: 1;
-  /** Tells this start from a later one. */
-  id: string;
-  url: string;
-  node: string;
-  args: string[];
-  env: Record<string, string>;
-  /** The variables that held secrets and were not saved. Without them the service would be another, perhaps an open one. */
-  unsaved: string[];
-}
-
-export const serviceFile = (kind: "json" | "log" | "pid" | "starting") => statePath(`service.${kind}`);
-
-export function readPlan(): Plan | undefined {
-  const plan = readState<Plan>(serviceFile("json"));
-  return plan?.version === 1 ? plan : undefined;
-}
 
 export function launch({ id, node, args }: Plan, env: NodeJS.ProcessEnv): ChildProcess {
   const log = openSync(serviceFile("log"), "a", 0o600);
@@ -68,9 +49,4 @@ export function followPlan(id: string): void {
   const stopIfWithdrawn = () => readPlan()?.id === id || process.emit("SIGTERM", "SIGTERM");
   watchFile(serviceFile("json"), { interval: WATCH_MS, persistent: false }, stopIfWithdrawn);
   stopIfWithdrawn();
-}
-
-export function runsAt(plan: Plan | undefined, url: string): boolean {
-  if (!plan || !URL.canParse(url)) return false;
-  return new URL(url).href.replace("//localhost", "//127.0.0.1") === new URL(plan.url).href;
 }

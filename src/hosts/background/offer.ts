@@ -4,7 +4,7 @@ import { isAgreed } from "../../terminal/confirm.ts";
 import { connect } from "../../terminal/connection.ts";
 import { say } from "../../terminal/output.ts";
 import { CCW } from "../program-path.ts";
-import { readPlan, runsAt } from "./launch.ts";
+import { readPlan, runsAt } from "./saved-plan.ts";
 
 /** For set-up: offers `ccw start` if nothing answers at a loopback address. Gives whether that is still so. */
 export async function offerStart(url: string, mayAsk: boolean): Promise<boolean> {

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { type AddressInfo, createServer, isIPv6 } from "node:net";
 import { resolve } from "node:path";
 import { CCW } from "../program-path.ts";
-import type { Plan } from "./launch.ts";
+import type { Plan } from "./saved-plan.ts";
 
 /** One of the service's settings. Secrets have no flag. */
 export interface Setting {

@@ -7,8 +7,9 @@ import writeFileAtomic from "write-file-atomic";
 import { EXIT, Failure } from "../../terminal/failure.ts";
 import { say } from "../../terminal/output.ts";
 import { statePath, textOf } from "../state-files.ts";
-import { launch, type Plan, readPlan, serviceFile } from "./launch.ts";
+import { launch } from "./launch.ts";
 import { planFor, type Setting } from "./plan.ts";
+import { type Plan, readPlan, serviceFile } from "./saved-plan.ts";
 
 const POLL_MS = 50;
 const STOP_MS = 30_000;

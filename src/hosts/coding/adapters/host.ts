@@ -66,7 +66,7 @@ export interface HostEvent {
 }
 
 /** How a session is woken while idle, by a second hook that waits in the background. */
-export interface IdleWaking {
+interface IdleWaking {
   events: string[];
   /** The fields that make an entry run in the background. */
   entry: object;

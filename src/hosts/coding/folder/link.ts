@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { DEFAULT_URL } from "../../../terminal/environment.ts";
 import { shellWord } from "../../../terminal/output.ts";
+import { readPlan } from "../../background/saved-plan.ts";
 import { textOf } from "../../state-files.ts";
 import type { Host } from "../adapters/host.ts";
 import { HOSTS } from "../adapters/hosts.ts";
@@ -34,7 +35,7 @@ export function linkOf(host: Host, options: LinkOptions, folder: string): Link |
   if (options.team) return undefined;
   const isForeign = isOfAnotherWorktree(host, options, folder) || isCopied(host, options, folder);
   const agentId = chosen ?? (isForeign ? undefined : options.agent);
-  return agentId ? { agentId, url: options.url ?? (process.env.CCW_URL || DEFAULT_URL) } : undefined;
+  return agentId ? { agentId, url: options.url ?? (process.env.CCW_URL || readPlan()?.url || DEFAULT_URL) } : undefined;
 }
 
 /** The folder's agents, one for each host that is in its repository's team. */

@@ -14,7 +14,7 @@ import { optionIn } from "./command-line.ts";
 import { type Change, openEntries } from "./entries.ts";
 import { folderSettings, noteRepository, otherRepositoriesOf, rootsOf } from "./places.ts";
 
-export interface Plan {
+export interface SetupPlan {
   changes: Change[];
   /** What changes in the repository's git config. */
   teamChange?: { path: string; line: string };
@@ -28,7 +28,7 @@ export interface Plan {
 /** Gives the address to use, where the entries so far have `current`. */
 export type ChooseUrl = (current: string | undefined) => string;
 
-export function planFolder(host: Host, agentId: string | undefined, chooseUrl: ChooseUrl): Plan {
+export function planFolder(host: Host, agentId: string | undefined, chooseUrl: ChooseUrl): SetupPlan {
   const folder = realPath(".");
   if (agentId && isInTeam(host)) {
     const remove = `ccw setup ${host.name} --remove`;
@@ -47,7 +47,7 @@ export function planFolder(host: Host, agentId: string | undefined, chooseUrl: C
   };
 }
 
-export function planTeam(host: Host, channel: string, wake: boolean, chooseUrl: ChooseUrl): Plan {
+export function planTeam(host: Host, channel: string, wake: boolean, chooseUrl: ChooseUrl): SetupPlan {
   const worktree = worktreeOf(".");
   if (!worktree) {
     const alone = `ccw setup ${host.name} AGENT`;
@@ -84,7 +84,7 @@ export function planTeam(host: Host, channel: string, wake: boolean, chooseUrl: 
   };
 }
 
-export function planLeaving(host: Host): Plan {
+export function planLeaving(host: Host): SetupPlan {
   const commonDir = worktreeOf(".")?.commonDir;
   const isMember = commonDir !== undefined && isInTeam(host);
   const [other] = otherRepositoriesOf(host, commonDir);

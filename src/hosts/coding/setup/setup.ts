@@ -6,7 +6,7 @@ import { oneLine, print, say, shellWord } from "../../../terminal/output.ts";
 import { offerStart } from "../../background/offer.ts";
 import type { Host } from "../adapters/host.ts";
 import type { Link } from "../folder/link.ts";
-import { type ChooseUrl, isInTeam, type Plan, planFolder, planLeaving, planTeam } from "./plans.ts";
+import { type ChooseUrl, isInTeam, planFolder, planLeaving, planTeam, type SetupPlan } from "./plans.ts";
 
 export interface SetupOptions {
   agentId?: string;
@@ -42,7 +42,7 @@ export async function setUp(host: Host, options: SetupOptions): Promise<void> {
   if (!isDown) await warnOfSilence(link);
 }
 
-function planFor(host: Host, { agentId, team, url, isUrlGiven, wake = false, remove }: SetupOptions): Plan {
+function planFor(host: Host, { agentId, team, url, isUrlGiven, wake = false, remove }: SetupOptions): SetupPlan {
   const refuse = (fault: string) => new Failure(fault, EXIT.usage);
   if (agentId && team) throw refuse("give an agent or --team, not both: a team names its agents itself");
   if (!agentId && !team && !remove)

@@ -111,7 +111,7 @@ export interface HookPolicy {
   timeouts?: Record<string, number | undefined>;
 }
 
-export interface ChatAccount {
+interface ChatAccount {
   allowFrom?: (string | number)[];
   dm?: { allowFrom?: (string | number)[] };
 }

@@ -82,10 +82,10 @@ function refuseIfFutile(config: GatewayConfig, { shareChat, wake }: SetupOptions
   }
 }
 
-async function apply(steps: Step[], isAgreed = false): Promise<void> {
+async function apply(steps: Step[], yes = false): Promise<void> {
   if (steps.length === 0) return;
   await print(["Changes:", ...steps.flatMap(({ changes }) => changes).map((line) => `  ${oneLine(line)}`)].join("\n"));
-  if (!isAgreed) await confirm();
+  if (!yes) await confirm();
   for (const [index, { doing, run }] of steps.entries()) {
     await print(oneLine(`[${index + 1}/${steps.length}] ${doing}…`));
     await run();
