@@ -16,6 +16,27 @@ describe("under a flood", () => {
     expect(briefOf([{ content: padded("Mind the gap."), ...fields }, ...chatter(999)], TIGHT).shown).toContain(1);
   });
 
+  test.each([
+    ["failure", [{ messageType: "FAILURE", content: padded("The backup stopped") }]],
+    ["word on a quiet channel", [{ channelId: "quiet", content: padded("The account is at its cap") }]],
+    [
+      "answer with its question",
+      [
+        { senderId: "me", messageType: "QUERY", correlationId: "q", content: padded("May the endpoint go?") },
+        { senderId: "lead", messageType: "RESPONSE", correlationId: "q", content: padded("Not before March") },
+      ],
+    ],
+  ])("an earlier %s is not crowded out by routine news", (_, earlier) => {
+    const { shown } = briefOf([...earlier, ...chatter(150)], { since: 50, maxChars: 2000 });
+    expect(shown).toEqual(expect.arrayContaining(earlier.map((_, place) => place + 1)));
+  });
+
+  test("long pins leave the news two thirds of the room", () => {
+    const pins = ["May", "June"].map((name) => ({ content: report(name, 5000), pinnedUntil: "2027-01-01T00:00:00Z" }));
+    const { text } = briefOf([...pins, ...chatter(100)], { since: 2 });
+    expect(text.indexOf("New:")).toBeLessThan(2300);
+  });
+
   test("a recap spends no room on lines that differ in a number while others wait", () => {
     expect(briefOf([padded("The ferry left at noon"), ...chatter(99)], { ...TIGHT, since: 100 }).shown).toContain(1);
   });

@@ -8,10 +8,8 @@ import type { Term } from "./terms.ts";
 
 /** The best match by words is worth as much as a closeness of so many standard deviations. */
 const WORDS = 4;
-/** What a match gains for each standard deviation by which it lasts. */
+/** What a match gains for each standard deviation by which it lasts. A cue word counts as one. */
 const LASTS = 0.3;
-/** A cue word counts as so many of these. Without the model it is the only sign that a message lasts. */
-const CUE = { withModel: 1, alone: 7 };
 /** Among many passages one is near by chance, so each loses this much closeness for the logarithm of their number. */
 const CHANCE = 0.2;
 /** Either ties a message to the prompt: it is more than the nearest in a window that has nothing on the subject. */
@@ -65,7 +63,7 @@ export class Relevance {
     const wordsPerWeight = this.of(index).words / (Math.max(...weights) || 1);
     return weights.map((weight, passage) => {
       const { closeness = 0, lasting = 0 } = this.readingOf(index, passage) ?? {};
-      const value = worthOf(weight * wordsPerWeight, closeness, lasting + (message.cues[passage] ? CUE.withModel : 0));
+      const value = worthOf(weight * wordsPerWeight, closeness, lasting + Number(message.cues[passage]));
       return value * noveltyOf(message.passageTerms[passage] ?? [], this.query.matches);
     });
   }
@@ -87,7 +85,7 @@ export class Relevance {
     const readings = this.#readings[index] ?? [];
     const isStrong = words >= STRONG.words || readings.some(({ similarity }) => similarity >= STRONG.similarity);
     if (readings.length === 0) {
-      const value = worthOf(words, 0, message.saysRule ? CUE.alone : 0);
+      const value = worthOf(words, 0, Number(message.saysRule));
       return { value, words, isStrong, reason: words ? "words" : "lasts" };
     }
     const step = passagesPerVector(message.cues.length);
@@ -96,7 +94,7 @@ export class Relevance {
     const ownWords = readings.length === 1 ? words : 0;
     const values = readings.map(({ closeness, lasting }, run) => {
       const hasCue = message.cues.slice(run * step, (run + 1) * step).includes(true);
-      return worthOf(ownWords, closeness - luck, lasting + (hasCue ? CUE.withModel : 0));
+      return worthOf(ownWords, closeness - luck, lasting + Number(hasCue));
     });
     const { closeness, lasting } = readings[placeOfMost(values)] as Reading;
     const reason =
@@ -105,9 +103,10 @@ export class Relevance {
   }
 }
 
+/** Much is near in meaning, so there it matters more whether it lasts than where the very words match. */
 function worthOf(words: number, closeness: number, lasts: number): number {
-  const match = Math.max(closeness, WORDS * words);
-  return Math.max(0, (1 + match) * (1 + LASTS * lasts) - 1) / WORDS;
+  const gain = LASTS * lasts;
+  return Math.max(0, Math.max(WORDS * words, Math.max(0, closeness) * (1 + gain)) + gain) / WORDS;
 }
 
 export function placeOfMost(values: readonly number[]): number {

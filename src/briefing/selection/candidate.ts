@@ -77,3 +77,4 @@ export const byIndex = (a: Candidate, b: Candidate) => a.index - b.index;
 export const isUnread = ({ standing }: Candidate) => standing !== "seen";
 export const isPinned = (each: Candidate) => each.isPinned;
 export const isFromHuman = ({ message }: Candidate) => isFromPerson(message);
+export const isNews = ({ standing, isOwn, isPinned }: Candidate) => standing === "new" && !isOwn && !isPinned;

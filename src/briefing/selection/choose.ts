@@ -2,16 +2,17 @@ import type { WindowMessage } from "../../protocol/types.ts";
 import { type Asked, Relevance } from "../matching/relevance.ts";
 import type { Names } from "../text/label.ts";
 import type { Page } from "../text/page.ts";
-import { type Candidate, type Candidates, isPinned, isUnread } from "./candidate.ts";
+import { type Candidate, type Candidates, isNews, isPinned, isUnread } from "./candidate.ts";
 import { Drafts } from "./drafts.ts";
 import { EXCERPT_CHARS, fill, lengthen } from "./fill.ts";
 import { keep, type Recalled, type RecallReason, recall } from "./recall.ts";
 import { Repeats } from "./repeats.ts";
+import { outrankingTheNews, reservedAmong } from "./reserves.ts";
 import { rank } from "./score.ts";
 import { subjectAmong } from "./subject.ts";
 import { Writer } from "./writer.ts";
 
-/** The share of the room for each of pins, requests and the recalled, ahead of the news. */
+/** The share of the room for each of pins, requests, the recalled and what outranks a flood, ahead of the news. */
 const RESERVE = 1 / 3;
 /** The most that the recalled take without `recap`, where the host keeps every text. */
 const RECALL_WITHOUT_RECAP = 1 / 5;
@@ -77,29 +78,17 @@ export function choose(page: Page, { all }: Candidates, wishes: Wishes): Choice 
   }
 
   function give(group: Candidate[], most = chars): void {
-    const limit = (coming: Candidate[]) => Math.min(page.length + most, roomWith(coming));
-    if (writer.writeAll(group, limit(group))) return;
-    fill(writer, group, limit([]), isWorthRoom);
-    lengthen(writer, group, limit([]));
-  }
-
-  /** Gives what is left of `most`. */
-  function giveRecalled(group: Candidate[], most: number): number {
-    const limit = page.length + most;
-    fill(writer, group, Math.min(limit, roomWith([])), isWorthRoom);
-    return limit - page.length;
+    const cap = page.length + most;
+    const limit = (coming: Candidate[] = []) => Math.min(cap, roomWith(coming));
+    const isWhole = writer.writeAll(group, limit(group));
+    const rest = isWhole ? group.flatMap(({ companion }) => companion ?? []) : group;
+    fill(writer, rest, limit(), isWorthRoom);
+    lengthen(writer, rest, limit());
   }
 
   const pins = offered.filter(isPinned).reverse();
   const requests = ranked.filter((each) => each.isPressing);
-  // Recalled news needs no reserve, as its score brings it in. The reader's own words must not be why news is cut.
-  const reserved = [...recalled.values()]
-    .filter(({ candidate, reason }) => reason === "follows" || !(isNews(candidate) || candidate.isOwn))
-    .map(({ candidate }) => candidate);
-  // A passage of a long message is often near by chance, so it waits for the news unless it is the best, or reads like a rule.
-  const urgent = reserved.filter(
-    (each, place) => place === 0 || each.message.isShort || each.message.cues[recalled.get(each)?.focus ?? -1],
-  );
+  const reserved = reservedAmong([...recalled.values()], recap);
 
   if (!recap || !writer.writeAll(ranked, chars)) {
     give(pins, chars * RESERVE);
@@ -108,10 +97,11 @@ export function choose(page: Page, { all }: Candidates, wishes: Wishes): Choice 
       if (each && !each.message.isShort)
         writer.writeAll([each], roomWith([each]) - (reserved.length > 0 ? EXCERPT_CHARS : 0));
     }
-    const left = giveRecalled(urgent, chars * (recap ? RESERVE : RECALL_WITHOUT_RECAP));
+    const forRecall = chars * (recap ? RESERVE : RECALL_WITHOUT_RECAP);
+    fill(writer, reserved, Math.min(page.length + forRecall, roomWith([])), isWorthRoom);
+    give(outrankingTheNews(ranked, chars - page.length), chars * RESERVE);
     give(ranked.filter(isNews));
     give([...new Set([...requests, ...ranked.filter(isUnread)])]);
-    giveRecalled(reserved, left);
     give([...ranked.filter((each) => !each.isPinned), ...pins]);
     fill(writer, ranked, roomWith([]), (each) => isOffered(each) && drafts.newestOf(each) === each);
   }
@@ -120,8 +110,4 @@ export function choose(page: Page, { all }: Candidates, wishes: Wishes): Choice 
     recalled: keep([...recollections.values()]),
     reasons: Object.fromEntries(reasons.map(({ candidate, reason }) => [candidate.message.windowSeq, reason])),
   };
-}
-
-function isNews({ standing, isOwn, isPinned }: Candidate): boolean {
-  return standing === "new" && !isOwn && !isPinned;
 }
