@@ -1,5 +1,5 @@
 // Generated text as agents write it: with quotes, line breaks, accents, paths and numbers, and a long tail of rare words.
-import { Random } from "./random.ts";
+import { Random } from "../random.ts";
 
 const words = (text: string) => text.split(" ");
 const THINGS = words(

@@ -1,6 +1,6 @@
 // Generated traffic of a software team's agents, with one situation planted at a random depth.
-import type { Random } from "./random.ts";
-import type { RecallCase, Sent } from "./recall.ts";
+import type { Random } from "../../random.ts";
+import type { RecallCase, Sent } from "./case.ts";
 
 const AREAS = ["billing", "search", "accounts", "shipping", "catalog", "reports", "gateway", "mailer"];
 const PARTS = ["Client", "Router", "Cache", "Queue", "Schema", "Worker", "Parser", "Policy"];
@@ -10,7 +10,7 @@ function fileOf(random: Random): string {
   return `src/${random.pick(AREAS)}/${random.pick(AREAS)}${random.pick(PARTS)}.ts`;
 }
 
-export function routine(random: Random, count: number): Sent[] {
+function routine(random: Random, count: number): Sent[] {
   const reports = [
     () =>
       `Compiled ${fileOf(random)} in ${random.below(900)} ms with ${random.below(4)} warnings about unused imports.`,

@@ -1,7 +1,8 @@
 // A generated chat between two friends: the episodes in a random order, amid small talk that shares their words.
+
+import type { Random } from "../../random.ts";
+import type { RecallCase, Sent } from "./case.ts";
 import { EPISODES, QUESTIONS } from "./episodes.ts";
-import type { Random } from "./random.ts";
-import type { RecallCase, Sent } from "./recall.ts";
 
 const GREETINGS = ["Thanks, NAME!", "Wow, NAME.", "That is so true.", "I know what you mean.", "Good to hear, NAME."];
 const SUBJECTS = `a good book, the school run, work, a long trip, the family, money, the car, a new plan, the garden,
