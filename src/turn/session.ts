@@ -100,6 +100,22 @@ export function receivedIn(session: Session, turnId: string): readonly number[] 
   return session.unconfirmed.find(({ turn }) => turn === given?.turn)?.received ?? [];
 }
 
+/**
+ * The session no longer waits for this message, which was erased. Once the channel's marks of loss have passed its number,
+ * nothing else tells it from a lost one. Within a longer run, the marks pass it only when they take another of the run.
+ */
+export function withoutWaitingFor(session: Session, windowSeq: number): Session {
+  const without = (position: Position): Position => ({
+    ...position,
+    channels: position.channels.map((each) => ({ ...each, waiting: each.waiting?.filter((run) => run !== windowSeq) })),
+  });
+  return {
+    ...session,
+    position: without(session.position),
+    unconfirmed: session.unconfirmed.map((each) => ({ ...each, position: each.position && without(each.position) })),
+  };
+}
+
 function withoutPosition({ turn, nonce, received }: Unconfirmed): Unconfirmed {
   return { turn, nonce, received };
 }

@@ -1,7 +1,8 @@
 // What is taken back on purpose. It is no loss, and must leave no text behind.
+import { withoutWaitingFor } from "../turn/session.ts";
 import { revoke } from "./grants.ts";
 import { remove } from "./retention.ts";
-import { type HeldTurn, turnIn } from "./state/sessions.ts";
+import { type HeldTurn, holdSession, sessionIn, turnIn } from "./state/sessions.ts";
 import type { TenantState } from "./state/state.ts";
 
 export function eraseChannel(state: TenantState, channelId: string): void {
@@ -15,7 +16,10 @@ export function eraseChannel(state: TenantState, channelId: string): void {
 /** Gives whether anything was left of it. The history may quote a message that has itself gone. */
 export function eraseMessage(state: TenantState, windowSeq: number): boolean {
   const held = state.messages.get(windowSeq);
-  if (held) remove(state, held);
+  if (held) {
+    remove(state, held);
+    stopWaitingFor(state, windowSeq);
+  }
   const erasedTurns = eraseHistory(state, (entry) => {
     if (held && !entry.channelIds.includes(held.channelId)) return false;
     const { shown, text } = turnIn(entry).turn;
@@ -23,6 +27,15 @@ export function eraseMessage(state: TenantState, windowSeq: number): boolean {
     return shown.includes(windowSeq) || text.includes(`, replaces #${windowSeq} `);
   });
   return held !== undefined || erasedTurns > 0;
+}
+
+/** It is no use of a session, so each keeps its revision. The count of erasures stops a turn that is being made. */
+function stopWaitingFor({ sessions }: TenantState, windowSeq: number): void {
+  for (const held of [...sessions.rows()].filter(({ json }) => json.includes('"waiting":'))) {
+    const record = sessionIn(held);
+    const changed = holdSession({ ...record, session: withoutWaitingFor(record.session, windowSeq) });
+    if (changed.json !== held.json) sessions.set(held.sessionKey + held.agentId, changed);
+  }
 }
 
 function eraseHistory(state: TenantState, quotes: (turn: HeldTurn) => boolean): number {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { contents } from "../support/app.ts";
 import { event } from "../support/service.ts";
-import type { Start } from "./handle.ts";
+import { NOON, type Start, times } from "./handle.ts";
 
 export function erasureSuite(start: Start) {
   async function team(options = {}) {
@@ -34,6 +34,25 @@ export function erasureSuite(start: Start) {
       await s.send(event("c", "Lunch is here."), event("c", "Lunch is over."));
       expect(await s.window.erase(2)).toBe(true);
       expect(JSON.stringify(await s.history("a"))).not.toContain("tangerine");
+    });
+
+    it.each([
+      ["erase", "before", false],
+      ["erase", "after", false],
+      ["unpin", "before", true],
+    ] as const)("%s of a counted pin, %s its turn is confirmed, is a loss: %s", async (act, when, isLoss) => {
+      const s = await start({ channelCapacity: 1 });
+      await s.associate("a", ["c"]);
+      const pinnedUntil = new Date(NOON + 3_600_000).toISOString();
+      const pins = times(12, (n) => event("c", `Table ${n} is booked for ${n * 7} guests.`, { pinnedUntil }));
+      await s.send(...pins, event("c", "Lunch is here."), event("c", "Lunch is over."));
+      const turn = await s.offer("a", { maxChars: 700 });
+      const [counted, other] = times(12, (index) => index + 1).filter((seq) => !turn.shown.includes(seq));
+      if (when === "after") await s.confirm("a", turn);
+      await s.window[act](counted);
+      await s.window.erase(other);
+      await s.confirm("a", turn);
+      expect((await s.turn("a")).text.includes("[overflow]")).toBe(isLoss);
     });
 
     it("keeps it out of a turn that was being made", async () => {
