@@ -13,6 +13,10 @@ function codePointOf(character: string): string {
   return `‹U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}›`;
 }
 
+function legibleText(raw: string): string {
+  return raw.toWellFormed().replace(REORDERING, codePointOf);
+}
+
 export function legibleName(raw: string): string {
   return raw.replace(UNSEEN, codePointOf);
 }
@@ -25,7 +29,7 @@ export function Name({ of, kind }: { of: string; kind?: "name" | "id" | "tag" | 
 export function Prose({ text }: { text: string }) {
   return (
     <p class="prose" dir="auto">
-      {text.toWellFormed().replace(REORDERING, codePointOf)}
+      {legibleText(text)}
     </p>
   );
 }
@@ -50,7 +54,7 @@ export function Body({ content }: { content: string }) {
 export function Snippet({ text }: { text: string }) {
   return (
     <bdi class="snippet" dir="auto">
-      {text.toWellFormed().replace(REORDERING, codePointOf)}
+      {legibleText(text)}
     </bdi>
   );
 }

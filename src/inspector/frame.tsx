@@ -40,7 +40,7 @@ export function Frame({ live, subject, heading, roleAdvice, children }: Props) {
             {PRODUCT}
           </a>
           {hasToken && denial !== UNKNOWN_TOKEN && (
-            <button type="button" onClick={() => signIn(undefined)}>
+            <button type="button" class="quiet" onClick={() => signIn(undefined)}>
               Forget token
             </button>
           )}
@@ -57,7 +57,7 @@ export function Frame({ live, subject, heading, roleAdvice, children }: Props) {
         </div>
         {data && <RestartBanner epoch={data.epoch} />}
         {catchUp && (
-          <button type="button" class="primary catch-up" onClick={catchUp}>
+          <button type="button" class="primary floating catch-up" onClick={catchUp}>
             Show what has changed
           </button>
         )}

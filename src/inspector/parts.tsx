@@ -94,8 +94,15 @@ export function Tags({ tags, most = tags.length }: { tags: string[]; most?: numb
   );
 }
 
-export function ChannelLink({ channelId, children }: { channelId: string; children?: ComponentChildren }) {
-  return <a href={roomHref(channelId)}>{children ?? <Name of={channelId} />}</a>;
+export function DidYouMean({ ids, hrefOf }: { ids: string[]; hrefOf(id: string): string }) {
+  if (ids.length === 0) return null;
+  const links = ids.map((id, index) => [
+    index > 0 && " or ",
+    <a key={id} href={hrefOf(id)}>
+      <Name of={id} />
+    </a>,
+  ]);
+  return <>Did you mean {links}?</>;
 }
 
 interface TitleProps {
@@ -109,7 +116,7 @@ export function ChannelTitle({ channelId, channelName, isLink = true }: TitlePro
   const title = <Name of={channelName || channelId} kind="name" />;
   return (
     <div class="title">
-      {isLink ? <ChannelLink channelId={channelId}>{title}</ChannelLink> : title}
+      {isLink ? <a href={roomHref(channelId)}>{title}</a> : title}
       {channelName && channelName !== channelId && <Name of={channelId} kind="id" />}
     </div>
   );

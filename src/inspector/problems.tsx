@@ -3,7 +3,7 @@ import type { ChannelReport, InspectedChannel } from "../client/index.ts";
 import { useAddress } from "./address.ts";
 import { associate, dissociate, Fix, sendHello } from "./commands.tsx";
 import { Name } from "./foreign-text.tsx";
-import { Age, AgentLink, ChannelLink, ChannelTitle, counted, numeral, Pager } from "./parts.tsx";
+import { Age, AgentLink, ChannelTitle, counted, DidYouMean, numeral, Pager, roomHref } from "./parts.tsx";
 
 export const PROBLEMS_PER_PAGE = 4;
 
@@ -115,7 +115,7 @@ function Cause({ report, agent }: { report: ChannelReport; agent?: Grantee }) {
     case "unknown":
       return (
         <>
-          No message or reader has this id. <DidYouMean channelIds={report.meant} />
+          No message or reader has this id. <DidYouMean ids={report.meant} hrefOf={roomHref} />
         </>
       );
     case "silent":
@@ -138,7 +138,12 @@ function StrayTarget(props: ChannelReport["strayTargets"][number] & { channelId:
       <Name of={target} kind="tag" />, and no reader has that id or tag.{" "}
       {nearReader && (
         <>
-          Did the sender mean <Name of={nearReader.spelling} kind="tag" />, which reaches{" "}
+          Did the sender mean{" "}
+          {nearReader.spelling !== nearReader.agentId && (
+            <>
+              <Name of={nearReader.spelling} kind="tag" />, which reaches{" "}
+            </>
+          )}
           <AgentLink agentId={nearReader.agentId} />?
         </>
       )}
@@ -162,7 +167,7 @@ function Misspelt({
   const right = (meant.length === 1 && meant[0]) || "CHANNEL_ID";
   return (
     <>
-      Nothing is posted to this id. <DidYouMean channelIds={meant} /> It must be the exact id.
+      Nothing is posted to this id. <DidYouMean ids={meant} hrefOf={roomHref} /> It must be the exact id.
       <Fix
         lines={moved.flatMap(({ agentId, tags }) => [associate(agentId, right, tags), dissociate(agentId, channelId)])}
       >
@@ -171,12 +176,5 @@ function Misspelt({
           : `Move ${readers.length} of its ${numeral(agentCount)} readers to the right id, with their tags. The next then appear here:`}
       </Fix>
     </>
-  );
-}
-
-function DidYouMean({ channelIds }: { channelIds: string[] }) {
-  if (channelIds.length === 0) return null;
-  return (
-    <>Did you mean {channelIds.map((id, index) => [index > 0 && " or ", <ChannelLink key={id} channelId={id} />])}?</>
   );
 }

@@ -108,10 +108,10 @@ export function agentPageSuite() {
     await client.confirm("grocer", (await client.turn("grocer", { session: "main" })).turnId);
     await client.turn("grocer", { session: "main", prompt: "Buy marzipan", maxChars: 900 });
     const page = await open(agentUrl(url, "grocer"));
-    await seen(page, rowOf(1)).toContain("Recalled because it shares words with the prompt.");
+    await seen(page, rowOf(1)).toContain("Recalled because it shares words with what the turn is about.");
     await page.getByRole("button", { name: "Preview" }).click();
     await page.getByLabel("Prompt", { exact: true }).fill("And for table 35?");
-    await seen(page, rowOf(7)).toContain("Recalled because it shares words with the prompt.");
+    await seen(page, rowOf(7)).toContain("Recalled because it shares words with what the turn is about.");
   });
 
   it("names the setting where the history is off, and still previews a session", async () => {

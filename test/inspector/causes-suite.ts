@@ -129,7 +129,7 @@ export function causesSuite() {
     await client.send(event("work", "Order milk", { messageType: "COMMAND", target: "Buyer" }));
     const page = await open(url);
     await seen(page, "#problems").toContain(
-      "#1 is for Buyer, and no reader has that id or tag. Did the sender mean buyer",
+      "#1 is for Buyer, and no reader has that id or tag. Did the sender mean buyer?",
     );
     await mend(page, "#problems");
     await returnToTab(page);

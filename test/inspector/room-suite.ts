@@ -49,7 +49,7 @@ export function roomSuite() {
   it("shows a message without waiting for the next regular read", async () => {
     const { url, client } = await serveTeam();
     const withoutPauses = "{ const real = setTimeout; setTimeout = (run, ms) => real(run, ms >= 2000 ? 1e9 : ms) }";
-    const page = await open(roomUrl(url, "team"), { prepare: (page) => page.addInitScript(withoutPauses) });
+    const page = await open(roomUrl(url, "team"), { script: withoutPauses });
     await seen(page, "#conversation").toContain("No messages here");
     await client.send(event("team", "News"));
     await textsOf(page, POSTS).toEqual(["News"]);
@@ -95,6 +95,8 @@ export function roomSuite() {
     expect(await page.getByLabel("Message").count()).toBe(0);
     await page.getByRole("link", { name: "c-17" }).click();
     await seen(page, "main").toMatch(/household c-17\s+Nobody reads this.*Anyone\?/s);
+    const send = await page.getByRole("button", { name: "Send" }).boundingBox();
+    expect(send.y + send.height).toBeLessThan(page.viewportSize().height);
   });
 
   it("shows a provisioner the readers, but no message and no box", async () => {

@@ -2,7 +2,7 @@ import type { Page } from "playwright-core";
 import { expect, it } from "vitest";
 import { FOREVER } from "../../src/protocol/limits.ts";
 import { event } from "../support/service.ts";
-import { eventually, open, POSTS, postOf, roomUrl, seen, textsOf } from "./browser.ts";
+import { eventually, open, POSTS, postOf, returnToTab, roomUrl, seen, textsOf } from "./browser.ts";
 import { proxyTo } from "./proxy.ts";
 import { DANA, serveTeam } from "./service.ts";
 
@@ -24,6 +24,7 @@ export function writingSuite() {
     await send(page, "Good morning.");
     await page.getByLabel("Request", { exact: true }).check();
     await page.getByRole("combobox", { name: "To" }).selectOption("tester");
+    await eventually(() => box(page).getAttribute("placeholder")).toMatch(/^Ask tester /);
     await send(page, "Run the suite.");
     const { messages } = await client.channelMessages("team");
     expect(messages.map(({ senderId, actorType }) => ({ senderId, actorType }))).toEqual([DANA, DANA, DANA]);
@@ -60,6 +61,39 @@ export function writingSuite() {
     await seen(page, ".composer option:checked").toBe("lead");
   });
 
+  it("goes from the sidebar to a request's buttons by keyboard, and stops quoting it once it is erased", async () => {
+    const { url, client } = await serveTeam();
+    await client.send(event("team", "Hello", DANA));
+    await client.post("lead", { content: "Is tangerine the key?", messageType: "QUERY", target: "dana" });
+    const page = await open(roomUrl(url, "team"));
+    await page.locator("#unanswered").getByRole("button", { name: "Answer #2" }).click();
+    await box(page).fill("Not any more");
+    await page.locator("#unanswered .opening").press("Enter");
+    await seen(page, ".post:focus").toContain("tangerine");
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Enter");
+    await page.getByRole("button", { name: "Erase for good" }).click();
+    await seen(page).not.toContain("tangerine");
+    await seen(page, ".composer option:checked").toBe("lead");
+  });
+
+  it("answers although the agent that was chosen before has left, and asks for a missing name", async () => {
+    const { url, client } = await serveTeam();
+    await client.post("lead", { content: "Who has the key?", messageType: "QUERY" });
+    const page = await open(roomUrl(url, "team"));
+    await page.getByRole("combobox", { name: "To" }).selectOption("tester");
+    await client.dissociate("tester");
+    await returnToTab(page);
+    await seen(page, "#post-outcome").toContain("does not read this channel");
+    await page.locator("#unanswered").getByRole("button", { name: "Answer #1" }).click();
+    await box(page).fill("I do.");
+    await page.getByLabel("As", { exact: true }).fill(" ");
+    await seen(page, "#post-outcome").toContain("Give your name");
+    await page.getByLabel("As", { exact: true }).fill("dana");
+    await send(page, "I do.");
+    await seen(page, "#unanswered").toContain("Every request has its answer");
+  });
+
   it("posts once for a double click", async () => {
     const { port, client } = await serveTeam();
     const proxy = await proxyTo(port);
@@ -74,10 +108,8 @@ export function writingSuite() {
 
   it("keeps the text of a failed post and says why, and stores it once if only the answer was lost", async () => {
     const { url, client } = await serveTeam();
-    const page = await open(roomUrl(url, "team"), {
-      mayFailToLoad: true,
-      prepare: (page) => page.route("**/messages", (route) => route.fetch().then(() => route.abort()), { times: 1 }),
-    });
+    const page = await open(roomUrl(url, "team"), { mayFailToLoad: true });
+    await page.route("**/messages", (route) => route.fetch().then(() => route.abort()), { times: 1 });
     await box(page).fill("Stop the order.");
     await page.keyboard.press("Enter");
     await seen(page, "#post-outcome").toMatch(/The service cannot be reached. Try again/);

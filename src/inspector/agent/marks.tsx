@@ -19,10 +19,11 @@ export const MARKS: Record<InspectedMessage["mark"], { label: string; tone: stri
   elsewhere: { label: "Not on its channels", tone: "warn" },
 };
 
+/** A turn is about its prompt, or about a new request where the prompt names no subject. */
 const RECALLED_FOR: Record<NonNullable<InspectedMessage["recalledFor"]>, string> = {
-  words: "it shares words with the prompt",
-  meaning: "it is near the prompt in meaning",
-  lasts: "it is related to the prompt, and reads like a rule, warning, decision or deadline",
+  words: "it shares words with what the turn is about",
+  meaning: "it is near in meaning to what the turn is about",
+  lasts: "it bears on what the turn is about, and reads like a rule, warning, decision or deadline",
   follows: "it is the later word on a recalled message, a pin or a request",
   kept: "the turn before recalled it, and this prompt continues that one",
 };

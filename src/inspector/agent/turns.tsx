@@ -37,11 +37,10 @@ export function Turns({ inspection: { admin, turn, sought }, question, ask }: As
   const idOf = (each: TurnSummary) => (each === turns[0] && sought === null ? NEWEST_TURN : each.turnId);
   const choose = (each?: TurnSummary) => each && (() => ask({ turnId: idOf(each) }));
   function filter(change: Filter) {
-    const [match] = filtered(turns ?? [], { ...question, ...change });
+    const next = { ...question, ...change };
+    const [match] = filtered(turns ?? [], next);
     // The newest of all may soon be one that the filter leaves out.
-    const isFiltered = Object.values({ turnsOf: question.turnsOf, turnsUntil: question.turnsUntil, ...change }).some(
-      Boolean,
-    );
+    const isFiltered = next.turnsOf || next.turnsUntil;
     ask({ ...change, turnId: isFiltered ? (match?.turnId ?? question.turnId) : NEWEST_TURN });
   }
   const sessions = [...new Set([...turns.map(({ session }) => session), question.turnsOf ?? []].flat())];

@@ -1,5 +1,5 @@
 import { associate, Commands } from "../commands.tsx";
-import { AgentLink } from "../parts.tsx";
+import { agentHref, DidYouMean } from "../parts.tsx";
 
 export function Unassociated({ agentId, nearAgents }: { agentId: string; nearAgents: string[] }) {
   const howToAssociate = (
@@ -20,7 +20,7 @@ export function Unassociated({ agentId, nearAgents }: { agentId: string; nearAge
       ) : (
         <>
           <p class="notice">
-            Did you mean {nearAgents.map((id, index) => [index > 0 && " or ", <AgentLink key={id} agentId={id} />])}?
+            <DidYouMean ids={nearAgents} hrefOf={agentHref} />
           </p>
           <details class="fix">
             <summary>No, this is the id that its host uses</summary>

@@ -1,5 +1,5 @@
 import type { AgentGrants, ChannelSummary } from "../../client/index.ts";
-import { Age, AgentLink, ChannelLink, ChannelTitle, counted, numeral, Tags } from "../parts.tsx";
+import { Age, AgentLink, ChannelTitle, counted, numeral, Tags } from "../parts.tsx";
 
 const TAGS_PER_ROW = 3;
 
@@ -44,7 +44,7 @@ export function ChannelRows({ channels }: { channels: ChannelSummary[] }) {
 }
 
 function ChannelRow(channel: ChannelSummary) {
-  const { channelId, messageCount, capacity, agentCount, lastActivity } = channel;
+  const { messageCount, capacity, agentCount, lastActivity } = channel;
   const { lastEvictionWindowSeq: evicted, lastExpiredWindowSeq: expired } = channel;
   return (
     <tr>
@@ -62,13 +62,7 @@ function ChannelRow(channel: ChannelSummary) {
         </div>
       </td>
       <td>{lastActivity ? <Age of={lastActivity} /> : <span class="badge warn">No messages held</span>}</td>
-      <td>
-        {agentCount === 0 ? (
-          <span class="badge bad">Nobody reads this</span>
-        ) : (
-          <ChannelLink channelId={channelId}>{counted(agentCount, "agent")}</ChannelLink>
-        )}
-      </td>
+      <td>{agentCount === 0 ? <span class="badge bad">Nobody reads this</span> : counted(agentCount, "agent")}</td>
     </tr>
   );
 }

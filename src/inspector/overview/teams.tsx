@@ -77,7 +77,7 @@ function Team({ channelId, channelName, agentIds, agentCount, unanswered, pins, 
         </h2>
         {newest && <Age of={newest.receivedAt} />}
       </div>
-      <p class="hint newest">
+      <p class="hint">
         {newest
           ? [<Name key="by" of={newest.senderId} kind="name" />, <Snippet key="said" text={newest.content} />]
           : "It holds no messages."}

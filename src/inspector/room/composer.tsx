@@ -4,7 +4,7 @@ import { canonicalId } from "../../protocol/ids.ts";
 import { KiB, LIMITS } from "../../protocol/limits.ts";
 import { Access } from "../access.tsx";
 import { legibleName, Name, Snippet } from "../foreign-text.tsx";
-import { type Draft, eventOf, KINDS, rememberName, useDraft } from "./draft.ts";
+import { type Draft, eventOf, KINDS, placeholderOf, rememberName, useDraft } from "./draft.ts";
 import { useWrite } from "./write.ts";
 
 interface Props {
@@ -26,8 +26,9 @@ export function Composer({ channelId, status, answered, stopAnswering, onPosted 
   useLayoutEffect(() => answered && field.current?.focus(), [answered]);
 
   const agentIds = status.agents.map(({ agentId }) => agentId);
-  const fault = faultOf(draft, agentIds);
+  const fault = faultOf(answered ? { ...draft, to: "" } : draft, agentIds);
   async function post() {
+    setWarnings(undefined);
     const result = await client.send({
       channelId,
       channelName: status.teams[0]?.channelName,
@@ -45,29 +46,24 @@ export function Composer({ channelId, status, answered, stopAnswering, onPosted 
     field.current?.focus();
     if (draft.content.trim() !== "" && !fault) write(post);
   }
-  function cancelAnswer() {
-    // What was written for one agent must not be left addressed to everyone.
-    if (answered?.message.target && draft.content) edit({ to: answered.message.senderId });
-    stopAnswering();
-  }
   function onKeyDown(event: KeyboardEvent) {
     // A phone's keyboard has no Shift with which to make a new line.
     const sends =
       event.key === "Enter" && !event.shiftKey && !event.isComposing && !matchMedia("(pointer: coarse)").matches;
     if (sends) submit(event);
-    else if (event.key === "Escape") cancelAnswer();
+    else if (event.key === "Escape") stopAnswering();
   }
 
   return (
     <form class="composer" aria-label="Write as a person" onSubmit={submit}>
-      {answered && <Answering {...answered} stop={cancelAnswer} />}
+      {answered && <Answering {...answered} stop={stopAnswering} />}
       <textarea
         id="draft"
         ref={field}
         rows={2}
         dir="auto"
         aria-label="Message"
-        placeholder={KINDS[draft.kind].placeholder}
+        placeholder={placeholderOf(draft)}
         readOnly={isBusy}
         value={draft.content}
         onInput={(event) => edit({ content: event.currentTarget.value })}
@@ -103,6 +99,7 @@ export function Composer({ channelId, status, answered, stopAnswering, onPosted 
 }
 
 function faultOf({ content, senderId, to }: Draft, agentIds: string[]): string | undefined {
+  if (content !== "" && senderId.trim() === "") return "Give your name under “As”.";
   if (agentIds.includes(canonicalId(senderId)))
     return "That name is an agent's, so the others would not know that a person wrote.";
   if (to && !agentIds.includes(to)) return "That agent does not read this channel. Choose another.";
@@ -120,7 +117,7 @@ function Kinds({ kinds, chosen, edit }: { kinds: Draft["kind"][]; chosen: Draft[
       {kinds.map((kind) => (
         <label key={kind}>
           <input type="radio" name="kind" checked={kind === chosen} onChange={() => edit({ kind })} />
-          {KINDS[kind].label}
+          {KINDS[kind]}
         </label>
       ))}
     </div>
@@ -149,7 +146,7 @@ function Answering({ message: { senderId, target, content }, stop }: RequestStat
   return (
     <div class="answering">
       <span>
-        Answering <Name of={senderId} kind="name" /> {target ? "in private" : "before all"}:
+        Answering <Name of={senderId} kind="name" /> {target ? "in private" : "for all to see"}:
       </span>
       <Snippet text={content} />
       <button type="button" class="quiet" onClick={stop}>

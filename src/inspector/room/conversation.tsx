@@ -1,9 +1,9 @@
 import { isSameDay } from "date-fns/isSameDay";
 import { Fragment } from "preact";
 import { Empty, Moment } from "../parts.tsx";
+import type { Actions } from "./actions.ts";
 import { PAGE_MESSAGES, type Page, type Place, useScrolling } from "./place.ts";
 import { Post } from "./post.tsx";
-import type { Actions } from "./room-page.tsx";
 
 /** So many messages stay when the owner turns to the earlier or the later ones. */
 const OVERLAP = 10;
@@ -69,7 +69,7 @@ export function Conversation({ page, place, actions }: Props) {
         )}
       </div>
       {isAway && (
-        <button type="button" class="primary to-newest" onClick={place.goToNewest}>
+        <button type="button" class="primary floating to-newest" onClick={place.goToNewest}>
           Go to the newest
         </button>
       )}

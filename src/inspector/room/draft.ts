@@ -3,17 +3,12 @@ import type { QhorusEvent, RequestStatus } from "../../client/index.ts";
 import { targetFor } from "../../protocol/ids.ts";
 import { FOREVER } from "../../protocol/limits.ts";
 import { storage } from "../access.tsx";
+import { legibleName } from "../foreign-text.tsx";
 import { useSettled } from "../live.ts";
 
 const NAME_KEY = "ccw-name";
 
-export const KINDS = {
-  remark: { label: "Remark", placeholder: "Tell the team something" },
-  request: { label: "Request", placeholder: "Ask for something. It stays open until it is answered" },
-  rule: { label: "Rule", placeholder: "A rule stays before the agents until you lift it" },
-  answer: { label: "Answer", placeholder: "Your answer closes the request" },
-  decline: { label: "Decline", placeholder: "Say why not. This closes the request" },
-};
+export const KINDS = { remark: "Remark", request: "Request", rule: "Rule", answer: "Answer", decline: "Decline" };
 
 export interface Draft {
   /** Changes with every edit, so that the service stores once what is sent twice. */
@@ -35,14 +30,29 @@ export function useDraft(answered: RequestStatus | undefined) {
   const edit = (change: Partial<Draft>) => setDraft((last) => ({ ...last, ...change, id: newDraftId() }));
   const isAnswer = draft.kind === "answer" || draft.kind === "decline";
   useLayoutEffect(() => {
-    const asked = answered?.isForPerson && answered.message.target?.replace(/^instance:/, "");
-    if (answered) edit({ kind: "answer", senderId: (!knownName && asked) || draft.senderId });
-    else if (isAnswer) edit({ kind: "remark" });
+    if (!answered) return;
+    const { senderId: asker, target } = answered.message;
+    const asked = answered.isForPerson && target?.replace(/^instance:/, "");
+    edit({ kind: "answer", senderId: (!knownName && asked) || draft.senderId });
+    // What was written for one agent must not be left addressed to everyone.
+    return () =>
+      setDraft((last) => ({ ...last, id: newDraftId(), kind: "remark", to: target && last.content ? asker : last.to }));
   }, [answered]);
   const settled = useSettled(draft);
   // Without its request, a private answer would come back as a remark to all.
   useLayoutEffect(() => history.replaceState({ ...history.state, draft: isAnswer ? undefined : draft }, ""), [settled]);
   return { draft, edit };
+}
+
+export function placeholderOf({ kind, to }: Draft): string {
+  const whom = to ? legibleName(to) : "the team";
+  return {
+    remark: `Tell ${whom} something`,
+    request: `Ask ${whom} for something. It stays open until it is answered`,
+    rule: `Give ${whom} a rule. It holds until you lift it`,
+    answer: "Your answer closes the request",
+    decline: "Say why not. This closes the request",
+  }[kind];
 }
 
 export function rememberName(senderId: string): void {

@@ -68,9 +68,11 @@ export function useScrolling(page: Page, { destination, query, setQuery }: Place
     const { windowSeq, block } = destination;
     const isUnderWay = reached.current !== destination;
     if (isUnderWay && windowSeq !== "newest") {
-      const post = box.querySelector(`[data-seq="${windowSeq}"]`);
+      const post = box.querySelector<HTMLElement>(`[data-seq="${windowSeq}"]`);
       if (!post && query.after !== windowSeq - 1) return setQuery({ after: windowSeq - 1, limit: PAGE_MESSAGES });
       post?.scrollIntoView({ block });
+      // Otherwise the keyboard reaches its buttons only through those of every other message.
+      post?.focus({ preventScroll: true });
     } else if (isUnderWay || !isAway) {
       if (page.next !== null) return setQuery(NEWEST);
       box.scrollTop = box.scrollHeight;

@@ -2,7 +2,11 @@ import type { RequestStatus, WindowMessage } from "../../client/index.ts";
 import { Body, Name, Snippet } from "../foreign-text.tsx";
 import { Avatar, Moment, PinBadge } from "../parts.tsx";
 import { Progress } from "../requests.tsx";
-import type { Actions } from "./room-page.tsx";
+import type { Actions } from "./actions.ts";
+
+const CLOSING_VERBS = new Map(
+  Object.entries({ RESPONSE: "answered", DONE: "finished", DECLINE: "declined", FAILURE: "failed" }),
+);
 
 interface Props {
   message: WindowMessage;
@@ -53,7 +57,7 @@ export function Post({ message, request, answered, correctedBy, isSought, action
               type="button"
               class="quiet"
               aria-label={`Erase #${windowSeq}`}
-              onClick={() => actions.remove("erase", message)}
+              onClick={() => actions.remove({ kind: "erase", message })}
             >
               Erase
             </button>
@@ -62,19 +66,16 @@ export function Post({ message, request, answered, correctedBy, isSought, action
         {answered && <Reference verb="asked" message={answered.message} actions={actions} />}
         <Body content={message.content} />
         {request?.closedBy && (
-          <Reference verb={closingVerb(request.closedBy)} message={request.closedBy} actions={actions} />
+          <Reference
+            verb={CLOSING_VERBS.get(request.closedBy.messageType) ?? "withdrew it"}
+            message={request.closedBy}
+            actions={actions}
+          />
         )}
         {request && !request.closedBy && <Unanswered request={request} actions={actions} />}
       </div>
     </article>
   );
-}
-
-function closingVerb({ messageType }: WindowMessage): string {
-  const verbs = new Map(
-    Object.entries({ RESPONSE: "answered", DONE: "finished", DECLINE: "declined", FAILURE: "failed" }),
-  );
-  return verbs.get(messageType) ?? "withdrew it";
 }
 
 /** Joins a request and its answer, from either side. */
@@ -114,7 +115,7 @@ export function LiftButton({ message, actions }: { message: WindowMessage; actio
       type="button"
       class="quiet"
       aria-label={`Lift the pin of #${message.windowSeq}`}
-      onClick={() => actions.remove("unpin", message)}
+      onClick={() => actions.remove({ kind: "unpin", message })}
     >
       Lift
     </button>

@@ -1,13 +1,9 @@
 import { useContext, useLayoutEffect, useRef } from "preact/hooks";
-import { HttpError, type WindowMessage } from "../../client/index.ts";
+import { HttpError } from "../../client/index.ts";
 import { Access } from "../access.tsx";
 import { Name, Snippet } from "../foreign-text.tsx";
+import type { Removal } from "./actions.ts";
 import { useWrite } from "./write.ts";
-
-export interface Removal {
-  kind: "unpin" | "erase";
-  message: WindowMessage;
-}
 
 const WORDS = {
   unpin: {

@@ -1,5 +1,6 @@
+import type { ComponentChildren } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
-import type { RequestStatus, Status, WindowMessage } from "../../client/index.ts";
+import type { RequestStatus, Status } from "../../client/index.ts";
 import { Access } from "../access.tsx";
 import { Name } from "../foreign-text.tsx";
 import { Frame } from "../frame.tsx";
@@ -8,22 +9,16 @@ import { PagedList, usePaging } from "../overview/paged-list.tsx";
 import { AgentRows } from "../overview/rows.tsx";
 import { BackLink, counted, numeral } from "../parts.tsx";
 import { Problem } from "../problems.tsx";
+import type { Actions, Removal } from "./actions.ts";
 import { Composer } from "./composer.tsx";
 import { Conversation } from "./conversation.tsx";
 import { type Page, type Place, usePlace } from "./place.ts";
-import { type Removal, RemovalDialog } from "./removal-dialog.tsx";
+import { RemovalDialog } from "./removal-dialog.tsx";
 import { Sidebar } from "./sidebar.tsx";
 
 const WAIT_MS = 25_000;
 /** A busy channel is read again at most this often. */
 const BREATH_MS = 300;
-
-/** What the owner can do with a message, wherever it is shown. */
-export interface Actions {
-  goTo(windowSeq: number): void;
-  answer(request: RequestStatus): void;
-  remove(kind: Removal["kind"], message: WindowMessage): void;
-}
 
 export function RoomPage({ channelId }: { channelId: string }) {
   const place = usePlace();
@@ -51,15 +46,24 @@ export function RoomPage({ channelId }: { channelId: string }) {
     </>
   );
   const listsReaders = readers && readers.total > (status?.agents.length ?? 0);
+  const problem = report && (
+    <div id="problems" class="room-problem">
+      <Problem report={report} />
+    </div>
+  );
   return (
     <Frame live={live} subject={name} heading={heading} roleAdvice="A team's room needs an admin token.">
-      {report && (
-        <div id="problems" class="card room-problem">
-          <Problem report={report} />
-        </div>
-      )}
-      {status && page && report?.problem !== "unknown" && (
-        <Room channelId={channelId} status={status} page={page} place={place} refresh={live.refresh} />
+      {status && page && report?.problem !== "unknown" ? (
+        <Room
+          channelId={channelId}
+          status={status}
+          page={page}
+          place={place}
+          problem={problem}
+          refresh={live.refresh}
+        />
+      ) : (
+        problem && <div class="card">{problem}</div>
       )}
       {readers && !status && <p class="hint">Only an admin token reads and writes the conversation.</p>}
       {listsReaders && (
@@ -94,18 +98,21 @@ interface RoomProps {
   status: Status;
   page: Page;
   place: Place;
+  /** Takes its room from the conversation, so that the message box stays on the screen. */
+  problem: ComponentChildren;
   refresh(): void;
 }
 
-function Room({ channelId, status, page, place, refresh }: RoomProps) {
+function Room({ channelId, status, page, place, problem, refresh }: RoomProps) {
   const [answered, setAnswered] = useState<RequestStatus>();
   const [removal, setRemoval] = useState<Removal>();
   useArrival(channelId, page.next === null ? (page.messages.at(-1)?.windowSeq ?? 0) : undefined, refresh);
-  const actions: Actions = {
-    goTo: place.goTo,
-    answer: setAnswered,
-    remove: (kind, message) => setRemoval({ kind, message }),
-  };
+  const actions: Actions = { goTo: place.goTo, answer: setAnswered, remove: setRemoval };
+  function onRemoved() {
+    // The box must not go on quoting what was erased.
+    if (removal?.kind === "erase" && removal.message.windowSeq === answered?.message.windowSeq) setAnswered(undefined);
+    refresh();
+  }
   function onPosted() {
     place.goToNewest();
     refresh();
@@ -113,6 +120,7 @@ function Room({ channelId, status, page, place, refresh }: RoomProps) {
   return (
     <div class="columns room">
       <section class="card talk" aria-label="Conversation">
+        {problem}
         <button type="button" class="skip" onClick={() => document.getElementById("draft")?.focus()}>
           Skip to the message box
         </button>
@@ -126,7 +134,7 @@ function Room({ channelId, status, page, place, refresh }: RoomProps) {
         />
       </section>
       <Sidebar status={status} actions={actions} />
-      {removal && <RemovalDialog {...removal} onRemoved={refresh} onClose={() => setRemoval(undefined)} />}
+      {removal && <RemovalDialog {...removal} onRemoved={onRemoved} onClose={() => setRemoval(undefined)} />}
     </div>
   );
 }

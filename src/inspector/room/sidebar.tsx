@@ -4,8 +4,8 @@ import { CAN_POST } from "../../protocol/speaking.ts";
 import { Name, Snippet } from "../foreign-text.tsx";
 import { Age, AgentLink, Avatar, numeral, PinBadge, Tags } from "../parts.tsx";
 import { Parties } from "../requests.tsx";
+import type { Actions } from "./actions.ts";
 import { LiftButton, Unanswered } from "./post.tsx";
-import type { Actions } from "./room-page.tsx";
 
 export function Sidebar({ status, actions }: { status: Status; actions: Actions }) {
   const { requests, pins, agents, senders, totals } = status;
