@@ -1,4 +1,3 @@
-import type { Page } from "playwright-core";
 import { expect, it } from "vitest";
 import { ChannelClient } from "../../src/client/index.ts";
 import { event } from "../support/service.ts";
@@ -30,8 +29,8 @@ export function accessSuite() {
   it("asks for a token, keeps it in the tab alone, and forgets it", async () => {
     const { url } = await serveWithTokens();
     const urls: string[] = [];
-    const prepare = async (page: Page) => page.on("request", (request) => urls.push(request.url()));
-    const page = await open(url, { ...REFUSALS, prepare });
+    const page = await open(url, REFUSALS);
+    page.on("request", (request) => urls.push(request.url()));
     await seen(page).toContain("This service needs a token");
     expect(await page.evaluate("document.activeElement.id")).toBe("token");
     await enterToken(page, ` ${ADMIN} `);
@@ -90,7 +89,7 @@ export function accessSuite() {
         name = "moved";
       }
     }).observe(document, { childList: true, subtree: true })`;
-    const page = await open(url, { ...REFUSALS, prepare: (page) => page.addInitScript(moveOnAtOnce) });
+    const page = await open(url, { ...REFUSALS, script: moveOnAtOnce });
     await enterToken(page, READER);
     await eventually(() => page.evaluate("name")).toBe("painted");
     await page.keyboard.type("grocer");
@@ -100,7 +99,8 @@ export function accessSuite() {
   it("loads under a rate limit that refuses every second request", async () => {
     const proxy = await proxyTo((await serve()).port);
     let calls = 0;
-    proxy.intercept = (path, response) => path.includes("limit=") && ++calls % 2 === 0 && response.writeHead(429).end();
+    proxy.intercept = (path, response) =>
+      path.includes("limit=") && ++calls % 2 === 0 && response.writeHead(429, { "retry-after": "0" }).end();
     const page = await open(`${proxy.url}/`, REFUSALS);
     await seen(page).toContain("No messages yet");
   });
@@ -123,7 +123,7 @@ export function accessSuite() {
     const { url } = await serveWithTokens();
     const noteRevivals =
       'addEventListener("pageshow", (e) => e.persisted && (name += JSON.stringify(document.body.innerText)))';
-    const page = await open(url, { ...REFUSALS, prepare: (page) => page.addInitScript(noteRevivals) });
+    const page = await open(url, { ...REFUSALS, script: noteRevivals });
     await enterToken(page, ADMIN);
     await Promise.all([page.waitForResponse(/search=groc/), page.getByLabel("Search agents").fill("groc")]);
     await page.getByRole("link", { name: "grocer" }).click();

@@ -14,10 +14,27 @@ const OFFLINE_FLAGS = [
   "--disable-component-update",
   "--disable-sync",
 ];
+/** Chromium heeds only the last such list, so this one repeats what keeps Playwright's offline and steady. */
+const FEATURES_OFF = [
+  ...["AimEnabled", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"],
+  ...["AvoidUnnecessaryBeforeUnloadCheckSync", "HttpsUpgrades", "LensOverlay", "MediaRouter", "PaintHolding"],
+  // The browser's own toolbar is a set of web pages, which it loads for each window.
+  ...["InitialWebUI", "PreloadTopChromeWebUI", "WebUIReloadButton"],
+  ...["WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "WebUIOmniboxPopup"],
+  ...["RenderDocument", "SpareRendererForSitePerProcess"],
+];
+/** Otherwise each navigation starts a process, which costs more than the test that follows. */
+const ONE_RENDERER = ["--process-per-site", "--renderer-process-limit=1", "--disable-site-isolation-trials"];
+/** Ends the page's reads for less than a navigation costs. A later service may get the same port, and so the same storage. */
+const LEAVE = `dispatchEvent(new Event("pagehide"));
+  sessionStorage.clear(); localStorage.clear(); history.replaceState(null, ""); name = ""`;
 
 export interface Visit extends BrowserContextOptions {
   /** The test provokes refusals or outages, for which Chromium itself writes to the console. */
   mayFailToLoad?: boolean;
+  /** Runs in each document before the page's own. */
+  script?: string;
+  /** For what cannot be undone, such as a false clock. */
   prepare?: (page: Page) => Promise<unknown>;
 }
 
@@ -31,7 +48,7 @@ export function describeInChromium(name: string, suite: () => void): void {
     beforeAll(async () => {
       browser = await chromium.launch({
         executablePath,
-        args: OFFLINE_FLAGS,
+        args: [...OFFLINE_FLAGS, ...ONE_RENDERER, `--disable-features=${FEATURES_OFF.join()}`],
         ignoreDefaultArgs: ["--disable-back-forward-cache"],
       });
       sharedPage = await browser.newPage();
@@ -41,23 +58,26 @@ export function describeInChromium(name: string, suite: () => void): void {
   });
 }
 
-export async function open(url: string, { mayFailToLoad, prepare, ...options }: Visit = {}): Promise<Page> {
+export async function open(url: string, { mayFailToLoad, script, prepare, ...options }: Visit = {}): Promise<Page> {
   const isShared = !prepare && Object.keys(options).length === 0;
   const page = isShared ? sharedPage : await browser.newPage(options);
   page.setDefaultTimeout(PATIENCE_MS);
   const faults: string[] = [];
-  page.on("pageerror", (error) => faults.push(error.message));
+  const { origin } = new URL(url);
+  // The last test's document is still there, and may be fetching its icon from a service that has gone.
+  const note = (fault: string) => new URL(page.url()).origin === origin && faults.push(fault);
+  page.on("pageerror", (error) => note(error.message));
   page.on("console", (message) => {
     const isExcused = mayFailToLoad && message.text().startsWith("Failed to load resource");
-    if (["error", "warning"].includes(message.type()) && !isExcused) faults.push(message.text());
+    if (["error", "warning"].includes(message.type()) && !isExcused) note(message.text());
   });
   page.on("request", (request) => {
-    if (new URL(request.url()).origin !== new URL(url).origin) faults.push(`outside request: ${request.url()}`);
+    if (new URL(request.url()).origin !== origin) note(`outside request: ${request.url()}`);
   });
+  const added = script === undefined ? undefined : await page.addInitScript(script);
   onTestFinished(async () => {
-    // A later service may get the same port, and so the same storage.
-    await page.evaluate("sessionStorage.clear(); localStorage.clear()");
-    await (isShared ? page.goto("about:blank") : page.close());
+    await added?.dispose();
+    await (isShared ? page.evaluate(LEAVE) : page.close());
     for (const name of ["pageerror", "console", "request"]) page.removeAllListeners(name);
     expect(faults).toEqual([]);
   });
@@ -71,7 +91,7 @@ export function agentUrl(serviceUrl: string, agentId: string): string {
 }
 
 export function eventually<T>(probe: () => Promise<T>) {
-  return expect.poll(probe, { timeout: PATIENCE_MS, interval: 20 });
+  return expect.poll(probe, { timeout: PATIENCE_MS, interval: 40 });
 }
 
 /** The text that the operator sees in this element, once it settles. */

@@ -14,7 +14,7 @@ export function overviewSuite() {
       const { url, client } = await serve({ tokens: token ? [{ token, role: "admin", tenant: "default" }] : [] });
       const page = await open(url, { mayFailToLoad: true });
       if (token) await enterToken(page, token);
-      await pasteCommands(page, "#first-steps", { typed: `${token}\n`, realNpx: true });
+      await pasteCommands(page, "#first-steps", { typed: `${token}\n`, realNpx: !token });
       await returnToTab(page);
       await textsOf(page, AGENTS).toEqual(["my-agent"]);
       expect((await client.briefing("my-agent")).text).toContain("> Hello");
@@ -124,7 +124,7 @@ export function overviewSuite() {
   it("pages and searches 10,000 agents and channels, and comes back to the same search", async () => {
     const { url, client, window } = await serve();
     const numbers = Array.from({ length: 10_000 }, (_, n) => String(n).padStart(4, "0"));
-    for (const n of numbers) await window.associate(`agent-${n}`, [`channel-${n}`], []);
+    await Promise.all(numbers.map((n) => window.associate(`agent-${n}`, [`channel-${n}`], [])));
     await client.send(event("channel-7777", "Hello", { channelName: "Kitchen" }));
     const page = await open(url);
     const first = () => page.locator(AGENTS).first().innerText();

@@ -77,18 +77,21 @@ export function presentationSuite() {
     expect(lefts).toEqual(lefts.toSorted((a, b) => a - b));
   });
 
-  it.each(["light", "dark"] as const)("is legible in %s, and fits 360 px with the longest ids", async (colorScheme) => {
-    const page = await open(service.url, { colorScheme, viewport: { width: 360, height: 740 } });
+  it("is legible in light and dark, and fits 360 px with the longest ids", async () => {
+    const page = await open(service.url, { viewport: { width: 360, height: 740 } });
     for (const url of [
       service.url,
       agentUrl(service.url, LONG),
       agentUrl(service.url, LONG.toUpperCase()),
       roomUrl(service.url, LONG),
     ]) {
-      await page.goto(url);
+      if (url !== service.url) await page.goto(url);
       await seen(page, "#pulse").toBe("Live");
-      expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
-      expect(await page.evaluate(FAINT_TEXTS)).toEqual([]);
+      for (const colorScheme of ["light", "dark"] as const) {
+        await page.emulateMedia({ colorScheme });
+        expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
+        expect(await page.evaluate(FAINT_TEXTS)).toEqual([]);
+      }
     }
   });
 

@@ -4,7 +4,7 @@ import type { Page } from "playwright-core";
 import { CHECKOUT, CLEAN_ENV } from "../support/clean-room.ts";
 import { CCW } from "../support/service.ts";
 
-/** Starting npm takes a second, so only the tests of the first steps pay for it. */
+/** Starting npm takes a second, so only the tests of what it could break pay for it. */
 const QUICK_NPX = 'npx() { shift 2; "$NODE" "$CCW" "$@"; }';
 
 /** Runs the commands that the page shows in this element, in a clone that has no ccw on its PATH. */
