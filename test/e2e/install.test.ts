@@ -60,7 +60,8 @@ describeInstalling("installing", () => {
   it("globally from git gives a ccw that fetches its model and remembers", { timeout: INSTALL_LIMIT_MS }, async () => {
     const install = `npm install -g "$(npm pack --silent ${gitUrl()})"`;
     await run(scratch.path, ["sh", "-c", install], { npm_config_prefix: inScratch("global") });
-    const start = (env) => serveWith(inScratch("global/bin/ccw"), { HOME: inScratch("home"), ...env });
+    const settings = { HOME: inScratch("home"), CCW_MODEL: undefined };
+    const start = (env) => serveWith(inScratch("global/bin/ccw"), { ...settings, ...env });
     await expectWarningAfterAWeek(start);
   });
 
