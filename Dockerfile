@@ -26,5 +26,5 @@ EXPOSE 8080
 HEALTHCHECK --interval=15s --timeout=5s --start-period=15s \
   CMD ["node", "-e", "http.get({ host: '127.0.0.1', port: Number(process.env.CCW_PORT), path: '/healthz' }, (reply) => process.exit(reply.statusCode === 200 ? 0 : 1))"]
 # No shell or npm in between, so that SIGTERM reaches the service.
-ENTRYPOINT ["node", "--min-semi-space-size=8", "--max-semi-space-size=16", "dist/cli/main.js"]
+ENTRYPOINT ["node", "dist/cli/main.js"]
 CMD ["serve"]

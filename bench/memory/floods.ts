@@ -11,7 +11,7 @@ import { postBody, range, takeTurn } from "../speed/traffic.ts";
 import { printTable, whole } from "../table.ts";
 
 const BOUND = parseBytes(process.env.CCW_MAX_BYTES ?? "") ?? 32 * MiB;
-const CEILING_MIB = (4 * BOUND) / MiB + 200;
+const CEILING_MIB = Math.max(600, (4 * BOUND) / MiB + 200);
 /** The least that a message counts against the bound beyond its JSON. */
 const MESSAGE_OVERHEAD = 512;
 

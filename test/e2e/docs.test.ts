@@ -2,7 +2,6 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { PROBLEM_STATUS } from "../../src/protocol/problem.ts";
-import { HEAP_FLAGS } from "../support/service.ts";
 
 const manual = readdirSync("docs").flatMap((name) => (name.endsWith(".md") ? [`docs/${name}`] : []));
 const text = (path: string) => readFileSync(path, "utf8");
@@ -25,9 +24,4 @@ it.each(["README.md", "CONTRIBUTING.md", ...manual])("%s has no broken link", (p
 it("lists every page in the README, and every error code on the API page", () => {
   expect(manual.filter((page) => !text("README.md").includes(`(${page})`))).toEqual([]);
   expect(Object.keys(PROBLEM_STATUS).filter((code) => !text("docs/api.md").includes(`\`${code}\``))).toEqual([]);
-});
-
-it("gives Node the same heap flags in the image and the systemd unit as in `npm start`", () => {
-  expect(text("docs/production.md")).toContain(`node ${HEAP_FLAGS.join(" ")} /usr/local/bin/ccw serve`);
-  expect(JSON.parse(/^ENTRYPOINT (.*)/m.exec(text("Dockerfile"))[1]).slice(1, -1)).toEqual(HEAP_FLAGS);
 });

@@ -1,5 +1,4 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { ChannelClient, type QhorusEvent } from "../../src/client/index.ts";
 import { end, freePort, until } from "./processes.ts";
@@ -19,13 +18,10 @@ export interface RunningService {
   stop(signal?: NodeJS.Signals): Promise<void>;
 }
 
-const { scripts } = createRequire(import.meta.url)("../../package.json");
-export const HEAP_FLAGS: string[] = scripts.start.split(" ").filter((word: string) => word.includes("-space-size="));
-
-/** Starts the built `ccw serve` with the heap of `npm start`, on a free loopback port, and waits until it is alive. It has no folder or model unless given one. The caller stops it. */
+/** Starts the built `ccw serve` on a free loopback port, and waits until it is alive. It has no folder or model unless given one. The caller stops it. */
 export async function launchService(env: Record<string, string> = {}, args: string[] = []): Promise<RunningService> {
   const port = Number(env.CCW_PORT ?? (await freePort()));
-  const child = spawn(process.execPath, [...HEAP_FLAGS, CCW, "serve", ...args], {
+  const child = spawn(process.execPath, [CCW, "serve", ...args], {
     env: { ...KEEP_NOTHING, ...env, CCW_PORT: String(port) },
   });
   let output = "";
