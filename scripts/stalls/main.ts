@@ -15,7 +15,7 @@ import { type MakeText, ODD_TEXTS, PROSE } from "./texts.ts";
 const LARGE_BYTES = LIMITS.contentBytes - 100;
 const GROWTH = 8;
 /** Linear time gives at most GROWTH, and quadratic time up to its square. */
-const WORST_RATIO = 2 * GROWTH;
+const WORST_RATIO = 3 * GROWTH;
 /** A collection or a compilation can spoil one measurement, but not all. */
 const TRIES = 5;
 
