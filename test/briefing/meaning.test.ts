@@ -102,6 +102,12 @@ describe("without recap", () => {
     expect(ask(week, "", turn).shown).toEqual([]);
   });
 
+  test("what the last prompt recalled and had no room for does not come with another subject", () => {
+    const { recalled } = ask(week, "Buy milk", turn);
+    expect(recalled).not.toEqual([]);
+    expect(ask(week, "Name Peru's capital", { ...turn, recalled }).shown).toEqual([]);
+  });
+
   test("what was shown does not come again, but its later word does", () => {
     const { shown } = ask(week, "Buy milk", { ...turn, wasShown: ({ windowSeq }) => windowSeq === 1 });
     expect([shown.includes(1), shown.includes(42)]).toEqual([false, true]);

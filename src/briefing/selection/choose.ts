@@ -53,7 +53,8 @@ export function choose(page: Page, { all }: Candidates, wishes: Wishes): Choice 
   const offered = all.filter(isOffered);
   const ranked = rank(offered, relevance);
   const recollections = recall(all, relevance, {
-    kept: wishes.recalled ?? [],
+    // Without recap the session still holds what it was shown, and the rest is not for this prompt.
+    kept: (recap && wishes.recalled) || [],
     standing: offered.filter((each) => each.isPinned || each.isPressing),
     strongOnly: !recap,
   });
