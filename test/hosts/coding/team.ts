@@ -5,7 +5,8 @@ import { expect, onTestFinished } from "vitest";
 import { ccw } from "../../cli/run.ts";
 import { startApp } from "../../support/app.ts";
 import { openRepository } from "../../support/coding-repository.ts";
-import { end } from "../../support/processes.ts";
+import { end, findProgram } from "../../support/processes.ts";
+import { describeNeeding } from "../../support/programs.ts";
 import { CCW, event } from "../../support/service.ts";
 
 const UNSET = [
@@ -16,6 +17,10 @@ const UNSET = [
   "XDG_CONFIG_HOME",
   "XDG_STATE_HOME",
 ];
+
+export function describeWithGit(name: string, suite: () => void): void {
+  describeNeeding(findProgram("git"), "git", name, suite);
+}
 
 /** A service and a repository, with the test in the place of the hosts. */
 export async function openShop(options = {}) {
