@@ -7,8 +7,6 @@ import { type Names, pathLabel } from "./label.ts";
 import { mostThatFit } from "./quote.ts";
 import { type Team, teamChars, teamLine } from "./team.ts";
 
-export { CLOSING, OPENING } from "./frame.ts";
-
 /** A file that the reader has changed, and a teammate too. */
 export interface Overlap {
   agentId: string;
